@@ -1,0 +1,49 @@
+"""The `tenfoot` command. It loads only the subcommand asked for, and turns refusals into exit status 2."""
+
+import importlib
+from typing import Any
+
+import click
+
+from tenfoot.errors import TenfootError, suggest
+
+COMMANDS = (
+    "roll",
+    "odds",
+    "play",
+    "playtest",
+    "compare",
+    "rank",
+    "rules",
+    "new",
+    "check",
+    "table",
+    "monsters",
+    "d6",
+    "handout",
+    "serve",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in COMMANDS:
+            ctx.fail(f'There is no command "{cmd_name}". {suggest(cmd_name, COMMANDS)}'.strip())
+        command: click.Command = importlib.import_module(f"tenfoot.cli.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except TenfootError as error:
+            click.echo(str(error), err=True)
+            ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="tenfoot")
+def main() -> None:
+    """Write a house rule once, then play it, solve it, playtest it and print it."""

@@ -1,0 +1,55 @@
+"""Users' files: where they are kept, reading them within a limit, and replacing them whole."""
+
+import os
+from pathlib import Path
+
+from tenfoot.errors import TenfootError
+
+LIBRARY = Path(__file__).parent / "library"
+LARGEST_FILE = 2 * 1024 * 1024
+
+
+def user_folder() -> Path:
+    """Where the user's own rules, tables, monsters and campaigns live. It may not exist yet."""
+    import platformdirs
+
+    return Path(os.environ.get("TENFOOT_HOME") or platformdirs.user_data_dir("tenfoot", appauthor=False))
+
+
+def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise TenfootError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > limit:
+        raise TenfootError(f"{path} is too large: the limit is {limit // 1024:,} KB.")
+    return data
+
+
+def decode(data: bytes, name: str) -> str:
+    """A file's text, with plain line ends."""
+    from charset_normalizer import from_bytes
+
+    # Left to choose among all encodings, the library misreads half of all short Windows files.
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise TenfootError(f"{name} is not a text file. Save it as plain text (UTF-8) and try again.")
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path, limit: int = LARGEST_FILE) -> str:
+    return decode(read_bytes(path, limit), str(path))
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Write a file so that a failure leaves the old one as it was."""
+    draft = path.parent / f".{path.name}.{os.getpid()}.draft"
+    try:
+        try:
+            draft.write_bytes(data)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise TenfootError(f"Cannot write {path}: {error.strerror}.") from None

@@ -1,0 +1,1 @@
+"""Rule files: from their text to one checked, layered and lowered program."""

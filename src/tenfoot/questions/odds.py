@@ -1,0 +1,101 @@
+"""The answer to "what are the odds?", whichever engine found it.
+
+Chances are kept as whole-number weights over one total, since making a thousand fractions costs far
+more than finding them. In a sample, the weights count runs.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal
+
+Outcome = bool | int | Fraction | str
+Method = Literal["exact", "bounded", "sampled"]
+
+NEVER_ENDS = "never ends"
+Z_95 = 1.959963984540054
+
+
+def wilson_interval(hits: int, runs: int) -> tuple[float, float]:
+    """Wilson's 95% interval for a chance, which stays honest near 0 and 1."""
+    spread = Z_95 * math.sqrt(hits * (runs - hits) / runs + Z_95**2 / 4)
+    middle, scale = hits + Z_95**2 / 2, runs + Z_95**2
+    return (
+        0.0 if hits == 0 else (middle - spread) / scale,
+        1.0 if hits == runs else (middle + spread) / scale,
+    )
+
+
+@dataclass(frozen=True)
+class Odds:
+    """The chance of each outcome of a question, how it was found, and what it assumed."""
+
+    question: str
+    method: Method
+    weights: Mapping[Outcome, int]
+    """Each outcome that occurs, in the order to show it."""
+    total: int
+    """The weight of certainty. Bounded weights fall short of it by the tail that was cut."""
+    reading: str = ""
+    """The question said back in plain words."""
+    tallies: Mapping[str, Fraction | None] = field(default_factory=dict)
+    """The mean of each tally, or None where it is infinite."""
+    tally_margins: Mapping[str, float] = field(default_factory=dict)
+    """In a sample, half the width of each tally's 95% interval."""
+    seed: int | None = None
+    rulings: Mapping[str, str] = field(default_factory=dict)
+    """The rulings that bear on the question, spelt as `--set` takes them."""
+    decisions: tuple[str, ...] = ()
+    """The questions that a player would be asked, each with the answer assumed."""
+    house_rules: Mapping[str, Fraction] = field(default_factory=dict)
+    """For each house rule, the share of runs in which it came into play."""
+    unseen: tuple[Outcome, ...] = ()
+    """Outcomes that the rule names but a sample never met."""
+    notes: tuple[str, ...] = ()
+    """Warnings and explanations, as sentences."""
+
+    def chance(self, outcome: Outcome) -> Fraction:
+        return Fraction(self.weights.get(outcome, 0), self.total)
+
+    def interval(self, outcome: Outcome) -> tuple[float, float]:
+        """Where the true chance lies: for certain, or in a sample with 95% confidence."""
+        if self.method == "sampled":
+            return wilson_interval(self.weights.get(outcome, 0), self.total)
+        return float(self.chance(outcome)), float(self.chance(outcome) + self.unresolved)
+
+    @property
+    def runs(self) -> int | None:
+        return self.total if self.method == "sampled" else None
+
+    @cached_property
+    def unresolved(self) -> Fraction:
+        """The chance that a bounded answer leaves out."""
+        return Fraction(self.total - sum(self.weights.values()), self.total)
+
+    @cached_property
+    def numbers(self) -> Mapping[int | Fraction, int]:
+        """The weights, if every outcome is a number; otherwise nothing."""
+        numbers = {n: weight for n, weight in self.weights.items() if not isinstance(n, bool | str)}
+        return numbers if len(numbers) == len(self.weights) else {}
+
+    @cached_property
+    def mean(self) -> Fraction | None:
+        return self._moment(1) if self.numbers else None
+
+    @cached_property
+    def standard_deviation(self) -> float | None:
+        return None if self.mean is None else math.sqrt(max(0, self._moment(2) - self.mean**2))
+
+    def percentile(self, percent: int) -> int | Fraction | None:
+        """The least number that `percent` of results are at or under."""
+        so_far = 0
+        for number in sorted(self.numbers):
+            so_far += self.numbers[number]
+            if so_far * 100 >= percent * self.total:
+                return number
+        return max(self.numbers, default=None)
+
+    def _moment(self, power: int) -> Fraction:
+        return Fraction(sum(number**power * weight for number, weight in self.numbers.items())) / self.total
