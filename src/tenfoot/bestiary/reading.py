@@ -1,24 +1,112 @@
-"""Reading a bestiary."""
+"""Reading a bestiary, whatever its style. One entry that cannot be read never costs the others."""
 
-from pathlib import Path
-from typing import Literal
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path, PurePath
 
+from tenfoot.bestiary.armour_class import Direction, gather_evidence
 from tenfoot.bestiary.blocks import Bestiary, StatBlock
-from tenfoot.errors import Place
-from tenfoot.files import read_bytes
-from tenfoot.sheets import read_sheets
+from tenfoot.bestiary.columns import is_header, read_rows
+from tenfoot.bestiary.entries import Entry, UnreadableError
+from tenfoot.bestiary.interpreting import interpret
+from tenfoot.errors import Fault, TenfootError
+from tenfoot.files import LARGEST_FILE, decode, read_bytes
+from tenfoot.sheets import SHEET_SUFFIXES, WORKBOOK_SUFFIXES, SheetRow, read_separated, read_sheets
 
 
-def read_bestiary(data: bytes, name: str, ac: Literal["ascending", "descending"] | None = None) -> Bestiary:
+def read_bestiary(data: bytes, name: str, ac: Direction | None = None) -> Bestiary:
+    """`name` is shown in messages, and its suffix tells a workbook. `ac` says which way a bare AC runs."""
+    if len(data) > LARGEST_FILE:
+        raise TenfootError(f"{name} is too large: the limit is {LARGEST_FILE // 1024:,} KB.")
+    found = list(_entries(data, name))
+    entries = [entry for entry in found if isinstance(entry, Entry)]
+    faults = [fault for fault in found if isinstance(fault, Fault)]
+    evidence = gather_evidence(entries, ac)
     blocks = []
-    for sheet in read_sheets(data, name):
-        header, *rows = sheet.rows
-        for row in rows:
-            fields = {column: cell for column, cell in zip(header.cells, row.cells, strict=False) if cell}
-            special = tuple(part.strip() for part in fields.pop("special", "").split(";") if part)
-            blocks.append(StatBlock(fields.pop("name"), fields, Place(name, row.line), (), special))
-    return Bestiary(tuple(blocks))
+    for entry in entries:
+        if entry.columns is None and not entry.stats:
+            continue
+        try:
+            if not entry.name and len(entries) > 1:
+                raise UnreadableError("has no name", "Put the creature's name before its stats.")
+            block = interpret(entry, evidence)
+            blocks.append(block if block.name else _named_for_file(block, name))
+        except UnreadableError as error:
+            place = error.stat.place if error.stat else entry.place
+            if error.stat and error.stat.value:
+                place = replace(place, column=place.text[:2000].find(error.stat.value) + 1 or 1)
+            faults.append(Fault(place, f"{entry.name[:40] or 'This entry'} {error.problem}.", error.fix))
+    if not blocks and not faults:
+        raise TenfootError(
+            f"{name} holds no stat blocks that can be read. Write a line such as "
+            '"ogre HD 4+1 AC 5 1d10 F4 ML 10", or head a spreadsheet\'s columns name, AC, HD and attacks.'
+        )
+    return Bestiary(tuple(_told_apart(blocks)), tuple(sorted(faults, key=lambda fault: fault.place.line)))
 
 
-def read_bestiary_file(path: Path, ac: Literal["ascending", "descending"] | None = None) -> Bestiary:
+def read_bestiary_file(path: Path, ac: Direction | None = None) -> Bestiary:
     return read_bestiary(read_bytes(path), str(path), ac)
+
+
+def _entries(data: bytes, name: str) -> Iterator[Entry | Fault]:
+    suffix = PurePath(name).suffix.lower()
+    if suffix in WORKBOOK_SUFFIXES:
+        for sheet in read_sheets(data, name):
+            if any(is_header(row.cells, by_name_alone=True) for row in sheet.rows):
+                yield from _tables(sheet.rows, name)
+            else:
+                lines = {row.line: "\t".join(row.cells).replace("\n", " ") for row in sheet.rows}
+                yield from _text("\n".join(lines.get(line, "") for line in range(1, max(lines) + 1)), name)
+        return
+    text = decode(data, name)
+    opening = [line for line in text[:10_000].split("\n") if line.strip()][:20]
+    separators = "[,;\t|]" if suffix in SHEET_SUFFIXES else "[,;]"
+    headings = ([cell.strip(' "') for cell in re.split(separators, line)] for line in opening)
+    if any(is_header(cells, by_name_alone=suffix in SHEET_SUFFIXES) for cells in headings):
+        rows = read_separated(text, name).rows
+        if any(is_header(row.cells, by_name_alone=True) for row in rows):
+            yield from _tables(rows, name)
+            return
+    yield from _text(re.sub(r'(?m)^"(.*)"$', r"\1", text) if suffix in SHEET_SUFFIXES else text, name)
+
+
+def _text(text: str, name: str) -> list[Entry | Fault]:
+    # Stock creatures are read at every start, and need none of the patterns that this compiles.
+    from tenfoot.bestiary.text import read_text_entries
+
+    return read_text_entries(text, name)
+
+
+def _tables(rows: Sequence[SheetRow], name: str) -> Iterator[Entry | Fault]:
+    """Rows above the first header are a title. A later header starts a new table."""
+    starts = [number for number, row in enumerate(rows) if is_header(row.cells)]
+    starts = starts or [next(n for n, row in enumerate(rows) if is_header(row.cells, by_name_alone=True))]
+    for start, end in pairwise([*starts, len(rows)]):
+        yield from read_rows(rows[start:end], name)
+
+
+def _named_for_file(block: StatBlock, file: str) -> StatBlock:
+    name = PurePath(file).stem or "monster"
+    return replace(block, name=name, assumed=(f'It has no name, so it is called "{name}".', *block.assumed))
+
+
+def _told_apart(blocks: list[StatBlock]) -> Iterator[StatBlock]:
+    """Drop a block that repeats another, and number those that only share a name."""
+    kinds: dict[str, set[frozenset[tuple[str, str]]]] = {}
+    taken = {block.name.casefold() for block in blocks}
+    numbers: dict[str, int] = {}
+    for block in blocks:
+        key, fields = block.name.casefold(), frozenset(block.fields.items())
+        seen = kinds.setdefault(key, set())
+        if not seen:
+            yield block
+        elif fields not in seen:
+            number = numbers.get(key, 1) + 1
+            while f"{key} {number}" in taken:
+                number += 1
+            numbers[key], name = number, f"{block.name} {number}"
+            note = f'An earlier block is also called "{block.name}", so this one is "{name}".'
+            yield replace(block, name=name, assumed=(note, *block.assumed))
+        seen.add(fields)

@@ -1,0 +1,83 @@
+"""Entries from a table with a header row, in a spreadsheet or in text.
+
+Columns are only interpreted where they show an old-school or Into the Odd table. Any other column is a
+field of some book, and its cells pass through untouched.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from tenfoot.bestiary.entries import ODD_SCORES, OLD_SCHOOL, Entry, Stat, stat_labelled
+from tenfoot.bestiary.markup import plain, printable
+from tenfoot.errors import Fault, Place
+from tenfoot.sheets import SheetRow
+
+_NAME_COLUMNS = ("name", "monster", "creature", "monster_name", "creature_name", "npc", "monsters", "enemy")
+_FIELDS_OF_ODD = ODD_SCORES | {"hp", "damage", "attacks"}
+
+
+def _field_name(heading: str) -> str:
+    return re.sub(r"\W+", "_", heading.casefold()).strip("_")
+
+
+def _stat(heading: str) -> str | None:
+    return stat_labelled(heading) or stat_labelled(heading.partition("(")[0].partition("[")[0])
+
+
+def is_header(cells: Sequence[str], by_name_alone: bool = False) -> bool:
+    """Whether a row heads columns of stats. A spreadsheet of another game shows only its name column."""
+    if len(cells) < 2 or any(re.match(r"[-+]?\d", cell) for cell in cells):
+        return False
+    stats = {_stat(cell) for cell in cells} - {None}
+    if any(_field_name(cell) in _NAME_COLUMNS for cell in cells):
+        return by_name_alone or bool(stats & (OLD_SCHOOL | {"hp"}))
+    return len(stats) > 1 and bool(stats & (OLD_SCHOOL | {"hp"})) and len(stats) * 2 > len(cells)
+
+
+def read_rows(rows: Sequence[SheetRow], file: str, title: str = "") -> Iterator[Entry | Fault]:
+    """An entry for each row under the first, which is the header. `title` names a row that has no name."""
+    header, *body = rows
+    headings = header.cells
+    fields = [_field_name(heading) for heading in headings]
+    stats = _stats_by_column(headings)
+    named = [fields.index(name) for name in _NAME_COLUMNS if name in fields]
+    name_column = named[0] if named else None if stats[0] else 0
+    keys = [stat or field for stat, field in zip(stats, fields, strict=True) if stat or field]
+    if len(set(keys)) < len(keys):
+        twice = next(key for key, after in zip(sorted(keys), sorted(keys)[1:], strict=False) if key == after)
+        yield Fault(Place(file, header.line), f"Two columns both give {twice}.", "Remove or rename one.")
+        return
+    old_school = bool(OLD_SCHOOL.intersection(stats))
+    # A blank under one of these means no, so the reader must not guess.
+    unsaid: dict[str, str] = {trait: "" for trait in ("undead", "natural_weapons") if trait in fields}
+    for row in body:
+        place = Place(file, row.line, 1, ", ".join(row.cells))
+        if any(row.cells[len(headings) :]):
+            fix = "Put quotation marks round a cell that holds a comma, or give the column a heading."
+            yield Fault(place, "This row has more cells than the header has columns.", fix)
+            continue
+        cells = dict(unsaid)
+        entry = Entry(title if name_column is None else "", place, columns=cells, old_school=old_school)
+        for column, cell in enumerate(row.cells):
+            if column == name_column:
+                entry.name = printable(cell).rstrip("*")
+            elif (stat := stats[column]) and cell:
+                entry.stats[stat] = Stat(headings[column], plain(cell), place)
+            elif cell and fields[column]:
+                cells[fields[column]] = printable(cell)
+        if old_school and not entry.stats and len(cells) == len(unsaid):
+            yield Fault(place, "This row has no stats.", "Fill it in, or remove it if it is a title.")
+        else:
+            yield entry
+
+
+def _stats_by_column(headings: Sequence[str]) -> list[str | None]:
+    stats = [_stat(heading) for heading in headings]
+    wanted = {"special", "special_defence"}
+    if OLD_SCHOOL.intersection(stats):
+        if "hit_dice" in stats and "ac" not in stats:
+            stats = ["ac" if stat == "armour" else stat for stat in stats]
+        wanted = {stat for stat in stats if stat} - ODD_SCORES - {"aside"}
+    elif {"hp", "strength"} <= set(stats):
+        wanted |= _FIELDS_OF_ODD if "will" in stats or "armour" in stats else set()
+    return [stat if stat in wanted else None for stat in stats]

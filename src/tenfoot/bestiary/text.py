@@ -1,0 +1,299 @@
+"""Entries from running text: one-line stats, blocks of labelled lines, and Markdown tables.
+
+The text is first made into logical lines, with wrapped ones joined. One pass then gathers each creature's
+stats, takes its name from the same line or from above, and takes its abilities from below.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from tenfoot.bestiary.columns import is_header, read_rows
+from tenfoot.bestiary.entries import ODD_SCORES, OLD_SCHOOL, Entry, Stat, stat_labelled
+from tenfoot.bestiary.markup import plain
+from tenfoot.bestiary.scanning import Found, scan
+from tenfoot.errors import Fault, Place
+from tenfoot.sheets import SheetRow
+
+DESCRIPTION = "anything in its description"
+_LONGEST_JOIN = 1000
+_CORE = OLD_SCHOOL | {"hp"}
+
+_FRONT_MATTER = re.compile(r"\s*---\n(?:[\w-]+:[^\n]*\n){1,50}---\n")
+_BULLET = re.compile(r"(?:[*+•.>-]|\d{1,3}[.)]|[▶►] ?)(?: |$)|[▶►•]")
+_HEADING = re.compile(r"#{1,6} (?!of attacks|at\b)", re.IGNORECASE)
+_RUNS_ON = re.compile(r"(?:[,;+/(]|\b(?:or|and|by|x))$", re.IGNORECASE)
+_ABILITY = re.compile(r"([^\W\d][^:.]{1,60}): \S")
+_NOT_A_NAME = re.compile(
+    r"(?i)stat(?:s|istics| ?block)|combat|description|(?:special )?abilities|notes?|traits"
+)
+_COUNT = re.compile(
+    r"^(?:\d{0,3}d\d{1,3}(?:[+-]\d{1,3})?|\d{1,3}(?:-\d{1,3})?(?: ?x)?|an?|the) ", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class _Line:
+    place: Place
+    text: str
+    cells: tuple[str, ...] = ()
+    heading: bool = False
+    bullet: bool = False
+    found: list[Found] = field(default_factory=list)
+
+    def stats(self) -> set[str]:
+        return self.found[-1].names() if self.found else set()
+
+
+def read_text_entries(text: str, file: str) -> list[Entry | Fault]:
+    gatherer = _Gatherer(file)
+    for line in _unwrapped(_lines(text, file)):
+        gatherer.take(line)
+    gatherer.end_table()
+    return gatherer.results
+
+
+def _lines(text: str, file: str) -> Iterator[_Line]:
+    front = _FRONT_MATTER.match(text)
+    skipped = front[0].count("\n") if front and not re.search(r"(?im)^(?:ac|hd|hp):", front[0]) else 0
+    for number, raw in enumerate(text.split("\n")[skipped:], skipped + 1):
+        if not re.search(r"[^\W_]", raw):
+            continue
+        place = Place(file, number, 1, raw)
+        words = plain(raw)
+        cells: tuple[str, ...] = ()
+        if ("|" in words or "\t" in raw.strip()) and not _BULLET.match(words):
+            parts = words.strip("|").split("|") if "|" in words else map(plain, raw.split("\t"))
+            cells = tuple(part.strip() for part in parts)
+            words = "".join(
+                f"{cell.rstrip(':')}: " if stat_labelled(cell) else f"{cell}; " for cell in cells if cell
+            )
+            words = words.removesuffix("; ").strip()
+        heading, bullet = _HEADING.match(words), _BULLET.match(words)
+        if lead := heading or bullet:
+            words = words[lead.end() :].strip(" #" if heading else " ")
+        yield _Line(place, words, cells, bool(heading), bool(bullet), scan(words))
+
+
+def _unwrapped(lines: Iterator[_Line]) -> Iterator[_Line]:
+    held: _Line | None = None
+    for line in lines:
+        if held and _wraps(held, line):
+            text = f"{held.text} {line.text}"
+            held = replace(held, text=text, found=scan(text))
+            continue
+        if held:
+            yield held
+        held = line
+    if held:
+        yield held
+
+
+def _wraps(above: _Line, line: _Line) -> bool:
+    """Whether a line carries on the stats of the line above."""
+    if not above.found or above.cells or line.heading or len(above.text) > _LONGEST_JOIN:
+        return False
+    if line.cells or above.stats() & line.stats() & _CORE:
+        return False
+    names_a_creature = line.found and re.match(r"[^\W\d][^()]*(?:\(\d+\)\W*)?$", line.found[0].before)
+    if names_a_creature and above.stats() & _CORE and len(line.stats() & (_CORE | ODD_SCORES)) > 1:
+        return False
+    if line.bullet and not re.match(r"\s*(?:[+>]|\d+[.)])", line.place.text):
+        return False
+    stat, _, value = above.found[-1].stats[-1]
+    opens_with_label = bool(line.found) and not line.found[0].before
+    if above.found[-1].after:
+        return False
+    if not value:
+        return not opens_with_label or (stat == "save" and line.text[0] in "dD")
+    if above.text.count("(") > above.text.count(")") or _RUNS_ON.search(above.text):
+        return True
+    if line.text[0] in "([/" or re.match(r"(?:or|and|plus|x) ", line.text):
+        return True
+    inline = len(above.found[-1].stats) > 1 and bool(re.search("[,;]", above.text))
+    if inline and line.found and not above.text.endswith("."):
+        return not line.stats() & above.stats() and not _ABILITY.match(line.found[0].before + "x")
+    is_attack = stat in ("attacks", "damage") and not line.found
+    return is_attack and bool(re.match(r"\d|[a-z][a-z ]{0,20}\(\d{0,2}d?\d", line.text))
+
+
+def _is_whole(found: Found, text: str) -> bool:
+    """Whether stats in mid-line are a creature's block, not a mention in prose."""
+    stats = found.names()
+    if not stats & OLD_SCHOOL and not ("hp" in stats and (stats & ODD_SCORES or re.search(r"\(d\d", text))):
+        return False
+    before = found.before.rstrip()
+    if len(before.split()) > 7 and before[-1] not in ":(.[-)":
+        return len(stats) > 3
+    if len(stats) > 2 or {"ac", "hit_dice"} <= stats:
+        return True
+    is_sentence = text.endswith(".") and not re.search(r"d\d", text)
+    return not is_sentence and len(found.before.split()) <= 4 and len(text.split()) <= 16
+
+
+def _name(text: str) -> str:
+    """The creature's name, out of what stands before its stats: `3 orcs (asleep):` gives `orcs`."""
+    text = re.sub(r"\{[^{}]*\}|\([^()]*\)", "", text[-200:]).strip(' :;,.-=([*|"')
+    text = re.split(r"(?<=\w{3})[.!?] |; ", text)[-1].removeprefix("and ").removeprefix("Name: ")
+    if len(text.split()) > 4 and (counted := re.search(r".* (\d[\dd+-]* \D+)$", text)):
+        text = counted[1]
+    return " ".join(_COUNT.sub("", text.strip()).split())
+
+
+class _Gatherer:
+    """Takes logical lines in order, and builds the entries."""
+
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self.results: list[Entry | Fault] = []
+        self.table: list[SheetRow] = []
+        self.current: list[Entry] = []
+        """The entry being built, or one for each column where creatures stand side by side."""
+        self.taking_stats = False
+        self.title: _Line | None = None
+        """The last line that could be the next creature's name."""
+        self.after_one_liner = False
+
+    def take(self, line: _Line) -> None:
+        if is_header(line.cells):
+            self.end_table()
+            self.table = [SheetRow(line.place.line, line.cells)]
+            return
+        if self.table and line.cells:
+            self.table.append(SheetRow(line.place.line, line.cells))
+            return
+        self.end_table()
+        first = line.found[0] if line.found else None
+        if first and len(line.cells) > 2 and len(first.stats) == 1 and self._take_side_by_side(line):
+            return
+        if first and not first.before and len(line.found) == 1 and self._is_block_line(line):
+            self._add(first, line)
+        elif whole := [found for found in line.found if _is_whole(found, line.text)]:
+            for found in whole:
+                self._begin(line, _name(found.before))
+                self._add(found, line)
+            self.after_one_liner = True
+            return
+        else:
+            self._take_prose(line)
+        self.after_one_liner = False
+
+    def end_table(self) -> None:
+        if self.table:
+            self.results.extend(
+                read_rows(self.table, self.file, _name(self.title.text) if self.title else "")
+            )
+            self.table, self.current, self.title = [], [], None
+
+    def _is_block_line(self, line: _Line) -> bool:
+        """Whether a line that starts with a label gives stats. If it starts a block, that is begun."""
+        stats = line.stats()
+        stat, label, value = line.found[0].stats[0]
+        is_special = stat.startswith("special")
+        is_sentence = line.text.endswith(".") and len(stats) < 2 and not re.match(r"[-+]?\d", value)
+        same_creature = bool(self.current) and not self.title
+        if same_creature and not stats & self.current[0].stats.keys():
+            has_colon = line.text[len(label) :].startswith(":")
+            if self.taking_stats or (has_colon and (is_special or not is_sentence)):
+                return True
+        if is_special or is_sentence:
+            return False
+        if same_creature and not stats & _CORE:
+            if self.taking_stats and not line.bullet:
+                fix = "Remove one, or put the next creature's name above it."
+                self.results.append(
+                    Fault(line.place, f"{label} is given twice, so this line is not used.", fix)
+                )
+            return False
+        self._begin(line, "")
+        return True
+
+    def _begin(self, line: _Line, name: str) -> None:
+        place = line.place
+        if self.title and (not name or _NOT_A_NAME.fullmatch(name)):
+            name, place = _name(self.title.text), self.title.place
+        self.current = [Entry(name, place)]
+        self.results.extend(self.current)
+        self.title, self.taking_stats = None, True
+
+    def _add(self, found: Found, line: _Line) -> None:
+        entry = self.current[0]
+        for stat, label, value in found.stats:
+            if stat != "aside":
+                entry.stats.setdefault(stat, Stat(label, value, line.place))
+            elif rest := re.match(r"(?i)(?:xp \d+(?:,\d{3})*|al \w+)[,;]? ([^(].*)", f"{label} {value}"):
+                entry.loose.extend([rest[1]] if re.search(r"\d", rest[1]) else [])
+        if re.search(r"\d", found.after) and "hp" in found.names() and not found.names() & OLD_SCHOOL:
+            entry.loose.append(found.after)
+        elif found.after.strip(" ."):
+            self._describe(found.after.lstrip(" .,;"))
+
+    def _take_side_by_side(self, line: _Line) -> bool:
+        """A row that gives one stat for several creatures, whose names head the columns."""
+        label, *values = line.cells
+        stat = stat_labelled(label)
+        if not stat:
+            return False
+        if self.title and len(self.title.cells) >= len(values):
+            names = self.title.cells[-len(values) :]
+            self.current = [Entry(_name(name), self.title.place) for name in names]
+            self.results.extend(self.current)
+            self.title, self.taking_stats = None, True
+        if len(self.current) != len(values):
+            return False
+        shared = next((value for value in values if value), "") if not all(values) else ""
+        for entry, value in zip(self.current, values, strict=True):
+            if stat != "aside":
+                entry.stats[stat] = Stat(label, value or shared, line.place)
+        return True
+
+    def _take_prose(self, line: _Line) -> None:
+        text = line.text
+        ability = _ABILITY.match(text)
+        is_unknown_label = (ability or len(line.cells) == 2) and len(text) < 60 and not line.bullet
+        if self.taking_stats and is_unknown_label and not text.startswith("Name: "):
+            self._describe(text if ability else ": ".join(line.cells))
+            return
+        self.taking_stats = self.taking_stats and line.bullet and not ability
+        if _NOT_A_NAME.fullmatch(text.rstrip(":")):
+            return
+        if (
+            self.after_one_liner
+            and not line.bullet
+            and not ability
+            and re.search(r"\dd\d|\d \d", text)
+            and not text.endswith(".")
+        ):
+            fix = "Label its stats, as in: ogre HD 4+1 AC 5 1d10 F4 ML 10"
+            self.results.append(Fault(line.place, "This line cannot be read as a stat block.", fix))
+        elif self._could_be_title(line):
+            self.title, self.taking_stats = line, False
+        elif not self.title:
+            self._describe(text)
+
+    def _could_be_title(self, line: _Line) -> bool:
+        if line.heading or line.text.startswith("Name: ") or (len(line.cells) > 1 and not line.found):
+            return True
+        name = _name(line.text)
+        words = name.split()
+        if (
+            not 0 < len(words) <= 7
+            or len(line.text) > 80
+            or line.text[-1] in ".!?,"
+            or _ABILITY.match(line.text)
+        ):
+            return False
+        if self.title is None or line.bullet:
+            return not (self.title and self.title.heading and line.text[0].isalpha())
+        # Under a line that could be the name, this one is likelier a description unless it looks like a name.
+        if re.match(r"(?i)(?:an?|tiny|small|medium|large) [a-z]", line.text) and not name.istitle():
+            return False
+        return name.istitle() or name.isupper() or len(words) <= 2 or (len(words) == 3 and "," not in name)
+
+    def _describe(self, text: str) -> None:
+        names = [match[1] for part in text.split(". ") if (match := _ABILITY.match(part.strip()))]
+        abilities = [name.strip() for listed in names for name in listed.split(";")]
+        if re.fullmatch(r"(?i)(?:type: )?undead\.?", text):
+            abilities = ["undead"]
+        for entry in self.current:
+            entry.abilities.extend(abilities or [DESCRIPTION])
