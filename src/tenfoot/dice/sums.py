@@ -1,0 +1,155 @@
+"""Sums of independent rolls, as products of polynomials: x to the outcome, times its weight."""
+
+import math
+import operator
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import partial
+
+from flint import fmpz_poly
+
+from tenfoot.dice.arithmetic import operate
+from tenfoot.dice.modifiers import Value
+from tenfoot.dice.weights import (
+    Budget,
+    Distribution,
+    TooLarge,
+    Weights,
+    certain,
+    merged,
+    paired,
+    repeats_within,
+)
+
+
+def added(left: Distribution, right: Distribution, budget: Budget) -> Distribution:
+    pairs = len(left.weights) * len(right.weights)
+    if min(len(left.weights), len(right.weights)) > 1:
+        stride = _stride(left, right)
+        length = _length(left, stride) + _length(right, stride) - 1
+        if length < pairs:
+            budget.hold(length, left.bits + right.bits)
+            product = _polynomial(left, stride) * _polynomial(right, stride)
+            least = min(left.weights) + min(right.weights)
+            return _distribution(product, least, stride, left.total * right.total)
+    return paired(left, right, partial(operate, "+"), budget)
+
+
+def added_up(rolls: Sequence[Distribution], budget: Budget) -> Distribution:
+    """Halves are added first, since a product of like sizes costs least."""
+    if len(rolls) < 2:
+        return rolls[0] if rolls else certain(0)
+    half = len(rolls) // 2
+    return added(added_up(rolls[:half], budget), added_up(rolls[half:], budget), budget)
+
+
+def repeated(roll: Distribution, times: int, budget: Budget) -> Distribution:
+    """The sum of so many rolls."""
+    if times < 2 or not roll.weights:
+        return roll if times else certain(0)
+    stride = _stride(roll)
+    length = (_length(roll, stride) - 1) * times + 1
+    if length > 100 * len(roll.weights) * times:
+        half = repeated(roll, times // 2, budget)
+        return added_up([half, half, *[roll] * (times % 2)], budget)
+    budget.hold(length, math.log2(roll.total) * times)
+    return _distribution(
+        _polynomial(roll, stride) ** times, min(roll.weights) * times, stride, roll.total**times
+    )
+
+
+def until_stopped(again: Distribution, stop: Distribution, tail: Fraction, budget: Budget) -> Distribution:
+    """The sum of rolls that go on while they fall in `again`, and end with one that falls in `stop`."""
+
+    def series(terms: int) -> Distribution:
+        # 1 + a + ... + a^(2n-1) = (1 + a^n)(1 + a + ... + a^(n-1))
+        if terms == 1:
+            return certain(0)
+        if terms % 2:
+            return merged([certain(0), added(again, series(terms - 1), budget)], budget)
+        doubling = merged([certain(0), repeated(again, terms // 2, budget)], budget)
+        return added(doubling, series(terms // 2), budget)
+
+    return added(series(repeats_within(again.chance, tail)), stop, budget)
+
+
+def without_top(roll: Distribution, tail: Fraction) -> Distribution:
+    """Drop the highest outcomes, as far as their chances together stay within `tail`."""
+    ascending = sorted(roll.weights.items())
+    spare = roll.total * tail.numerator // tail.denominator
+    while len(ascending) > 1 and ascending[-1][1] <= spare:
+        spare -= ascending.pop()[1]
+    return Weights(dict(ascending), roll.total)
+
+
+def best_of(ranked: Sequence[tuple[int, Distribution]], dice: int, kept: int, budget: Budget) -> Distribution:
+    """The sum of the best `kept` of so many like dice. Its total leaves out the dice's own.
+
+    `ranked` runs from the best face to the worst, with each one's weight and what it scores if kept. For
+    each face that may be the last one kept, `ties` of the kept dice show it and the others are better:
+
+        sum over ties of  C(dice, kept - ties) * better^(kept - ties) * score^ties * ways(ties)
+
+    Here ways(ties) weighs the other dice: none better than that face, and at least `ties` equal to it.
+    """
+    scale = math.lcm(*(score.total for _, score in ranked))
+    scores = [score.scaled(scale // score.total, scale // score.total) for _, score in ranked]
+    every_score = merged(scores, budget)
+    least, stride = min(every_score.weights), _stride(every_score)
+    worse = sum(weight for weight, _ in ranked)
+    span, bits = _length(every_score, stride), dice * math.log2(worse) + kept * math.log2(scale)
+    length = (span - 1) * kept + 1
+    work = len(ranked) * kept * (8 + length * (0.01 + bits / 30_000) * min(kept, 1 + math.log2(span)) / 3)
+    work += len(ranked) * (span / 20 + (kept + 10) * (bits / 1000) ** 1.6)
+    if work > budget.left:
+        raise TooLarge
+    budget.hold(length, bits)
+    budget.spend(work)
+
+    dropped = dice - kept
+    total, better = fmpz_poly(), fmpz_poly()
+    for (weight, _), score in zip(ranked, scores, strict=True):
+        worse -= weight
+        face = _polynomial(score, stride).left_shift(int((min(score.weights) - least) // stride))
+        ways, too_few = (weight + worse) ** dropped, worse ** (dropped + 1)
+        term, tied, places = fmpz_poly(), fmpz_poly([1]), math.comb(dice, kept)
+        for ties in range(1, kept + 1):
+            ways = ways * (weight + worse) - too_few
+            too_few = too_few * weight * (dropped + ties) // ties
+            places = places * (kept - ties + 1) // (dropped + ties)
+            tied *= face
+            term = term * better + tied * (places * ways)
+        total += term
+        better += face * weight
+    return _distribution(total, least * kept, stride, scale**kept)
+
+
+def _stride(*rolls: Distribution) -> Value:
+    """The largest step on which all the outcomes of each roll lie: 10 for 3d6*10, and 1/4 for 4d20/4."""
+    gaps = [outcome - first for roll in rolls for first in [min(roll.weights)] for outcome in roll.weights]
+    whole = math.gcd(*map(operator.attrgetter("numerator"), gaps)) or 1
+    parts = 1
+    for denominator in {gap.denominator for gap in gaps}:
+        parts = math.lcm(parts, denominator)
+        if parts.bit_length() > 1000:
+            raise TooLarge
+    return whole if parts == 1 else Fraction(whole, parts)
+
+
+def _length(roll: Distribution, stride: Value) -> int:
+    return (max(roll.weights) - min(roll.weights)) // stride + 1
+
+
+def _polynomial(roll: Distribution, stride: Value) -> fmpz_poly:
+    least = min(roll.weights)
+    coefficients = [0] * _length(roll, stride)
+    for outcome, weight in roll.weights.items():
+        coefficients[(outcome - least) // stride] = weight
+    return fmpz_poly(coefficients)
+
+
+def _distribution(polynomial: fmpz_poly, least: Value, stride: Value, total: int) -> Distribution:
+    weights = {least + n * stride: int(weight) for n, weight in enumerate(polynomial.coeffs()) if weight}
+    if isinstance(least + stride, Fraction):
+        weights = {operate("+", outcome, 0): weight for outcome, weight in weights.items()}
+    return Weights(weights, total)
