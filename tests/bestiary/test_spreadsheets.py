@@ -3,6 +3,7 @@
 import pytest
 
 from tenfoot.bestiary.reading import read_bestiary, read_bestiary_file
+from tenfoot.bestiary.stock import read_stock
 from tenfoot.files import LIBRARY
 
 SHEET = (
@@ -15,6 +16,7 @@ SHEET = (
     [
         SHEET.encode(),
         SHEET.encode("utf-16"),
+        SHEET.replace(",6,", ",6.0,").replace("Néwt", "**Néwt**").encode() + b"Total,6,,2\n",
         SHEET.replace(",", "\t").replace("\n", "\r\n").encode("cp1252"),
         f"My monsters,,\n,,\n{SHEET}\n,,\n{SHEET.splitlines()[0]}\n".encode("utf-8-sig"),
         SHEET.replace("Armor Class", "ARMOUR CLASS").replace("Knife", " knife ").encode(),
@@ -79,3 +81,16 @@ def test_stock_creatures_match_the_book(name, hit_dice, thac0):
         block.fields for block in read_bestiary_file(LIBRARY / "bx.csv").blocks if block.name == name
     ]
     assert (fields["hit_dice"], fields.get("thac0")) == (hit_dice, thac0)
+
+
+def test_the_quick_reading_of_stock_agrees_with_the_full_one():
+    quick, full = read_stock(LIBRARY / "bx.csv").blocks, read_bestiary_file(LIBRARY / "bx.csv").blocks
+    assert [(b.name, b.fields, b.left_out) for b in quick] == [(b.name, b.fields, b.left_out) for b in full]
+
+
+def test_stock_keeps_its_own_games_meanings_but_not_hit_dice_as_a_sum(tmp_path):
+    stock = tmp_path / "game.csv"
+    stock.write_text("name,ac,move\nrat,14,6\n")
+    assert read_stock(stock).blocks[0].fields == {"ac": "14", "move": "6"}
+    stock.write_text("name,hit_dice\nrat,4+1\n")
+    assert read_stock(stock).blocks[0].fields == {"hit_dice": "4d8+1"}

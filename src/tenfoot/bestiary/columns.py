@@ -13,6 +13,7 @@ from tenfoot.errors import Fault, Place
 from tenfoot.sheets import SheetRow
 
 _NAME_COLUMNS = ("name", "monster", "creature", "monster_name", "creature_name", "npc", "monsters", "enemy")
+_NOT_A_CREATURE = re.compile(r"(?i)(?:grand )?totals?:?|averages?:?|```")
 _FIELDS_OF_ODD = ODD_SCORES | {"hp", "damage", "attacks"}
 
 
@@ -21,7 +22,8 @@ def _field_name(heading: str) -> str:
 
 
 def _stat(heading: str) -> str | None:
-    return stat_labelled(heading) or stat_labelled(heading.partition("(")[0].partition("[")[0])
+    spellings = (heading, _field_name(heading), heading.partition("(")[0].partition("[")[0])
+    return next(filter(None, map(stat_labelled, spellings)), None)
 
 
 def is_header(cells: Sequence[str], by_name_alone: bool = False) -> bool:
@@ -51,6 +53,8 @@ def read_rows(rows: Sequence[SheetRow], file: str, title: str = "") -> Iterator[
     # A blank under one of these means no, so the reader must not guess.
     unsaid: dict[str, str] = {trait: "" for trait in ("undead", "natural_weapons") if trait in fields}
     for row in body:
+        if _NOT_A_CREATURE.fullmatch(row.cells[0]):
+            continue
         place = Place(file, row.line, 1, ", ".join(row.cells))
         if any(row.cells[len(headings) :]):
             fix = "Put quotation marks round a cell that holds a comma, or give the column a heading."
@@ -58,9 +62,10 @@ def read_rows(rows: Sequence[SheetRow], file: str, title: str = "") -> Iterator[
             continue
         cells = dict(unsaid)
         entry = Entry(title if name_column is None else "", place, columns=cells, old_school=old_school)
-        for column, cell in enumerate(row.cells):
+        for column, cell in enumerate(row.cells[: len(headings)]):
+            cell = re.sub(r"^(-?\d+)\.0+$", r"\1", cell) if cell.endswith("0") else cell
             if column == name_column:
-                entry.name = printable(cell).rstrip("*")
+                entry.name = plain(cell).rstrip("*")
             elif (stat := stats[column]) and cell:
                 entry.stats[stat] = Stat(headings[column], plain(cell), place)
             elif cell and fields[column]:

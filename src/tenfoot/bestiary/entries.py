@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from tenfoot.errors import Place
 
@@ -47,6 +48,7 @@ def _letters(label: str) -> str:
 _STATS = {_letters(label): stat for stat, labels in SPELLINGS.items() for label in labels.split(", ")}
 
 
+@lru_cache(maxsize=1024)
 def stat_labelled(label: str) -> str | None:
     return _STATS.get(_letters(label)) if len(label) < 40 else None
 

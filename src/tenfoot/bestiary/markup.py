@@ -34,10 +34,14 @@ def plain(text: str) -> str:
 
 def printable(text: str) -> str:
     text = " ".join(text.split())
-    return text if text.isprintable() else "".join(filter(str.isprintable, text))
+    if text.isprintable():
+        return text
+    return "".join(filter(str.isprintable, re.sub(r"\x1b\[[\d;]{0,20}m", "", text)))
 
 
 def split_outside_brackets(text: str, separator: re.Pattern[str]) -> list[str]:
+    if not separator.search(text):
+        return [text.strip()] if text.strip() else []
     depth, masked = 0, []
     for character in text:
         depth += character in "(["

@@ -11,6 +11,7 @@ from tenfoot.bestiary.blocks import Bestiary, StatBlock
 from tenfoot.bestiary.columns import is_header, read_rows
 from tenfoot.bestiary.entries import Entry, UnreadableError
 from tenfoot.bestiary.interpreting import interpret
+from tenfoot.bestiary.text import read_text_entries
 from tenfoot.errors import Fault, TenfootError
 from tenfoot.files import LARGEST_FILE, decode, read_bytes
 from tenfoot.sheets import SHEET_SUFFIXES, WORKBOOK_SUFFIXES, SheetRow, read_separated, read_sheets
@@ -58,7 +59,9 @@ def _entries(data: bytes, name: str) -> Iterator[Entry | Fault]:
                 yield from _tables(sheet.rows, name)
             else:
                 lines = {row.line: "\t".join(row.cells).replace("\n", " ") for row in sheet.rows}
-                yield from _text("\n".join(lines.get(line, "") for line in range(1, max(lines) + 1)), name)
+                yield from read_text_entries(
+                    "\n".join(lines.get(line, "") for line in range(1, max(lines) + 1)), name
+                )
         return
     text = decode(data, name)
     opening = [line for line in text[:10_000].split("\n") if line.strip()][:20]
@@ -69,14 +72,9 @@ def _entries(data: bytes, name: str) -> Iterator[Entry | Fault]:
         if any(is_header(row.cells, by_name_alone=True) for row in rows):
             yield from _tables(rows, name)
             return
-    yield from _text(re.sub(r'(?m)^"(.*)"$', r"\1", text) if suffix in SHEET_SUFFIXES else text, name)
-
-
-def _text(text: str, name: str) -> list[Entry | Fault]:
-    # Stock creatures are read at every start, and need none of the patterns that this compiles.
-    from tenfoot.bestiary.text import read_text_entries
-
-    return read_text_entries(text, name)
+    yield from read_text_entries(
+        re.sub(r'(?m)^"(.*)"$', r"\1", text) if suffix in SHEET_SUFFIXES else text, name
+    )
 
 
 def _tables(rows: Sequence[SheetRow], name: str) -> Iterator[Entry | Fault]:

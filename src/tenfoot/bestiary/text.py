@@ -17,6 +17,7 @@ from tenfoot.sheets import SheetRow
 
 DESCRIPTION = "anything in its description"
 _LONGEST_JOIN = 1000
+_MOST_WRAPS = 12
 _CORE = OLD_SCHOOL | {"hp"}
 
 _FRONT_MATTER = re.compile(r"\s*---\n(?:[\w-]+:[^\n]*\n){1,50}---\n")
@@ -72,19 +73,22 @@ def _lines(text: str, file: str) -> Iterator[_Line]:
         heading, bullet = _HEADING.match(words), _BULLET.match(words)
         if lead := heading or bullet:
             words = words[lead.end() :].strip(" #" if heading else " ")
-        yield _Line(place, words, cells, bool(heading), bool(bullet), scan(words))
+        if words:
+            yield _Line(place, words, cells, bool(heading), bool(bullet), scan(words))
 
 
 def _unwrapped(lines: Iterator[_Line]) -> Iterator[_Line]:
     held: _Line | None = None
+    wraps = 0
     for line in lines:
-        if held and _wraps(held, line):
+        if held and wraps < _MOST_WRAPS and _wraps(held, line):
+            wraps += 1
             text = f"{held.text} {line.text}"
             held = replace(held, text=text, found=scan(text))
             continue
         if held:
             yield held
-        held = line
+        held, wraps = line, 0
     if held:
         yield held
 

@@ -1,0 +1,42 @@
+"""A book's stock creatures. They are read at every start, so a table of plain fields skips all guesswork."""
+
+import re
+from pathlib import Path
+
+from tenfoot.bestiary.blocks import Bestiary, StatBlock
+from tenfoot.errors import Place
+from tenfoot.files import read_bytes
+from tenfoot.sheets import Sheet, read_sheets
+
+_FIELD = re.compile(r"[a-z][a-z0-9_]*")
+_NOTATION = re.compile(r"\d*d\d|$")
+_STAT_BLOCK_LABELS = {"hd", "ml", "mv", "sv", "att", "dmg"}
+
+
+def read_stock(path: Path) -> Bestiary:
+    """Columns headed by field names are taken as they stand. Anything else is read as a user's bestiary."""
+    data = read_bytes(path)
+    sheets = read_sheets(data, str(path))
+    if len(sheets) == 1 and (blocks := _as_they_stand(sheets[0], str(path))):
+        return Bestiary(blocks)
+    from tenfoot.bestiary.reading import read_bestiary
+
+    return read_bestiary(data, str(path))
+
+
+def _as_they_stand(sheet: Sheet, file: str) -> tuple[StatBlock, ...]:
+    header, *rows = sheet.rows
+    columns = header.cells
+    if not all(map(_FIELD.fullmatch, columns)) or len(set(columns) - _STAT_BLOCK_LABELS) < len(columns):
+        return ()
+    blocks = []
+    for row in rows:
+        fields = {column: cell for column, cell in zip(columns, row.cells, strict=False) if cell}
+        name, special = fields.pop("name", ""), fields.pop("special", "")
+        # As notation, Hit Dice of `4+1` would be the number 5.
+        is_plain = _NOTATION.match(fields.get("hit_dice", "")) and "".join(row.cells).isprintable()
+        if not name or not is_plain or len(row.cells) > len(columns):
+            return ()
+        left_out = tuple(part.strip() for part in special.split(";") if part.strip())
+        blocks.append(StatBlock(name, fields, Place(file, row.line), left_out=left_out))
+    return tuple(blocks)
