@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, replace
 from itertools import chain, repeat
 
-from tenfoot.bestiary.dice_text import DICE, RANGE, notation
+from tenfoot.bestiary.dice_text import DICE, RANGE, has_dice, notation
 from tenfoot.bestiary.entries import Findings, UnreadableError
 from tenfoot.bestiary.markup import split_outside_brackets, trimmed
 
@@ -39,6 +39,11 @@ _ADDED = re.compile(
     rf"(?i)(?P<words>(?: [a-z]+){{0,3}}?) ?(?P<sign>[+-]|plus) ?(?P<term>{DICE}|{RANGE}|\d{{1,3}}(?![\dd]))"
     r"(?!(?: [a-z]+)? ?(?:rounds?|turns?|levels?|per|days?|hours?|if|to hit|str|con|drain|'|%)(?![a-z]))"
 )
+_AMOUNT = rf"(?:{DICE}|{RANGE})(?:[+-]\d\d?)?"
+_LISTED_APART = re.compile(
+    rf"(?P<blows>[^()]*?[^ ,()])(?:(?: \(?|\()(?P<amounts>{_AMOUNT}(?:(?:/|, ){_AMOUNT})+)\)?"
+    rf"|, (?P<each>{_AMOUNT})(?: each| damage)?)"
+)
 _RIDER = re.compile(r"(?i)\+|\bplus\b|\bor\b|[,;(]|\band\b|\bif\b|\bper\b|\bsave\b")
 _EMPTY_WORDS = re.compile(
     r"(?i)\b(?:all|each|damage|dmg|points?|hp|see (?:below|above|text))\b|^(?:plus|and)\b"
@@ -57,9 +62,7 @@ class _Blow:
 
 def read_attacks(attacks: str, damage: str, findings: Findings) -> None:
     """Set `attacks` from either stat or both, and `natural_weapons` where the blows are named so."""
-    attacks = re.sub(
-        r"(?i)^\d\d? ?\((?!\d{0,2}d\d|\d\d?-\d|\d\d? ?hp|\d\d?\))([^()]*[a-z][^()]*)\)$", _spelt_out, attacks
-    )
+    attacks, damage = _respelt(attacks, damage)
     named = _routines(attacks, bare_is_damage=False)
     dealt = _routines(damage, bare_is_damage=True)
     if any(blow.damage for routine in dealt for blow in routine):
@@ -102,8 +105,20 @@ def _shown(routine: list[_Blow]) -> str:
     return ", ".join(dict.fromkeys(blow.text for blow in routine))
 
 
+def _respelt(attacks: str, damage: str) -> tuple[str, str]:
+    """Rarer spellings made usual, with damage that is listed apart moved to its own stat."""
+    attacks = re.sub(r" ?@ ?", " x ", attacks)
+    attacks = re.sub(rf"(?i)^({_AMOUNT}) \((\d\d?) attacks?\)", r"\2 x \1", attacks)
+    attacks = re.sub(rf"({DICE}(?:[+-]\d)?) (?={DICE}(?:[+-]\d)?(?: {DICE}|$))", r"\1/", attacks)
+    if not damage and (apart := _LISTED_APART.fullmatch(attacks)) and not has_dice(apart["blows"]):
+        return apart["blows"], apart["amounts"] or apart["each"]
+    return re.sub(r"(?i)^\d\d? ?\((?!\d\d? ?hp)([^()]*[a-z][^()]*)\)$", _spelt_out, attacks), damage
+
+
 def _spelt_out(total: re.Match[str]) -> str:
     """Labyrinth Lord's `3 (2 claws, bite)` lists its blows; `2 (claws)` only names them."""
+    if has_dice(total[1]):
+        return total[0]
     return total[1] if re.search(r"[,/\d]| or | and ", total[1]) else total[0].replace("(", " ").rstrip(")")
 
 
@@ -183,6 +198,8 @@ def _damage(text: str, bare_is_damage: bool, assumed: list[str]) -> tuple[str, s
         damage += ("-" if added["sign"] == "-" else "+") + _term(added["term"], assumed)
         end = added.end()
     before, after = text[: first.start()], text[end:]
+    if not before and not after and damage.count("d") > 1:
+        assumed.append(f"{damage} is read as one blow. Slashes would part it into several.")
     if before.count("(") > before.count(")"):
         before, _, inside = before.rpartition("(")
         after, _, beyond = after.partition(")")

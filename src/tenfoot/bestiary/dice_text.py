@@ -26,4 +26,4 @@ def notation(text: str) -> str | None:
 
 
 def has_dice(text: str) -> bool:
-    return bool(re.search(rf"(?<![\w.]){DICE}|(?<![\w.]){RANGE}", text))
+    return bool(re.search(rf"(?:(?<![\w.])|(?<=\dx)){DICE}|(?<![\w.]){RANGE}", text))

@@ -24,7 +24,8 @@ LONGEST_STAT = 400
 LONGEST_NAME = 100
 
 _BLANK = re.compile(r"(?i)-*|n/?a|none|nil")
-_PLAIN_ROUTINE = re.compile(r"[1-9]d[1-9]\d?(?:[+-]\d)?(?:/[1-9]d[1-9]\d?(?:[+-]\d)?){0,9}")
+_SUM = r"[1-9]d[1-9]\d?(?:\+[1-9]d[1-9]\d?)?(?:[+-]\d)?"
+_NOTATION = re.compile(rf"{_SUM}(?:/{_SUM}){{0,9}}")
 _FANCY_DICE = re.compile(r"(?i)\S*d\d+(?:k[hl]?\d|d[hl]\d|!|r[or]|m(?:in|ax)\d)\S*|\{\S*")
 _UNDEAD = re.compile(
     r"(?i)\b(?:undead|skeleton|zombie|ghoul|ghast|wight|wraith|mummy|spect(?:re|er)|vampire|lich|ghost)s?$"
@@ -106,7 +107,9 @@ def _read_old_school(entry: Entry, evidence: Evidence, findings: Findings) -> No
         texts.append(stats.read_saves(given["save"], findings))
     else:
         texts = [_take_loose_save(text, entry, findings) for text in texts]
-    _read_attacks(texts[0], texts[1], [trimmed(text) for text in texts[2:]], findings)
+    _read_attacks(
+        texts[0], texts[1], [trimmed(text) for text in texts[2:]], findings, in_cell=entry.columns is not None
+    )
 
 
 def _take_loose_save(text: str, entry: Entry, findings: Findings) -> str:
@@ -119,15 +122,13 @@ def _take_loose_save(text: str, entry: Entry, findings: Findings) -> str:
     return f"{text[: code.start()]} {text[code.end() :]}".strip(" ,;")
 
 
-def _read_attacks(attacks: str, damage: str, loose: list[str], findings: Findings) -> None:
+def _read_attacks(attacks: str, damage: str, loose: list[str], findings: Findings, in_cell: bool) -> None:
     unlabelled = next((text for text in loose if has_dice(text) or re.fullmatch(r"\d+d", text)), None)
     if unlabelled and not damage and not has_dice(attacks):
         loose.remove(unlabelled)
         attacks, damage = (attacks, unlabelled) if attacks else (unlabelled, "")
-    if not damage and (both := re.fullmatch(r"([A-Za-z ]+(?:/[A-Za-z ]+)+) (\S+/\S+)", attacks)):
-        attacks, damage = both.groups()
     whole = damage if not attacks else attacks if not damage else ""
-    if _PLAIN_ROUTINE.fullmatch(whole):
+    if in_cell and _NOTATION.fullmatch(whole):
         findings.fields["attacks"] = whole
     elif _FANCY_DICE.fullmatch(whole):
         findings.fields["attacks"] = _checked_notation(whole)

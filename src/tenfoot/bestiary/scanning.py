@@ -21,7 +21,8 @@ def _any_label() -> str:
 _NUMBER_FIRST = r"(?:hp|hd|armou?r|str|dex|wil|will|cha|hit points|hit dice)"
 _TOKEN = re.compile(
     rf"(?P<open>[(\[])|(?P<close>[)\]])|(?P<stop>\. )"
-    rf"|(?<![\w+/.-])(?P<number>(?:\d{{1,3}}(?:[+/-]\d\d?)?|½)\*{{0,4}}) ?(?P<after>{_NUMBER_FIRST})\b"
+    rf"|(?<![\w+/.-])(?P<number>(?:\d{{1,3}}(?:[+/-]\d\d?)?|½)\*{{0,4}}) ?"
+    rf"(?P<after>{_NUMBER_FIRST}|(?<=[ ,;]\d )(?-i:attacks))\b"
     rf"(?! ?[:=]| ?\d(?!\d?d\d))"
     rf"|(?<![\w'/-])(?P<label>{_any_label()})(?![a-z_])\.?(?P<mark> ?[:=])? ?",
     re.IGNORECASE,
@@ -83,19 +84,31 @@ def scan(line: str) -> list[Found]:
 
 def _labels(line: str) -> Iterator[_Label]:
     depth, value_start, in_prose = 0, -1, False
-    for token in _TOKEN.finditer(line):
-        start = token.start()
+    position = 0
+    while token := _TOKEN.search(line, position):
+        start, position = token.span()
         if token["open"] or token["close"]:
             depth += 1 if token["open"] else -1
         elif token["stop"]:
             in_prose = value_start >= 0
-        elif start == value_start and not token["mark"] and (token["after"] or len(token["label"]) == 1):
-            continue  # The value of the label before, as in `HD 1 hp` or `TT D`.
+        elif start == value_start and token["after"]:
+            # The number is the value of the label before. A label may follow it, except in `HD 1 hp`.
+            if _NUMBER.match(line, position + 1) or token["after"].casefold() not in ("hp", "hit points"):
+                position = token.start("after")
+        elif start == value_start and token["label"] in ("D", "d") and not token["mark"]:
+            continue  # A value, as in `TT D`.
         elif stat := stat_labelled(token["after"] or token["label"] or ""):
             opens_field = line[max(0, start - 2) : start].strip()[-1:] in ("", *",;|(.")
             if token["after"]:
                 if opens_field or not in_prose:
-                    yield _Label(stat, token["after"], start, token.end(), depth, token["number"])
+                    yield _Label(
+                        stat,
+                        token["after"],
+                        start,
+                        token.end(),
+                        depth,
+                        token["number"] + (" attacks" if stat == "attacks" else ""),
+                    )
             elif _is_label(stat, token, opens_field, in_prose):
                 value_start, in_prose = token.end(), False
                 yield _Label(stat, token["label"], start, token.end(), depth)

@@ -117,6 +117,9 @@ def read_move(stat: Stat, findings: Findings, by_the_round: bool) -> str:
         r"(?: ?\(\d{1,3}(?:'| ?ft\.?)?\))?",
         stat.value,
     )
+    if in_combat := re.fullmatch(r"\((\d{1,3})'\)", stat.value):
+        findings.fields["move"] = str(int(in_combat[1]) * 3)
+        return ""
     if not match:
         findings.left_out.append(f"move {stat.value}")
         return ""

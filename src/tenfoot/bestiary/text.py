@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from tenfoot.bestiary.columns import is_header, read_rows
+from tenfoot.bestiary.dice_text import has_dice
 from tenfoot.bestiary.entries import ODD_SCORES, OLD_SCHOOL, Entry, Stat, stat_labelled
 from tenfoot.bestiary.markup import plain
 from tenfoot.bestiary.scanning import Found, scan
@@ -83,7 +84,8 @@ def _unwrapped(lines: Iterator[_Line]) -> Iterator[_Line]:
     for line in lines:
         if held and wraps < _MOST_WRAPS and _wraps(held, line):
             wraps += 1
-            text = f"{held.text} {line.text}"
+            is_listed = _lists_an_attack(held, line) and not held.text.endswith(":")
+            text = f"{held.text}{',' if is_listed else ''} {line.text}"
             held = replace(held, text=text, found=scan(text))
             continue
         if held:
@@ -99,6 +101,8 @@ def _wraps(above: _Line, line: _Line) -> bool:
         return False
     if line.cells or above.stats() & line.stats() & _CORE:
         return False
+    if _lists_an_attack(above, line):
+        return True
     names_a_creature = line.found and re.match(r"[^\W\d][^()]*(?:\(\d+\)\W*)?$", line.found[0].before)
     if names_a_creature and above.stats() & _CORE and len(line.stats() & (_CORE | ODD_SCORES)) > 1:
         return False
@@ -114,11 +118,20 @@ def _wraps(above: _Line, line: _Line) -> bool:
         return True
     if line.text[0] in "([/" or re.match(r"(?:or|and|plus|x) ", line.text):
         return True
+    if above.stats() & _CORE and not has_dice(above.text) and not line.stats() & (_CORE | above.stats()):
+        unlabelled = line.found[0].before if line.found else line.text
+        if has_dice(unlabelled) and not re.search(r"[A-Za-z]{3}", unlabelled):
+            return True
     inline = len(above.found[-1].stats) > 1 and bool(re.search("[,;]", above.text))
     if inline and line.found and not above.text.endswith("."):
         return not line.stats() & above.stats() and not _ABILITY.match(line.found[0].before + "x")
     is_attack = stat in ("attacks", "damage") and not line.found
     return is_attack and bool(re.match(r"\d|[a-z][a-z ]{0,20}\(\d{0,2}d?\d", line.text))
+
+
+def _lists_an_attack(above: _Line, line: _Line) -> bool:
+    is_item = line.bullet and not line.found and has_dice(line.text) and not line.text.endswith(".")
+    return is_item and not above.bullet and above.stats() == {"attacks"}
 
 
 def _is_whole(found: Found, text: str) -> bool:
