@@ -25,7 +25,7 @@ _OPERATORS: Mapping[str, Callable[[Value, Value], Value]] = {
 
 
 def _round_half_away(value: Value) -> int:
-    nearest = math.floor(abs(value) + Fraction(1, 2))
+    nearest = math.floor(abs(Fraction(value)) + Fraction(1, 2))
     return nearest if value >= 0 else -nearest
 
 

@@ -30,10 +30,20 @@ from tenfoot.dice.expression import (
     is_test,
 )
 from tenfoot.dice.modifiers import COMPARISONS, Step, Value
-from tenfoot.dice.pool_odds import Kinds, pool_pattern, pool_total
+from tenfoot.dice.pool_odds import pool_pattern, pool_total
 from tenfoot.dice.pools import settle, settle_steps
 from tenfoot.dice.sums import added_up, repeated, without_top
-from tenfoot.dice.weights import Budget, Distribution, TooLarge, Weights, certain, followed, mapped, paired
+from tenfoot.dice.weights import (
+    Budget,
+    Distribution,
+    Kinds,
+    TooLarge,
+    Weights,
+    certain,
+    followed,
+    mapped,
+    paired,
+)
 
 __all__ = ["Distribution", "TooLarge", "distribution", "plain_sum"]
 
@@ -91,8 +101,8 @@ def _solve(expression: Expression, tail: Fraction, budget: Budget) -> Distributi
                     budget.spend(len(product.weights) * len(part.weights) * 6)
                 product = paired(product, part, partial(operate, sign), budget)
             return product
-        case Call("min" | "max" as name):
-            return reduce(lambda left, right: _extreme(name, left, right, budget), parts)
+        case Call("min" | "max" as extreme):
+            return reduce(lambda left, right: _extreme(extreme, left, right, budget), parts)
         case Comparison(signs=signs):
             return _comparison(parts, signs, budget)
         case Logic("and" | "or"):

@@ -25,7 +25,7 @@ from tenfoot.dice.mistakes import (
     too_deep,
 )
 from tenfoot.dice.modifiers import Clamp, Condition, Counting, Explode, Keep, Reroll, RollOver
-from tenfoot.dice.pools import ImpossibleDice, check_count, check_throws, settle, settle_steps
+from tenfoot.dice.pools import MOST_SIDES, ImpossibleDice, check_count, check_throws, settle, settle_steps
 from tenfoot.errors import FaultsError, TenfootError
 
 MOST_DIGITS_TYPED = 18
@@ -54,7 +54,7 @@ def read(text: str) -> Expression:
         for token in reader.iter_parse():
             if token.type == "AMBIGUOUS":
                 raise ambiguous(text, token.start_pos or 0, token)
-        syntax = reader.feed_eof()
+        syntax = reader.feed_eof()  # type: ignore[no-untyped-call]
     except UnexpectedCharacters as error:
         raise not_understood(text, plain_text, error.pos_in_stream or 0, "NUMBER" in error.allowed) from None
     except UnexpectedToken as error:
@@ -241,6 +241,8 @@ class _Builder(Transformer_NonRecursive[Token, Expression]):
         number = self._whole(at, amount)
         if not isinstance(number, Number):
             raise self._refusal(at, "This must be a fixed number, not a roll.", "Write a number, such as 5.")
+        if abs(int(number.value)) > MOST_SIDES:
+            raise self._refusal(at, "This is too large for a die's face.", f"The limit is {MOST_SIDES:,}.")
         return int(-number.value if sign == "-" else number.value)
 
     def _modifiers(self, written: Sequence[_Written]) -> tuple[tuple[Modifier, ...], Counting | None]:

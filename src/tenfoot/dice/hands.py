@@ -12,6 +12,7 @@ from tenfoot.dice.modifiers import Explode, Keep, Step, Value, kept_places
 from tenfoot.dice.weights import (
     Budget,
     Distribution,
+    Kinds,
     TooLarge,
     Weights,
     certain,
@@ -29,7 +30,7 @@ _MOST_DICE = 40
 _LONGEST_CHAIN = 200
 
 
-def every_hand(dice: Sequence[tuple[Distribution, int]], steps: Sequence[Step], odds: DieOdds) -> Hands:
+def every_hand(dice: Kinds, steps: Sequence[Step], odds: DieOdds) -> Hands:
     """The hands that so many dice of each kind leave after the steps."""
     if sum(count for _, count in dice) > _MOST_DICE:
         raise TooLarge

@@ -11,7 +11,7 @@ _WORDS = (*_FUNCTIONS, "keep", "drop", "highest", "lowest", "daro", "and", "or",
 _CLOSERS = {"(": ")", "{": "}"}
 _BRACKETS = re.compile(r"\[[^\[\]]*\]|#.*|[(){}\[\]]|(?<=[0-9]),(?=[0-9]{3}(?![0-9]))")
 
-# What other tools and rulebooks write, tried in order at the start of the word or sign that was not understood.
+# What other tools and rulebooks write, tried in order where reading stopped.
 _HABITS = (
     (r"adv(antage)?\b", "For advantage, roll two dice and keep the higher: 2d20kh1."),
     (r"dis(adv(antage)?)?\b", "For disadvantage, roll two dice and keep the lower: 2d20kl1."),
@@ -80,7 +80,7 @@ def ambiguous(text: str, position: int, sign: str) -> FaultsError:
     if sign == "r":
         fix = f"Write ro{target} to reroll once, or rr{target} to reroll until the die is clear."
         return mistake(text, position, 'Dice tools disagree about what "r" means.', fix)
-    fix = f'Write "{sign[:-1]}{target}" to explode on {target}, or " != {target}", with spaces, to test the total.'
+    fix = f'Write {sign[:-1]}{target} to explode on {target}, or put spaces round "!=" to test the total.'
     return mistake(text, position, f'"{sign}" could mean "explode on" or "is not".', fix)
 
 

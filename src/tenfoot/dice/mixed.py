@@ -1,16 +1,13 @@
 """The odds of mixed pools, middle dice, matching sets and runs, from icepool."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
-import icepool
+import icepool  # type: ignore[import-untyped]
 
 from tenfoot.dice.modifiers import Counting, Value
-from tenfoot.dice.weights import Budget, Distribution, TooLarge, Weights
-
-Kinds = Sequence[tuple[Distribution, int]]
-"""Each kind of die in a pool, and how many there are of it."""
+from tenfoot.dice.weights import Budget, Distribution, Kinds, TooLarge, Weights
 
 # icepool recurses once for each face.
 _MOST_FACES = 150
@@ -19,7 +16,7 @@ _MOST_FACES = 150
 def kept_sum(dice: Kinds, places: range, counting: Counting | None, budget: Budget) -> Distribution:
     """The score of the dice at these places, counted from the lowest."""
     faces = _faces(dice)
-    spread = 2 if counting else max(faces) - min(faces)
+    spread = 2 if counting else int(max(faces) - min(faces))
     sums = min(len(places) * spread + 1, math.comb(len(faces) + len(places) - 1, len(places)))
     score = counting.score if counting else None
     return _evaluate(dice, len(faces), sums / 6, lambda p: p[places.start : places.stop].sum(score), budget)
@@ -48,7 +45,7 @@ def _evaluate(
     if faces > _MOST_FACES or deals > budget.left:
         raise TooLarge
     bits = sum(die.bits * count for die, count in dice)
-    budget.spend(faces * deals * (10 + float(states) * (1 + bits / 1000)))
+    budget.spend(faces * deals * (10 + states * (1 + bits / 1000)))
     pool = icepool.Pool([each for die, count in dice for each in [icepool.Die(dict(die.weights))] * count])
     answer = question(pool)
     # icepool knows nothing of cut tails, so put back the chance that each die was short of.

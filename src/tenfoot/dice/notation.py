@@ -8,7 +8,7 @@ from tenfoot.dice.mistakes import mistake
 
 LONGEST_TEXT = 10_000
 
-# Nearly all dice are plain, and reading those here saves loading the parser. Nothing it matches is past a limit.
+# Most dice are plain, and reading those here saves loading the parser. Nothing matched is past a limit.
 _PLAIN = re.compile(r"([1-9]\d{0,4})?d(?!666?\b)([1-9]\d{0,8})(?: *([+-]) *([1-9]\d{0,8}))?", re.ASCII | re.I)
 _NUMBER = re.compile(r"-?\d{1,9}", re.ASCII)
 

@@ -9,10 +9,7 @@ from tenfoot.dice.changes import DieOdds, changes_one_die
 from tenfoot.dice.hands import every_hand
 from tenfoot.dice.modifiers import Keep, RollOver, Step, kept_places
 from tenfoot.dice.sums import added, added_up, best_of, repeated, until_stopped
-from tenfoot.dice.weights import Distribution, TooLarge, Weights, certain, mapped, merged
-
-Kinds = Sequence[tuple[Distribution, int]]
-"""Each kind of die in a pool, and how many there are of it."""
+from tenfoot.dice.weights import Distribution, Kinds, TooLarge, Weights, certain, mapped, merged
 
 
 def pool_total(dice: Kinds, steps: Sequence[Step], odds: DieOdds) -> Distribution:
@@ -22,7 +19,7 @@ def pool_total(dice: Kinds, steps: Sequence[Step], odds: DieOdds) -> Distributio
     dice, steps = _before_mixing(dice, steps, odds)
     if isinstance(steps[0], RollOver):
         return _rolled_over(*dice[0], steps[1:], odds)
-    places, later = places_kept(sum(count for _, count in dice), steps)
+    places, later = _places_kept(sum(count for _, count in dice), steps)
     if not any(isinstance(step, Keep) for step in later):
         # Listing hands can still solve a few dice whose faces lie far apart.
         with suppress(TooLarge):
@@ -42,7 +39,7 @@ def pool_pattern(name: str, dice: Kinds, steps: Sequence[Step], odds: DieOdds) -
     return mapped(every_hand(dice, steps, odds), lambda hand: pattern_size(name, hand), odds.budget)
 
 
-def places_kept(dice: int, steps: Sequence[Step]) -> tuple[range, Sequence[Step]]:
+def _places_kept(dice: int, steps: Sequence[Step]) -> tuple[range, Sequence[Step]]:
     """The places, from the lowest die, that the first keeps and drops leave; and the steps after those."""
     places = range(dice)
     while steps and isinstance(keep := steps[0], Keep):

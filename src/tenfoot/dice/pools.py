@@ -41,6 +41,10 @@ class Pool:
     throws: float
     """About how many dice a roll takes."""
 
+    @property
+    def rolls_over(self) -> bool:
+        return any(isinstance(step, RollOver) for step in self.steps)
+
 
 def settle(dice: Dice, amounts: Iterable[Value]) -> Pool:
     """The pool that dice come to, given the values of their parts."""

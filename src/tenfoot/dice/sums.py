@@ -4,7 +4,7 @@ import math
 import operator
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 
 from flint import fmpz_poly
 
@@ -62,12 +62,13 @@ def until_stopped(again: Distribution, stop: Distribution, tail: Fraction, budge
     """The sum of rolls that go on while they fall in `again`, and end with one that falls in `stop`."""
 
     def series(terms: int) -> Distribution:
+        nothing: Distribution = certain(0)
         # 1 + a + ... + a^(2n-1) = (1 + a^n)(1 + a + ... + a^(n-1))
         if terms == 1:
-            return certain(0)
+            return nothing
         if terms % 2:
-            return merged([certain(0), added(again, series(terms - 1), budget)], budget)
-        doubling = merged([certain(0), repeated(again, terms // 2, budget)], budget)
+            return merged([nothing, added(again, series(terms - 1), budget)], budget)
+        doubling = merged([nothing, repeated(again, terms // 2, budget)], budget)
         return added(doubling, series(terms // 2), budget)
 
     return added(series(repeats_within(again.chance, tail)), stop, budget)
@@ -99,29 +100,40 @@ def best_of(ranked: Sequence[tuple[int, Distribution]], dice: int, kept: int, bu
     worse = sum(weight for weight, _ in ranked)
     span, bits = _length(every_score, stride), dice * math.log2(worse) + kept * math.log2(scale)
     length = (span - 1) * kept + 1
-    work = len(ranked) * kept * (8 + length * (0.01 + bits / 30_000) * min(kept, 1 + math.log2(span)) / 3)
-    work += len(ranked) * (span / 20 + (kept + 10) * (bits / 1000) ** 1.6)
-    if work > budget.left:
-        raise TooLarge
+    budget.spend(len(ranked) * (span / 8 + kept * (8 + (bits / 2000) ** 2)))
+    budget.spend(len(ranked) * math.log2(kept) * length * (0.1 + bits / 1000))
     budget.hold(length, bits)
-    budget.spend(work)
 
     dropped = dice - kept
     total, better = fmpz_poly(), fmpz_poly()
     for (weight, _), score in zip(ranked, scores, strict=True):
         worse -= weight
-        face = _polynomial(score, stride).left_shift(int((min(score.weights) - least) // stride))
+        face = _polynomial(score, stride).left_shift((min(score.weights) - least) // stride)
         ways, too_few = (weight + worse) ** dropped, worse ** (dropped + 1)
-        term, tied, places = fmpz_poly(), fmpz_poly([1]), math.comb(dice, kept)
+        places, weights = math.comb(dice, kept), []
         for ties in range(1, kept + 1):
             ways = ways * (weight + worse) - too_few
             too_few = too_few * weight * (dropped + ties) // ties
             places = places * (kept - ties + 1) // (dropped + ties)
-            tied *= face
-            term = term * better + tied * (places * ways)
-        total += term
+            weights.append(places * ways)
+        total += _falling_and_rising(weights, better, face) * face
         better += face * weight
     return _distribution(total, least * kept, stride, scale**kept)
+
+
+def _falling_and_rising(weights: Sequence[int], falling: fmpz_poly, rising: fmpz_poly) -> fmpz_poly:
+    """The sum of weights[i] * falling^(last - i) * rising^i. Working by halves saves most of the cost."""
+    falling_to, rising_to = cache(falling.__pow__), cache(rising.__pow__)
+
+    def between(start: int, stop: int) -> fmpz_poly:
+        if stop - start == 1:
+            return fmpz_poly([weights[start]])
+        middle = (start + stop) // 2
+        return between(start, middle) * falling_to(stop - middle) + between(middle, stop) * rising_to(
+            middle - start
+        )
+
+    return between(0, len(weights))
 
 
 def _stride(*rolls: Distribution) -> Value:

@@ -7,7 +7,7 @@ fails alike on every machine.
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Generic, TypeVar
@@ -82,6 +82,8 @@ class Weights(Generic[A]):
 
 
 Distribution = Weights[Value]
+Kinds = Sequence[tuple[Distribution, int]]
+"""Each kind of die in a pool, and how many there are of it."""
 
 
 def certain(outcome: A) -> Weights[A]:

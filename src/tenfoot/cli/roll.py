@@ -1,0 +1,48 @@
+"""`tenfoot roll`: roll dice and show each one."""
+
+import json
+import re
+
+import click
+
+from tenfoot.errors import TenfootError, suggest
+from tenfoot.questions.dice import expressions_in, roll_each
+from tenfoot.report.markup import FORMATS, Format, one_line
+from tenfoot.report.rolls import roll_json, rolls_text
+
+
+# An expression may start with a minus sign, so Click passes on what it does not know. With no -h, the
+# letters of -2d20kh1 are not read as options.
+@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("dice", nargs=-1, required=True)
+@click.option("--times", type=int, default=1, help="Roll each expression this many times.")
+@click.option("--seed", type=int, help="Repeat an earlier roll.")
+@click.option(
+    "--format", type=click.Choice(FORMATS, case_sensitive=False), default="text", help="For pasting."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print a list with an object for each roll.")
+@click.pass_context
+def command(
+    ctx: click.Context, dice: tuple[str, ...], times: int, seed: int | None, format: Format, as_json: bool
+) -> None:
+    """Roll dice, and show each one.
+
+    \b
+    tenfoot roll 4d6kh3 --times 6
+    tenfoot roll "2d6+1 >= 10" "1d8[fire]"
+
+    A die in brackets was dropped. It is marked r if it was rerolled, ! if it exploded, * if it counts as
+    a success and f as a failure.
+    """
+    if "-h" in dice:
+        click.echo(ctx.get_help())
+        return
+    for word in dice:
+        if re.match(r"--[a-z]{2}", word):
+            options = [name for option in ctx.command.params for name in option.opts if name.startswith("--")]
+            raise TenfootError(f"There is no option {one_line(word)}. {suggest(word, options)}".strip())
+    rolls = roll_each(expressions_in(dice), times, seed)
+    if as_json:
+        click.echo(json.dumps([roll_json(rolled) for alike in rolls for rolled in alike]))
+    else:
+        click.echo(rolls_text(rolls, format))

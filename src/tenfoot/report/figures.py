@@ -1,0 +1,102 @@
+"""Odds as figures for other programs: JSON, and CSV for a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any
+
+from tenfoot.questions.odds import Odds, Outcome
+from tenfoot.report.markup import escape
+
+Cell = Outcome | float | None
+
+_COLUMNS = ("question", "outcome", "chance", "at_least", "at_most", "method", "low", "high", "runs", "seed")
+_FORMULA = re.compile(r"\s*[-=+@＝＋－＠]|\t")
+_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
+
+
+def odds_json(odds: Odds) -> dict[str, Any]:
+    """One answer. Keys that say nothing of it are left out, except `mean` and `tallies`."""
+    answer: dict[str, Any] = {
+        "question": odds.question,
+        "method": odds.method,
+        "mean": None if odds.mean is None else float(odds.mean),
+        "tallies": {name: None if mean is None else float(mean) for name, mean in odds.tallies.items()},
+        "outcomes": [_outcome_json(odds, outcome, weight) for outcome, weight in odds.weights.items()],
+    }
+    if odds.method == "bounded":
+        answer["unresolved"] = float(odds.unresolved)
+    if odds.method == "sampled":
+        answer |= {"runs": odds.runs, "seed": odds.seed}
+    extras = {
+        "tally_margins": dict(odds.tally_margins),
+        "rulings": dict(odds.rulings),
+        "decisions": list(odds.decisions),
+        "house_rules": {name: float(share) for name, share in odds.house_rules.items()},
+        "unseen": [json_outcome(outcome) for outcome in odds.unseen],
+        "notes": list(odds.notes),
+    }
+    return answer | {key: value for key, value in extras.items() if value}
+
+
+def json_outcome(outcome: Outcome) -> bool | int | float | str:
+    if isinstance(outcome, Fraction):
+        return outcome.numerator if outcome.denominator == 1 else float(outcome)
+    return outcome
+
+
+def fraction_text(weight: int, total: int) -> str:
+    """In lowest terms. Python refuses to print an integer of over 4,300 digits, and FLINT does not."""
+    from flint import fmpq
+
+    return str(fmpq(weight, total))
+
+
+def odds_csv(answers: Sequence[Odds]) -> str:
+    """A row for each outcome of each answer. `low` and `high` bracket a chance that is not exact."""
+    return csv_text([(*_COLUMNS, "rulings"), *(row for odds in answers for row in _rows(odds))])
+
+
+def csv_text(rows: Iterable[Iterable[Cell]]) -> str:
+    """CSV in which numbers stay numbers and text never becomes a formula."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([_cell(cell) for cell in row] for row in rows)
+    return text.getvalue()
+
+
+def _outcome_json(odds: Odds, outcome: Outcome, weight: int) -> dict[str, Any]:
+    figures: dict[str, Any] = {"outcome": json_outcome(outcome), "p": weight / odds.total}
+    if odds.method == "exact":
+        figures["fraction"] = fraction_text(weight, odds.total)
+    if odds.method == "sampled":
+        figures["low"], figures["high"] = odds.interval(outcome)
+    return figures
+
+
+def _rows(odds: Odds) -> Iterator[Sequence[Cell]]:
+    rulings = "; ".join(f"{name}={value}" for name, value in odds.rulings.items())
+    numbers = sorted(odds.numbers)
+    under = dict(zip(numbers, accumulate((odds.numbers[n] for n in numbers), initial=0), strict=False))
+    known, unresolved = sum(odds.weights.values()), float(odds.unresolved)
+    for outcome in (*odds.weights, *odds.unseen):
+        weight = odds.weights.get(outcome, 0)
+        chance = weight / odds.total
+        running: Sequence[Cell] = (None, None)
+        if not isinstance(outcome, str) and outcome in under:
+            running = ((known - under[outcome]) / odds.total, (under[outcome] + weight) / odds.total)
+        bounds: Sequence[Cell] = (chance, chance + unresolved) if unresolved else (None, None)
+        if odds.method == "sampled":
+            bounds = odds.interval(outcome)
+        yield (odds.question, outcome, chance, *running, odds.method, *bounds, odds.runs, odds.seed, rulings)
+
+
+def _cell(cell: Cell) -> Cell:
+    if isinstance(cell, bool):
+        return "true" if cell else "false"
+    if isinstance(cell, str):
+        text = escape(cell)
+        return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+    return json_outcome(cell) if isinstance(cell, Fraction) else cell
