@@ -1,0 +1,82 @@
+"""Turns an expression into a function of the locals and the world, for the engines written in Python.
+
+The functions are closures over the instructions: no text of a rule file is ever compiled.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any, assert_never
+
+from tenfoot.engines.layout import Layout, World
+from tenfoot.errors import Place
+from tenfoot.program.instructions import (
+    Conditional,
+    Constant,
+    Expression,
+    Field,
+    Local,
+    Operation,
+    RulingValue,
+    TheScene,
+)
+from tenfoot.program.operations import OPERATIONS, OperationError, failure
+from tenfoot.program.values import Value
+
+Frame = list[Any]
+Evaluate = Callable[[Frame, World], Any]
+
+
+class Evaluators:
+    """Makes the functions for one rule, giving each of its locals a slot in the frame."""
+
+    def __init__(self, layout: Layout, rulings: Mapping[str, Value]) -> None:
+        self.layout, self.rulings = layout, rulings
+        self.slots: dict[str, int] = {}
+
+    def slot(self, local: str) -> int:
+        return self.slots.setdefault(local, len(self.slots))
+
+    def of(self, expression: Expression) -> Evaluate:
+        match expression:
+            case Constant(value):
+                return lambda frame, world: value
+            case RulingValue(name):
+                return self.of(Constant(self.rulings[name], expression.type))
+            case TheScene():
+                return lambda frame, world: 0
+            case Local(name):
+                slot = self.slot(name)
+                return lambda frame, world: frame[slot]
+            case Field(Local(name), field):
+                slot, offset = self.slot(name), self.layout.offsets[field]
+                return lambda frame, world: world[frame[slot] + offset]
+            case Field(record, field):
+                owner, offset = self.of(record), self.layout.offsets[field]
+                return lambda frame, world: world[owner(frame, world) + offset]
+            case Conditional():
+                test, then, otherwise = map(self.of, (expression.test, expression.then, expression.otherwise))
+                return lambda frame, world: (
+                    then(frame, world) if test(frame, world) else otherwise(frame, world)
+                )
+            case Operation(name, operands, _, place):
+                return _operation(OPERATIONS[name], [self.of(operand) for operand in operands], place)
+        assert_never(expression)
+
+
+def _operation(operate: Callable[..., Any], operands: list[Evaluate], place: Place) -> Evaluate:
+    def of_any(frame: Frame, world: World) -> Any:
+        try:
+            return operate(*[operand(frame, world) for operand in operands])
+        except OperationError as error:
+            raise failure(str(error), place) from None
+
+    if len(operands) != 2:
+        return of_any
+    left, right = operands
+
+    def of_two(frame: Frame, world: World) -> Any:
+        try:
+            return operate(left(frame, world), right(frame, world))
+        except OperationError as error:
+            raise failure(str(error), place) from None
+
+    return of_two

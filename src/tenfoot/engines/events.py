@@ -1,0 +1,87 @@
+"""What the machine tells of a run, and what it asks for along the way. All of it is data."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from tenfoot.dice.rolling import Rolled
+from tenfoot.program.values import Dice, Record, Value
+
+
+class Shown(NamedTuple):
+    """A value inside narration, with the throw that it came from if it is the total of one."""
+
+    value: Value
+    style: str
+    thrown: "Thrown | None"
+
+
+Words: TypeAlias = tuple[str | Shown, ...]
+
+
+class Drawn(NamedTuple):
+    """Fancy dice that a playtest took in one draw from their odds, so that only the total is known."""
+
+    dice: Dice
+    total: int
+
+
+@dataclass(frozen=True, eq=False)
+class Thrown:
+    label: Words
+    handfuls: tuple[Rolled | Drawn, ...]
+    """One for each kind of dice in the throw."""
+    total: int
+
+
+@dataclass(frozen=True)
+class Said:
+    words: Words
+
+
+@dataclass(frozen=True)
+class Question:
+    """A decision. It is answered with a position among the options."""
+
+    who: Record
+    words: Words
+    options: tuple[Value, ...]
+    default: int
+
+
+@dataclass(frozen=True)
+class Decided:
+    question: Question
+    answer: Value
+
+
+Event: TypeAlias = Thrown | Said | Decided
+
+
+@dataclass(frozen=True)
+class Face:
+    """One die to throw. It is answered with a number from 1 to `sides`."""
+
+    sides: int
+    of: Dice
+    label: Words
+    thrown_so_far: int
+
+
+@dataclass(frozen=True)
+class Total:
+    """Fancy dice, answered with their total. Only a playtest's tape is asked this."""
+
+    dice: Dice
+
+
+@dataclass(frozen=True)
+class Lot:
+    """A pick at random. It is answered with a position among the options."""
+
+    options: Sequence[object]
+
+
+Request: TypeAlias = Face | Total | Lot | Question
+Source: TypeAlias = Callable[[Request, Sequence[Event]], int | None]
+"""Answers a request, given the story so far. None stops the run there."""

@@ -1,0 +1,303 @@
+"""Finds every way that a rule can end, and its chance.
+
+Each call of a rule is a Markov chain of its own, whose states are the pauses of its routine. It is
+solved once for its arguments and the fields that it reads, with records known only by the order in
+which they are given, so one kobold's answer serves for the next. All work is charged to a budget that
+does not depend on the computer, so a question is exact everywhere or nowhere.
+"""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any
+
+from flint import fmpq
+
+from tenfoot.dice.distribution import TooLarge
+from tenfoot.engines.evaluating import Frame
+from tenfoot.engines.exact import chain
+from tenfoot.engines.exact.chain import ONE, ZERO
+from tenfoot.engines.exact.states import Footprint, Live, liveness
+from tenfoot.engines.exact.throws import Branch, branch, totals
+from tenfoot.engines.layout import Layout, World
+from tenfoot.engines.routines import END, RESULT, Line, Meter, OutOfStepsError, Routine, Routines
+from tenfoot.errors import FaultsError
+from tenfoot.program.effects import Effects, effects_of_rules
+from tenfoot.program.inlining import inline
+from tenfoot.program.instructions import Call, Loop, Pick, Roll, Tally, walk
+from tenfoot.program.operations import failure
+from tenfoot.program.pruning import Pruned
+from tenfoot.program.rulebook import Rule
+from tenfoot.program.types import Type
+from tenfoot.program.values import LARGEST, SMALLEST, Dice, Value
+
+MOST_UNRESOLVED = Fraction(1, 10**12)
+_MOST_CUT_FROM_ONE_CALL = fmpq(1, 10**15)
+_ENDLESS, _CUT, _START = 0, 1, 2
+
+
+@dataclass(frozen=True)
+class Solution:
+    chances: Mapping[Value, Fraction]
+    endless: Fraction
+    tallies: Mapping[str, Fraction | None]
+
+
+def solve(pruned: Pruned, budget: int) -> Solution | None:
+    """The odds, or None if they take more than the budget: roughly, that many microseconds."""
+    try:
+        solver = _Solver(inline(pruned, _is_a_phase), Meter(budget))
+        arguments = [solver.layout.inward(argument) for argument in pruned.cast.arguments]
+        summary, footprint = solver.summary(
+            pruned.entry.key, arguments, solver.layout.opening_world(), frozenset()
+        )
+    except (OutOfStepsError, TooLarge):
+        return None
+    if _fraction(summary.cut) > MOST_UNRESOLVED:
+        return None
+    result = pruned.entry.result
+    chances = {
+        solver.layout.outward(_renamed(end.value, result, footprint.records.__getitem__), result): _fraction(
+            end.chance
+        )
+        for end in summary.branches
+    }
+    means: dict[str, Fraction | None] = {name: _fraction(mean) for name, mean in summary.tallies.items()}
+    return Solution(chances, _fraction(summary.endless), means | dict.fromkeys(summary.infinite))
+
+
+def _fraction(number: fmpq) -> Fraction:
+    return Fraction(int(number.p), int(number.q))
+
+
+def _is_a_phase(rule: Rule, effects: Effects) -> bool:
+    """A rule that changes whole sides, such as a round, meets each state only once: remembering it gains nothing."""
+    takes_a_side = any(p.type.kind == "list" and p.type.has_records for p in rule.parameters)
+    own = list(walk(rule.body))
+    return (
+        takes_a_side
+        and bool(effects.writes)
+        and len(own) < 1000
+        and not any(isinstance(s, Loop) for s in own)
+    )
+
+
+def _renamed(value: Any, of_type: Type, rename: Callable[[int], int]) -> Any:
+    if value is None or not of_type.has_records:
+        return value
+    return tuple(map(rename, value)) if of_type.kind == "list" else rename(value)
+
+
+@dataclass
+class _Summary:
+    """What may come of a call, a roll or a pick."""
+
+    branches: Sequence[Branch]
+    cut: fmpq = ZERO
+    endless: fmpq = ZERO
+    tallies: Mapping[str, fmpq] = field(default_factory=dict)
+    infinite: frozenset[str] = frozenset()
+
+
+class _Solver:
+    def __init__(self, pruned: Pruned, meter: Meter) -> None:
+        whole = effects_of_rules(pruned.rules)[pruned.entry.key]
+        self.meter = meter
+        self.layout = Layout(pruned.program, pruned.cast, whole.reads | whole.writes)
+        self.routines = Routines(pruned.rules, self.layout, {}, meter)
+        self.follows_links = {
+            key: any(pruned.program.field_type(field).has_records for field in effects.reads | effects.writes)
+            for key, effects in self.routines.effects.items()
+        }
+        self.live: dict[str, list[Live]] = {}
+        self.footprints: dict[Hashable, Footprint] = {}
+        self.summaries: dict[Hashable, _Summary] = {}
+        self.throws: dict[Hashable, _Summary] = {}
+        self.known_endless: set[str] = set()
+
+    def summary(
+        self, key: str, arguments: list[Any], world: World, read_later: Live
+    ) -> tuple[_Summary, Footprint]:
+        routine = self.routines[key]
+        # A rule that follows one record to another may reach any of them.
+        reached = list(self.layout.records) if self.follows_links[key] else [0]
+        positions = {address: at for at, address in enumerate(reached)}
+        anonymous = tuple(
+            _renamed(argument, parameter.type, lambda address: positions.setdefault(address, len(positions)))
+            for argument, parameter in zip(arguments, routine.rule.parameters, strict=True)
+        )
+        self.meter.spend(8 + len(positions))
+        footprint = self._footprint(routine, tuple(positions), read_later & self.routines.effects[key].writes)
+        call = (key, footprint.wanted, anonymous, footprint.given(world))
+        if call not in self.summaries:
+            self.summaries[call] = _Call(self, routine, footprint).solve(arguments, world)
+        return self.summaries[call], footprint
+
+    def _footprint(self, routine: Routine, records: tuple[int, ...], wanted: Live) -> Footprint:
+        key = routine.rule.key
+        if (key, records, wanted) not in self.footprints:
+            self.meter.spend(20 * len(records))
+            live = self.live[key] = self.live.get(key) or liveness(routine)
+            footprint = Footprint(self.layout, self.routines.effects[key], live, records, wanted)
+            self.footprints[key, records, wanted] = footprint
+        return self.footprints[key, records, wanted]
+
+    def throw(self, statement: Roll, dice: Any) -> _Summary:
+        if dice not in self.throws:
+            branches, cut = totals([dice] if isinstance(dice, Dice) else dice, self.meter)
+            if any(not SMALLEST <= total.value <= LARGEST for total in branches):
+                raise failure("overflow", statement.place)
+            self.throws[dice] = _Summary(branches, cut)
+        return self.throws[dice]
+
+
+class _Call:
+    """The chain of one call. States are numbers; those not yet followed wait in `frontier`, likeliest first."""
+
+    def __init__(self, solver: _Solver, routine: Routine, footprint: Footprint) -> None:
+        self.solver, self.routine, self.footprint = solver, routine, footprint
+        self.numbers: dict[Hashable, int] = {}
+        self.waiting: dict[int, tuple[int, Frame, World]] = {}
+        self.ends: dict[int, tuple[Frame, World]] = {}
+        self.loop_heads: set[int] = set()
+        self.edges: dict[int, dict[int, fmpq]] = {}
+        self.gains: defaultdict[int, dict[str, fmpq]] = defaultdict(dict)
+        self.infinite_at: dict[int, frozenset[str]] = {}
+        self.likelihood: dict[int, float] = {_START: 1.0}
+        self.frontier: list[tuple[float, int]] = []
+
+    def solve(self, arguments: list[Any], world: World) -> _Summary:
+        self.solver.meter.spend(40)
+        opening = self.routine.frame_for(arguments)
+        self.edges[_START] = {
+            self._arrive(_START, Branch(ONE, 1.0, None), self.routine.start, opening, world[:]): ONE
+        }
+        key = self.routine.rule.key
+        may_be_endless = any(isinstance(line.pause, Loop) for line in self.routine.lines)
+        floor = 1e-16 if may_be_endless else 0.0
+        while True:
+            self._explore(floor)
+            edges = dict(self.edges)
+            if self.waiting and key not in self.solver.known_endless:
+                # The rest is unlikely, but a finite chain is worth finishing: its answer is then exact.
+                with suppress(FaultsError):
+                    self._explore(0.0, most_states=3 * len(edges) + 1000)
+                edges = edges if self.waiting else self.edges
+            flow = chain.solve(edges, _START, self.loop_heads, self.solver.meter.spend)
+            unfollowed = (
+                v
+                for state, v in flow.visits.items()
+                if state > _START and state not in edges and state not in self.ends
+            )
+            left = sum(unfollowed, ZERO)
+            if left <= _MOST_CUT_FROM_ONE_CALL:
+                if left:
+                    self.solver.known_endless.add(key)
+                return self._summary(flow, edges, left)
+            floor *= 1e-9
+
+    def _explore(self, floor: float, most_states: float = float("inf")) -> None:
+        frontier = self.frontier
+        while frontier and -frontier[0][0] >= floor and len(self.edges) < most_states:
+            entry = heapq.heappop(frontier)
+            if entry[1] in self.waiting:
+                try:
+                    self._follow(entry[1])
+                except FaultsError:
+                    heapq.heappush(frontier, entry)
+                    raise
+
+    def _follow(self, state: int) -> None:
+        at, frame, world = self.waiting[state]
+        line = self.routine.lines[at]
+        summary, cells = self._what_may_come(
+            line, [operand(frame, world) for operand in line.operands], world
+        )
+        self.solver.meter.spend(10 + len(summary.branches) * (5 + (len(world) + len(frame)) // 60))
+        edges = {
+            sink: chance for sink, chance in ((_CUT, summary.cut), (_ENDLESS, summary.endless)) if chance
+        }
+        if summary.tallies:
+            self.gains[state] = dict(summary.tallies)
+        if summary.infinite:
+            self.infinite_at[state] = summary.infinite
+        for way in summary.branches:
+            next_frame, next_world = frame[:], world[:]
+            if line.sets is not None:
+                next_frame[line.sets] = way.value
+            for cell, value in zip(cells, way.cells, strict=True):
+                next_world[cell] = value
+            following = self._arrive(state, way, line.following[0], next_frame, next_world)
+            edges[following] = edges[following] + way.chance if following in edges else way.chance
+        self.edges[state] = edges
+        del self.waiting[state]
+
+    def _what_may_come(self, line: Line, operands: list[Any], world: World) -> tuple[_Summary, Sequence[int]]:
+        """The branches at a pause, and the cells of the world that they set."""
+        match line.pause:
+            case Roll() as statement:
+                return self.solver.throw(statement, operands[0]), ()
+            case Pick():
+                each = branch(fmpq(1, len(operands[0])), None)
+                return _Summary([Branch(each.chance, each.roughly, option) for option in operands[0]]), ()
+            case Call(_, key):
+                summary, footprint = self.solver.summary(
+                    key, operands, world, self.footprint.read_after(line.following[0])
+                )
+                result = self.solver.routines[key].rule.result
+                if result.has_records:
+                    actual = footprint.records.__getitem__
+                    ways = [
+                        way._replace(value=_renamed(way.value, result, actual)) for way in summary.branches
+                    ]
+                    summary = replace(summary, branches=ways)
+                return summary, footprint.changed
+        return _Summary([Branch(ONE, 1.0, None)]), ()
+
+    def _arrive(self, origin: int, way: Branch, at: int, frame: Frame, world: World) -> int:
+        """Run on to the next state, and give its number."""
+        routine = self.routine
+        while isinstance(pause := routine.lines[at := routine.run_to_pause(at, frame, world)].pause, Tally):
+            line = routine.lines[at]
+            if amount := line.operands[0](frame, world):
+                gains = self.gains[origin]
+                gains[pause.name] = gains.get(pause.name, ZERO) + way.chance * amount
+            at = line.following[0]
+        fresh = len(self.numbers) + _START + 1
+        state = self.numbers.setdefault(self.footprint.state(at, frame, world), fresh)
+        if state == fresh and at == END:
+            self.ends[state] = frame, world
+        elif state == fresh:
+            self.waiting[state] = at, frame, world
+            if isinstance(pause, Loop):
+                self.loop_heads.add(state)
+        likelihood = self.likelihood[origin] * way.roughly
+        if state in self.waiting and likelihood > 2 * self.likelihood.get(state, -1.0):
+            self.likelihood[state] = likelihood
+            heapq.heappush(self.frontier, (-likelihood, state))
+        return state
+
+    def _summary(self, flow: chain.Flow, edges: chain.Edges, left: fmpq) -> _Summary:
+        visits, result = flow.visits, self.routine.rule.result
+        branches = [
+            branch(
+                visits[state],
+                _renamed(frame[RESULT], result, self.footprint.records.index),
+                tuple(world[cell] for cell in self.footprint.changed),
+            )
+            for state, (frame, world) in self.ends.items()
+            if state in visits
+        ]
+        tallies: defaultdict[str, fmpq] = defaultdict(lambda: ZERO)
+        for state, gains in self.gains.items():
+            for name, gain in gains.items() if state in edges and state in visits else ():
+                tallies[name] += visits[state] * gain
+        infinite = frozenset().union(
+            *(names for state, names in self.infinite_at.items() if state in edges),
+            *({name for name, gain in self.gains.get(state, {}).items() if gain} for state in flow.in_traps),
+        )
+        endless = visits.get(_ENDLESS, ZERO) + flow.trapped
+        return _Summary(branches, visits.get(_CUT, ZERO) + left, endless, dict(tallies), infinite)

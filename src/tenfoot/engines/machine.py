@@ -1,0 +1,207 @@
+"""The machine: runs a rule once, a die at a time, and tells what happened.
+
+Everything that is left to chance or choice comes from a source, so a run is its tape of answers:
+the same tape gives the same run, and a shorter one undoes its end.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tenfoot.dice.rolling import Rolled, roll
+from tenfoot.engines.events import (
+    Decided,
+    Drawn,
+    Event,
+    Face,
+    Lot,
+    Question,
+    Request,
+    Said,
+    Shown,
+    Source,
+    Thrown,
+    Total,
+    Words,
+)
+from tenfoot.engines.layout import Layout
+from tenfoot.engines.routines import END, RESULT, Meter, OutOfStepsError, Routines
+from tenfoot.errors import TenfootError
+from tenfoot.program.instructions import Call, Decide, Pick, Roll, Say, Spoken, Statement, Tally, Wording
+from tenfoot.program.operations import failure
+from tenfoot.program.rulebook import Program, Rule
+from tenfoot.program.types import Type
+from tenfoot.program.values import LARGEST, LARGEST_BONUS, MOST_DICE, SMALLEST, Cast, Dice, Record, Value
+
+_STEPS_FOR_AN_ANSWER = 10
+"""Answers are kept and narrated, so they use up the step budget faster than plain steps do."""
+
+
+@dataclass(frozen=True)
+class Run:
+    result: Value
+    story: tuple[Event, ...]
+    tape: tuple[int, ...]
+    tallies: Mapping[str, int]
+    after: Mapping[Record, Mapping[str, Value]]
+    """The fields of the scene and of each record, where the run stopped."""
+    waiting_for: Request | None = None
+    """What the source left unanswered."""
+    endless: bool = False
+
+
+def run(
+    program: Program,
+    rule: Rule,
+    rulings: Mapping[str, Value],
+    cast: Cast,
+    source: Source,
+    totals: bool = False,
+) -> Run:
+    """With `totals`, the source is asked for the total of fancy dice, not for their faces."""
+    return _Machine(program, rulings, cast, source, totals).run(rule, cast.arguments)
+
+
+class _UnansweredError(Exception):
+    pass
+
+
+class _Total(int):
+    """A number that remembers its throw, so that narration can show the faces in its place."""
+
+    thrown: Thrown
+
+
+class _Machine:
+    def __init__(
+        self, program: Program, rulings: Mapping[str, Value], cast: Cast, source: Source, totals: bool
+    ):
+        self.layout, self.meter = Layout(program, cast), Meter(cast.step_budget)
+        self.routines = Routines(program.rules, self.layout, rulings, self.meter)
+        self.world = self.layout.opening_world()
+        self.source, self.totals = source, totals
+        self.story: list[Event] = []
+        self.tape: list[int] = []
+        self.tallies: Counter[str] = Counter()
+
+    def run(self, rule: Rule, arguments: Sequence[Value]) -> Run:
+        result, waiting_for, endless = None, None, False
+        try:
+            given = self.call(rule.key, [self.layout.inward(argument) for argument in arguments])
+            result = self.outward(given, rule.result)
+        except _UnansweredError as unanswered:
+            waiting_for = unanswered.args[0]
+        except OutOfStepsError:
+            endless = True
+        after = {
+            record: {name: _plain(value) for name, value in self.layout.fields_of(record, self.world).items()}
+            for record in self.layout.addresses
+        }
+        return Run(
+            result, tuple(self.story), tuple(self.tape), dict(self.tallies), after, waiting_for, endless
+        )
+
+    def outward(self, value: Any, of_type: Type) -> Value:
+        return _plain(self.layout.outward(value, of_type))
+
+    def call(self, key: str, arguments: list[Any]) -> Any:
+        routine, world = self.routines[key], self.world
+        frame, at = routine.frame_for(arguments), routine.start
+        while (at := routine.run_to_pause(at, frame, world)) != END:
+            line = routine.lines[at]
+            self.meter.spend(1)
+            answer = self.act(line.pause, [operand(frame, world) for operand in line.operands])
+            if line.sets is not None:
+                frame[line.sets] = answer
+            at = line.following[0]
+        return frame[RESULT]
+
+    def act(self, statement: Statement | None, operands: list[Any]) -> Any:
+        match statement:
+            case Call(_, key):
+                return self.call(key, operands)
+            case Roll():
+                return self.throw(statement, operands[0], self.words(statement.wording, operands[1:]))
+            case Pick():
+                options = operands[0]
+                return options[self.answer(Lot(options), 0, len(options) - 1)]
+            case Decide():
+                return self.decide(statement, operands)
+            case Say(wording):
+                self.meter.spend(_STEPS_FOR_AN_ANSWER)
+                self.story.append(Said(self.words(wording, operands)))
+            case Tally(name):
+                self.tallies[name] += operands[0]
+        return None
+
+    def answer(self, request: Request, least: int, most: int) -> int:
+        self.meter.spend(_STEPS_FOR_AN_ANSWER)
+        answer = self.source(request, self.story)
+        if answer is None:
+            raise _UnansweredError(request)
+        if not least <= answer <= most:
+            raise TenfootError(
+                f"Answer {len(self.tape) + 1} is {answer}, where it must be from {least} to {most}."
+            )
+        self.tape.append(answer)
+        return answer
+
+    def words(self, wording: Wording, values: list[Any]) -> Words:
+        remaining = iter(values)
+
+        def shown(part: Spoken) -> Shown:
+            value = next(remaining)
+            return Shown(self.outward(value, part.value.type), part.style, getattr(value, "thrown", None))
+
+        return tuple(shown(part) if isinstance(part, Spoken) else part for part in wording)
+
+    def decide(self, statement: Decide, operands: list[Any]) -> Any:
+        who, default, options, *spoken = operands
+        options = (False, True) if options is None else options
+        offered = tuple(self.outward(option, statement.default.type) for option in options)
+        words = self.words(statement.wording, spoken)
+        question = Question(self.layout.records[who], words, offered, options.index(default))
+        chosen = self.answer(question, 0, len(options) - 1)
+        self.story.append(Decided(question, offered[chosen]))
+        return options[chosen]
+
+    def throw(self, statement: Roll, dice: Any, label: Words) -> int:
+        handfuls = tuple(
+            self.handful(lot, label) for lot in _like_together([dice] if isinstance(dice, Dice) else dice)
+        )
+        total = _Total(sum(int(handful.total) for handful in handfuls))
+        if not SMALLEST <= total <= LARGEST:
+            raise failure("overflow", statement.place)
+        total.thrown = Thrown(label, handfuls, int(total))
+        self.story.append(total.thrown)
+        return total
+
+    def handful(self, dice: Dice, label: Words) -> Rolled | Drawn:
+        if dice.notation and self.totals:
+            return Drawn(dice, self.answer(Total(dice), SMALLEST, LARGEST) + dice.bonus)
+        start = len(self.tape)
+        return roll(
+            dice.expression,
+            lambda sides: self.answer(Face(sides, dice, label, len(self.tape) - start), 1, sides),
+        )
+
+
+def _plain(value: Value) -> Value:
+    if type(value) is tuple:
+        return tuple(map(_plain, value))
+    return int(value) if isinstance(value, _Total) else value
+
+
+def _like_together(dice: Sequence[Dice]) -> list[Dice]:
+    """Four kobolds' Hit Dice read as 4d4. Only neighbours merge, so the order of the faces stands."""
+    merged: list[Dice] = []
+    for lot in dice:
+        last = merged[-1] if merged else None
+        if last and not (last.notation or lot.notation) and last.sides == lot.sides:
+            both = Dice(last.count + lot.count, lot.sides, last.bonus + lot.bonus)
+            if both.count <= MOST_DICE and abs(both.bonus) <= LARGEST_BONUS:
+                merged[-1] = both
+                continue
+        merged.append(lot)
+    return merged

@@ -1,0 +1,1 @@
+"""The native engine: a rule compiled to WebAssembly, and run on every core."""

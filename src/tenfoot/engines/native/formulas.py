@@ -1,0 +1,181 @@
+"""Expressions and dice as WebAssembly text. A value is an i64; a test is an i32."""
+
+from collections.abc import Callable
+from typing import assert_never
+
+from tenfoot.engines.native.image import WORD, WORLD, Image
+from tenfoot.errors import Place
+from tenfoot.program.instructions import (
+    Conditional,
+    Constant,
+    Expression,
+    Field,
+    FieldName,
+    Local,
+    Operation,
+    RulingValue,
+    TheScene,
+    parts,
+)
+
+# SplitMix64, by Steele, Lea and Flood: a counter, scrambled.
+SCRAMBLED_BITS = (
+    "(local.set $bits (i64.mul (i64.xor (local.get $bits) (i64.shr_u (local.get $bits) (i64.const 30)))"
+    " (i64.const 0xBF58476D1CE4E5B9)))"
+    "(local.set $bits (i64.mul (i64.xor (local.get $bits) (i64.shr_u (local.get $bits) (i64.const 27)))"
+    " (i64.const 0x94D049BB133111EB)))"
+    "(i64.xor (local.get $bits) (i64.shr_u (local.get $bits) (i64.const 31)))"
+)
+DRAW = (
+    "(block (result i64)"
+    " (global.set $chance (local.tee $bits (i64.add (global.get $chance) (i64.const 0x9E3779B97F4A7C15))))"
+    f" {SCRAMBLED_BITS})"
+)
+_COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt_s", "<=": "le_s", ">": "gt_s", ">=": "ge_s"}
+_ARITHMETIC = {"+": "add", "-": "sub", "*": "mul"}
+_CALLED = {
+    "%": ("$modulo", "zero"),
+    "item": ("$item", "no such item"),
+    "join": ("$join", "long list"),
+    "dice": ("$dice", "impossible dice"),
+    "add bonus": ("$add_bonus", "impossible dice"),
+}
+_DICE_PARTS = {
+    "count": "(i64.and (i64.shr_u {} (i64.const 20)) (i64.const 0x1FFFF))",
+    "sides": "(i64.and {} (i64.const 0xFFFFF))",
+    "bonus": "(i64.shr_s {} (i64.const 38))",
+}
+
+
+def below(limit: str) -> str:
+    """A draw from 0 up to a limit of at most 2**20. With 43 bits, no face is favoured by 1 in 8 million."""
+    return f"(i64.shr_u (i64.mul (i64.shr_u {DRAW} (i64.const 21)) {limit}) (i64.const 43))"
+
+
+def recorded(answer: str, recording: bool) -> str:
+    return f"(call $record {answer})" if recording else answer
+
+
+def face(sides: str, recording: bool) -> str:
+    return recorded(f"(i64.add {below(sides)} (i64.const 1))", recording)
+
+
+def length(items: str) -> str:
+    return f"(i64.shr_u {items} (i64.const 32))"
+
+
+def fail_if(test: str, site: str) -> str:
+    return f"(if {test} (then (global.set $failed {site}) unreachable))"
+
+
+class Formulas:
+    """Writes the expressions of one function, and keeps the list of its locals."""
+
+    def __init__(self, image: Image, site: Callable[[str, Place], str]) -> None:
+        self.image, self.site = image, site
+        self.locals: dict[str, tuple[str, str]] = {}
+
+    def local(self, name: str, width: str = "i64") -> str:
+        """Locals are numbered, so that no name of a user's enters the module."""
+        return self.locals.setdefault(name, (f"$v{len(self.locals)}", width))[0]
+
+    def spare(self, width: str = "i64") -> str:
+        return self.local(f" {len(self.locals)}", width)
+
+    def address(self, record: Expression, field: FieldName) -> str:
+        return f"offset={self.image.layout.offsets[field] * WORD} (i32.wrap_i64 {self.value(record)})"
+
+    def in_range(self, number: str, place: Place) -> str:
+        leaves = f"(i64.ne (local.tee $sum {number}) (i64.extend32_s (local.get $sum)))"
+        return f"(block (result i64) {fail_if(leaves, self.site('overflow', place))} (local.get $sum))"
+
+    def test(self, expression: Expression) -> str:
+        match expression:
+            case Operation(name, (left, right)) if name in _COMPARISONS:
+                return f"(i64.{_COMPARISONS[name]} {self.value(left)} {self.value(right)})"
+            case Operation("not", (operand,)):
+                return f"(i32.eqz {self.test(operand)})"
+            case Operation("contains" | "same items" as name, (left, right)):
+                return f"(call ${name.replace(' ', '_')} {self.value(left)} {self.value(right)})"
+            case Conditional(test, then, otherwise):
+                return self._either("i32", self.test(test), self.test(then), self.test(otherwise), expression)
+        return f"(i32.wrap_i64 {self.value(expression)})"
+
+    def value(self, expression: Expression) -> str:
+        match expression:
+            case Constant(value, of_type):
+                return f"(i64.const {self.image.word(value, of_type)})"
+            case Local(name):
+                return f"(local.get {self.local(name)})"
+            case TheScene():
+                return f"(i64.const {WORLD})"
+            case Field(record, field):
+                return f"(i64.load {self.address(record, field)})"
+            case Conditional(test, then, otherwise):
+                return self._either(
+                    "i64", self.test(test), self.value(then), self.value(otherwise), expression
+                )
+            case Operation(name) if name in (*_COMPARISONS, "not", "contains", "same items"):
+                return f"(i64.extend_i32_u {self.test(expression)})"
+            case Operation(name, operands, _, place):
+                return self._operation(name, [self.value(operand) for operand in operands], place)
+            case RulingValue():
+                raise AssertionError("pruning turns rulings into constants")
+        assert_never(expression)
+
+    def _either(self, width: str, test: str, then: str, otherwise: str, whole: Conditional) -> str:
+        # Dice make a branch hard to predict, so where both sides are cheap and safe, both are worked out.
+        if _is_simple(whole.then) and _is_simple(whole.otherwise) and not _guards_against_none(whole.test):
+            return f"(select {then} {otherwise} {test})"
+        return f"(if (result {width}) {test} (then {then}) (else {otherwise}))"
+
+    def _operation(self, name: str, operands: list[str], place: Place) -> str:
+        together = " ".join(operands)
+        if name in _ARITHMETIC:
+            return self.in_range(f"(i64.{_ARITHMETIC[name]} {together})", place)
+        if name in _CALLED:
+            function, failure = _CALLED[name]
+            return f"(call {function} {together} {self.site(failure, place)})"
+        if name in _DICE_PARTS:
+            return _DICE_PARTS[name].format(f"(call $plain {together} {self.site('fancy dice', place)})")
+        match name:
+            case "//":
+                return self.in_range(f"(call $divide {together} {self.site('zero', place)})", place)
+            case "abs":
+                negated = "(i64.sub (i64.const 0) (local.get $sum))"
+                return self.in_range(self._extreme("gt_s", f"(local.tee $sum {together})", negated), place)
+            case "min" | "max":
+                return self._extreme("lt_s" if name == "min" else "gt_s", *operands)
+            case "as number":
+                return together
+            case "length":
+                return length(together)
+            case "list":
+                start, size = self.spare("i32"), f"(i32.const {len(operands) * WORD})"
+                stores = (
+                    f"(i64.store offset={at * WORD} (local.get {start}) {item})"
+                    for at, item in enumerate(operands)
+                )
+                return f"(block (result i64) (local.set {start} (call $allot {size})) {' '.join(stores)} {as_list(start, size)})"
+        return f"(call ${name} {together})"
+
+    def _extreme(self, comparison: str, first: str, second: str) -> str:
+        a, b = self.spare(), self.spare()
+        return f"(select (local.tee {a} {first}) (local.tee {b} {second}) (i64.{comparison} (local.get {a}) (local.get {b})))"
+
+
+def as_list(start: str, size: str) -> str:
+    return (
+        f"(i64.or (i64.extend_i32_u (local.get {start})) (i64.shl (i64.extend_i32_u {size}) (i64.const 29)))"
+    )
+
+
+def _is_simple(expression: Expression) -> bool:
+    inside = list(parts(expression))
+    return len(inside) <= 12 and all(
+        not isinstance(p, Operation) or p.name in (*_COMPARISONS, "not") for p in inside
+    )
+
+
+def _guards_against_none(test: Expression) -> bool:
+    return any(part.type.optional for part in parts(test))

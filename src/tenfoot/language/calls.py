@@ -1,0 +1,151 @@
+"""Checks and lowers calls: to other rules, to `usual`, and to the functions that the language provides."""
+
+import ast
+from collections.abc import Callable, Sequence
+
+from tenfoot.errors import listed, suggest
+from tenfoot.language import comprehensions, expressions, table_talk
+from tenfoot.language.refusals import AlreadyRefused, Refusal, left_out, quoted
+from tenfoot.language.scope import Scope
+from tenfoot.program.instructions import Call, Constant, Expression, Local
+from tenfoot.program.rulebook import Rule
+from tenfoot.program.types import DICE, INT
+
+PROVIDED: dict[str, Callable[[Scope, ast.Call], Expression]] = {
+    "len": lambda scope, node: _length(scope, node),
+    "abs": lambda scope, node: scope.operate(
+        "abs", INT, node, expressions.number(scope, bind(node, ["x"])["x"])
+    ),
+    "min": lambda scope, node: comprehensions.least_or_most(scope, node, "min"),
+    "max": lambda scope, node: comprehensions.least_or_most(scope, node, "max"),
+    "sum": lambda scope, node: comprehensions.total(scope, node),
+    "any": lambda scope, node: comprehensions.any_or_all(scope, node, settled_by=True),
+    "all": lambda scope, node: comprehensions.any_or_all(scope, node, settled_by=False),
+    "sorted": lambda scope, node: comprehensions.in_order(scope, node),
+    "dice": lambda scope, node: _dice(scope, node),
+    "usual": lambda scope, node: _usual(scope, node),
+    "roll": lambda scope, node: table_talk.roll(scope, node),
+    "pick": lambda scope, node: table_talk.pick(scope, node),
+    "ask": lambda scope, node: table_talk.ask(scope, node),
+    "choose": lambda scope, node: table_talk.choose(scope, node),
+    "say": lambda scope, node: table_talk.say(scope, node),
+    "tally": lambda scope, node: table_talk.tally(scope, node),
+}
+_INSTEAD = {
+    "range": "range(...) is for looping over. For a list, write [n for n in range(...)].",
+    "print": "Narrate with say(...).",
+    "input": "Ask with ask(who, question, default=...).",
+    "random": "Roll dice: roll(d6).",
+    "randint": "Roll dice: roll(d6).",
+    "choice": "Write pick(the_list).",
+    "round": 'Divide with "//", which rounds down.',
+    "floor": 'Divide with "//", which rounds down.',
+    "int": "A yes already counts as 1, and a no as 0.",
+    "list": "Write [x for x in ...].",
+    "enumerate": "Loop over range(len(the_list)).",
+    "zip": "Loop over range(len(the_list)).",
+    "builds_on": "Move it to the top of the file, outside any rule.",
+}
+
+
+def call(scope: Scope, node: ast.Call) -> Expression:
+    if isinstance(node.func, ast.Attribute):
+        fixes = {"append": "Write xs = xs + [x].", "remove": "Write xs = [c for c in xs if c is not x]."}
+        rule = (
+            f"Call a rule with the creature inside the brackets: {node.func.attr}({quoted(node.func.value)})."
+        )
+        raise Refusal(node, "There are no methods in a rule.", fixes.get(node.func.attr, rule))
+    if not isinstance(node.func, ast.Name):
+        raise left_out(node.func)
+    name = node.func.id
+    if name in scope.assignments or name in scope.aliases:
+        problem = f'"{name}" is the name of a value in this rule, so it cannot be called here.'
+        raise Refusal(node, problem, "Give the value another name.")
+    if name in PROVIDED:
+        return PROVIDED[name](scope, node)
+    if key := scope.declared.rule_key(name, scope.book):
+        if key not in scope.declared.rules:
+            raise AlreadyRefused
+        return _call_rule(scope, node, scope.declared.rules[key])
+    if name in scope.declared.refused:
+        raise AlreadyRefused
+    if name in scope.declared.classes:
+        raise Refusal(node, f"A rule cannot make a new {name}.", "Take it as an argument.")
+    if expressions.DICE_LITERAL.fullmatch(name):
+        raise Refusal(node, f"{name} is dice, not a rule.", f"Write roll({name}).")
+    mine = [key.partition(":")[2] for key in scope.declared.rule_keys if key.startswith(f"{scope.book}:")]
+    fix = suggest(
+        name, [*scope.declared.topmost, *mine, *PROVIDED], "Write it with def, or build on its book."
+    )
+    raise Refusal(node, f'There is no rule called "{name}" to use here.', _INSTEAD.get(name, fix))
+
+
+def bind(
+    node: ast.Call, required: Sequence[str], optional: Sequence[str] = (), by_name: Sequence[str] = ()
+) -> dict[str, ast.expr]:
+    """Match a call's arguments to names, in the order written."""
+    name, in_order = quoted(node.func), [*required, *optional]
+    usage = f"Write {name}({', '.join(in_order)})."
+    if len(node.args) > len(in_order):
+        raise Refusal(node.args[len(in_order)], f"This is more than {name} takes.", usage)
+    given = dict(zip(in_order, node.args, strict=False))
+    for keyword in node.keywords:
+        if keyword.arg is None or keyword.arg not in (*in_order, *by_name):
+            fix = suggest(keyword.arg or "", [*in_order, *by_name], usage)
+            raise Refusal(keyword, f'{name} takes nothing called "{keyword.arg or "**"}".', fix)
+        if keyword.arg in given:
+            raise Refusal(keyword, f'"{keyword.arg}" is given twice.', usage)
+        given[keyword.arg] = keyword.value
+    if missing := [parameter for parameter in required if parameter not in given]:
+        raise Refusal(node, f"This call of {name} lacks {listed(missing)}.", usage)
+    return given
+
+
+def forget_what_changes(scope: Scope, node: ast.AST) -> None:
+    """Before a loop inside an expression: one pass of it may undo a fact that the next relies on."""
+    for inner in ast.walk(node):
+        if isinstance(inner, ast.Name):
+            usual = scope.replaced.key if scope.replaced and inner.id == "usual" else None
+            _forget_writes(scope, usual or scope.declared.rule_key(inner.id, scope.book))
+
+
+def _forget_writes(scope: Scope, key: str | None) -> None:
+    if key in scope.declared.effects:
+        scope.forget_fields({field.name for field in scope.declared.effects[key].writes})
+
+
+def _call_rule(scope: Scope, node: ast.Call, rule: Rule) -> Expression:
+    parameters = {parameter.name: parameter for parameter in rule.parameters}
+    required = [name for name, parameter in parameters.items() if parameter.required]
+    given = bind(node, required, list(parameters)[len(required) :])
+    found = expressions.values(scope, list(given.values()))
+    arguments = {
+        name: expressions.convert(scope, value, parameters[name].type, at, f'The "{name}" of {rule.name}')
+        for (name, at), value in zip(given.items(), found, strict=True)
+    }
+    in_order = (arguments.get(name) or Constant(p.default, p.type) for name, p in parameters.items())
+    result = Local(scope.fresh("call"), rule.result)
+    scope.emit(Call(result.name, rule.key, tuple(in_order)))
+    _forget_writes(scope, rule.key)
+    return result
+
+
+def _usual(scope: Scope, node: ast.Call) -> Expression:
+    if scope.replaced is None:
+        fix = "Put @replaces on the line above this rule's def."
+        raise Refusal(node, "usual(...) calls the rule that was replaced, and this rule replaces none.", fix)
+    return _call_rule(scope, node, scope.replaced)
+
+
+def _length(scope: Scope, node: ast.Call) -> Expression:
+    return scope.operate("length", INT, node, comprehensions.as_list(scope, bind(node, ["items"])["items"]))
+
+
+def _dice(scope: Scope, node: ast.Call) -> Expression:
+    match node:
+        case ast.Call(args=[ast.Constant(str(notation))], keywords=[]):
+            return expressions.dice_constant(notation, node.args[0])
+    given = bind(node, ["count", "sides"])
+    found = dict(zip(given, expressions.values(scope, list(given.values())), strict=True))
+    numbers = [expressions.convert(scope, found[name], INT, given[name]) for name in ("count", "sides")]
+    return scope.operate("dice", DICE, node, *numbers)

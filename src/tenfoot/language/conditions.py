@@ -1,0 +1,212 @@
+"""Checks and lowers tests: comparisons, `and`, `or`, `not`, and what each shows not to be None."""
+
+import ast
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from tenfoot.errors import suggest
+from tenfoot.language import comprehensions, expressions
+from tenfoot.language.refusals import Refusal, quoted
+from tenfoot.language.scope import Facts, Scope
+from tenfoot.program.instructions import (
+    NO,
+    NO_VALUE,
+    YES,
+    Assign,
+    Conditional,
+    Constant,
+    Expression,
+    If,
+    Local,
+    Statement,
+)
+from tenfoot.program.types import BOOL, DICE, INT, NONE, Type, either
+from tenfoot.program.values import Dice
+
+_ORDERINGS: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+
+
+class Test(NamedTuple):
+    value: Expression
+    if_true: Facts
+    if_false: Facts
+
+
+class _Branch(NamedTuple):
+    setup: list[Statement]
+    value: Expression
+
+
+def test(scope: Scope, node: ast.expr, as_value: bool = False) -> Test:
+    """A yes or no. Where it is used `as_value`, Python's `and` and `or` would give an operand instead."""
+    match node:
+        case ast.UnaryOp(ast.Not(), operand):
+            return _negated(scope, test(scope, operand), node)
+        case ast.BoolOp(sign, operands):
+            return _joined(scope, isinstance(sign, ast.And), operands, as_value)
+        case ast.Compare(left):
+            return _chain(scope, expressions.value(scope, left), left, node.ops, node.comparators)
+    found = expressions.value(scope, node)
+    if as_value and found.type.kind not in ("bool", "text"):
+        problem = f'"and" and "or" join yeses and noes, but {quoted(node)} is {found.type}.'
+        raise Refusal(node, problem, f"Compare it with something, or write: a if {quoted(node)} else b.")
+    return Test(truth(scope, found, node), _not_none(found), {})
+
+
+def truth(scope: Scope, found: Expression, node: ast.AST) -> Expression:
+    if found.type.kind == "text":
+        fix = f'Compare each in full: result == "this" or result == {quoted(node)}.'
+        raise Refusal(node, f"{quoted(node)} is a text, which is no test on its own.", fix)
+    if found.type == BOOL:
+        return found
+    if found.type.kind == "list":
+        found = scope.operate("length", INT, node, found)
+    elif found.type == DICE:
+        found = expressions.rolled(scope, found, node)
+    if found.type == INT:
+        return scope.operate("!=", BOOL, node, found, Constant(0, INT))
+    found = scope.keep(found)
+    present = scope.operate("!=", BOOL, node, found, NO_VALUE)
+    if found.type.kind == "int":
+        return Conditional(present, scope.operate("!=", BOOL, node, found, Constant(0, INT)), NO, BOOL)
+    return present
+
+
+def conditional(scope: Scope, node: ast.IfExp) -> Expression:
+    tested = test(scope, node.test)
+    then = _branch(scope, tested.if_true, lambda: expressions.value(scope, node.body))
+    otherwise = _branch(scope, tested.if_false, lambda: expressions.value(scope, node.orelse))
+    if scope.rolling is not None and {then.value.type, otherwise.value.type} == {DICE, INT}:
+        then, otherwise = _as_dice(scope, then, node), _as_dice(scope, otherwise, node)
+    both = either(then.value.type, otherwise.value.type)
+    if both is None:
+        problem = f"This is {then.value.type} one way and {otherwise.value.type} the other."
+        raise Refusal(node, problem, "Make both the same kind of thing.")
+    return _either_branch(scope, tested.value, then, otherwise, both)
+
+
+def _as_dice(scope: Scope, branch: _Branch, node: ast.AST) -> _Branch:
+    if branch.value.type == DICE:
+        return branch
+    return _Branch(
+        branch.setup, scope.operate("add bonus", DICE, node, Constant(Dice(0, 1), DICE), branch.value)
+    )
+
+
+def _branch(scope: Scope, facts: Facts, lower: Callable[[], Expression]) -> _Branch:
+    with scope.capture() as setup, scope.assuming(facts):
+        return _Branch(setup, lower())
+
+
+def _either_branch(
+    scope: Scope, tested: Expression, then: _Branch, otherwise: _Branch, both: Type
+) -> Expression:
+    if not then.setup and not otherwise.setup:
+        return Conditional(tested, then.value, otherwise.value, both)
+    result = Local(scope.fresh("either"), both)
+    scope.emit(
+        If(tested, *((*branch.setup, Assign(result.name, branch.value)) for branch in (then, otherwise)))
+    )
+    return result
+
+
+def _negated(scope: Scope, tested: Test, node: ast.AST) -> Test:
+    return Test(scope.operate("not", BOOL, node, tested.value), tested.if_false, tested.if_true)
+
+
+def _joined(scope: Scope, all_needed: bool, operands: Sequence[ast.expr], as_value: bool) -> Test:
+    """`and` or `or`. Split in halves, so that a long run of them makes a shallow tree."""
+    if len(operands) == 1:
+        return test(scope, operands[0], as_value)
+    middle = len(operands) // 2
+    first = _joined(scope, all_needed, operands[:middle], as_value)
+    facts = first.if_true if all_needed else first.if_false
+    with scope.capture() as setup, scope.assuming(facts):
+        second = _joined(scope, all_needed, operands[middle:], as_value)
+    rest = _Branch(setup, second.value)
+    if all_needed:
+        return Test(
+            _either_branch(scope, first.value, rest, _Branch([], NO), BOOL), facts | second.if_true, {}
+        )
+    return Test(_either_branch(scope, first.value, _Branch([], YES), rest, BOOL), {}, facts | second.if_false)
+
+
+def _chain(
+    scope: Scope, left: Expression, left_node: ast.expr, signs: Sequence[ast.cmpop], nodes: Sequence[ast.expr]
+) -> Test:
+    if len(signs) > 10:
+        raise Refusal(left_node, "This chains too many comparisons.", 'Join them with "and".')
+    sign, node = signs[0], nodes[0]
+    if isinstance(sign, ast.In | ast.NotIn):
+        left = scope.keep(left)
+        right = comprehensions.as_list(scope, node)
+    else:
+        left, right = expressions.values(scope, [node], earlier=[left])
+    if scope.rolling is not None:
+        left, right = (_rolled_if_dice(scope, *side) for side in ((left, left_node), (right, node)))
+    if len(signs) == 1:
+        return _compare(scope, sign, left, left_node, right, node)
+    kept = scope.keep(right)
+    first = _compare(scope, sign, left, left_node, kept, node)
+    rest = _branch(scope, {}, lambda: _chain(scope, kept, node, signs[1:], nodes[1:]).value)
+    return Test(_either_branch(scope, first.value, rest, _Branch([], NO), BOOL), {}, {})
+
+
+def _rolled_if_dice(scope: Scope, side: Expression, node: ast.expr) -> Expression:
+    return expressions.rolled(scope, side, node) if side.type == DICE else side
+
+
+def _compare(
+    scope: Scope, sign: ast.cmpop, left: Expression, left_node: ast.expr, right: Expression, node: ast.expr
+) -> Test:
+    if type(sign) in _ORDERINGS:
+        numbers = (
+            expressions.convert(scope, left, INT, left_node),
+            expressions.convert(scope, right, INT, node),
+        )
+        return Test(scope.operate(_ORDERINGS[type(sign)], BOOL, node, *numbers), {}, {})
+    if isinstance(sign, ast.In | ast.NotIn):
+        _refuse_unlike(left.type, left_node, right.type.item, node)
+        if isinstance(node, ast.List | ast.Tuple):
+            for element in node.elts:
+                _refuse_impossible_text(left.type, left_node, element)
+        found = Test(scope.operate("contains", BOOL, node, right, left), {}, {})
+    else:
+        if isinstance(sign, ast.Is | ast.IsNot) and {"record", "none"}.isdisjoint(
+            (left.type.kind, right.type.kind)
+        ):
+            raise Refusal(node, '"is" only compares records and None.', 'Write "==" or "!=".')
+        _refuse_unlike(left.type, left_node, right.type, node)
+        _refuse_impossible_text(left.type, left_node, node)
+        _refuse_impossible_text(right.type, node, left_node)
+        facts = _not_none(left) if right.type == NONE else _not_none(right) if left.type == NONE else {}
+        equal = "same items" if left.type.kind == "list" else "=="
+        found = Test(scope.operate(equal, BOOL, node, left, right), {}, facts)
+    return _negated(scope, found, node) if isinstance(sign, ast.NotIn | ast.NotEq | ast.IsNot) else found
+
+
+def _not_none(found: Expression) -> Facts:
+    path = expressions.path_of(found)
+    return {path: found.type.present} if path and found.type.optional else {}
+
+
+def _refuse_unlike(left: Type, left_node: ast.expr, right: Type, node: ast.expr) -> None:
+    kinds = {left.kind, right.kind}
+    if either(left, right) or kinds == {"int", "bool"}:
+        return
+    if kinds == {"dice", "int"}:
+        dice = left_node if left.kind == "dice" else node
+        raise Refusal(
+            dice,
+            f"{quoted(dice)} is dice that have not been rolled.",
+            f"Roll it first: roll({quoted(dice)}).",
+        )
+    fix = "Test a list with: if the_list:" if kinds == {"list", "none"} else "Compare like with like."
+    raise Refusal(node, f"This compares {left} with {right}, which are never the same.", fix)
+
+
+def _refuse_impossible_text(outcomes: Type, outcomes_node: ast.expr, node: ast.expr) -> None:
+    if isinstance(node, ast.Constant) and isinstance(node.value, str) and outcomes.choices:
+        if node.value not in outcomes.choices and not isinstance(outcomes_node, ast.Constant):
+            problem = f'{quoted(outcomes_node)} is never "{node.value}": it is {outcomes}.'
+            raise Refusal(node, problem, suggest(node.value, outcomes.choices, "Use one of those."))

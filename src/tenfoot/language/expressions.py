@@ -1,0 +1,295 @@
+"""Checks and lowers names, fields, arithmetic and lists.
+
+Each function returns a pure expression, having emitted whatever must run first, in Python's order.
+Expressions, tests and calls nest within one another, so their modules import one another.
+"""
+
+import ast
+import re
+from collections.abc import Sequence
+
+from tenfoot.errors import FaultsError, TenfootError, listed, suggest
+from tenfoot.language import calls, comprehensions, conditions
+from tenfoot.language.refusals import AlreadyRefused, Refusal, left_out, quoted
+from tenfoot.language.scope import Scope, Unusable
+from tenfoot.program.instructions import (
+    NO_VALUE,
+    SCENE,
+    Constant,
+    Expression,
+    Field,
+    FieldName,
+    Local,
+    Roll,
+    RulingValue,
+    TheScene,
+)
+from tenfoot.program.types import BOOL, DICE, INT, NONE, UNKNOWN, Type, either, fits, list_of, one_of
+from tenfoot.program.values import LARGEST, SMALLEST, read_dice
+
+DICE_LITERAL = re.compile(r"\d.*|[dD](\d+|F)((k|kh|kl|d|dh|dl|ro|rr|min|max)\d*|daro)*")
+_SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%"}
+_OTHER_LANGUAGES = {"true": "True", "yes": "True", "false": "False", "no": "False", "none": "None"}
+
+
+def value(scope: Scope, node: ast.expr) -> Expression:
+    match node:
+        case ast.Constant(literal):
+            return _literal(literal, node)
+        case ast.Name():
+            return _name(scope, node)
+        case ast.Attribute():
+            return field_of(scope, value(scope, node.value), node)
+        case ast.UnaryOp(ast.USub(), ast.Constant(int(literal))):
+            return _literal(-literal, node)
+        case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
+            amount = number(scope, operand)
+            return (
+                scope.operate("-", INT, node, Constant(0, INT), amount)
+                if isinstance(sign, ast.USub)
+                else amount
+            )
+        case ast.BinOp(left, _, right):
+            return arithmetic(scope, node, *values(scope, [left, right]))
+        case ast.BoolOp() | ast.Compare() | ast.UnaryOp(ast.Not()):
+            return conditions.test(scope, node, as_value=True).value
+        case ast.IfExp():
+            return conditions.conditional(scope, node)
+        case ast.List(elements):
+            return list_literal(scope, node, elements)
+        case ast.ListComp():
+            return comprehensions.gathered(scope, node)
+        case ast.Subscript(items, ast.Slice() as bounds):
+            return _slice(scope, node, items, bounds)
+        case ast.Subscript(items, position):
+            listed_items, at = values(scope, [items, position])
+            item = item_type(listed_items, items)
+            return scope.operate("item", item, node, listed_items, convert(scope, at, INT, position))
+        case ast.Call():
+            result = calls.call(scope, node)
+            if result.type.kind == "nothing":
+                problem = f"{quoted(node.func)} gives no result to use."
+                raise Refusal(node, problem, "Call it on a line of its own.")
+            return result
+    raise left_out(node.op if isinstance(node, ast.UnaryOp) else node, node)
+
+
+def values(scope: Scope, nodes: Sequence[ast.expr], earlier: Sequence[Expression] = ()) -> list[Expression]:
+    """Several values, left to right. One is set aside if a later one runs statements that could change it."""
+    found = list(earlier)
+    for node in nodes:
+        with scope.capture() as setup:
+            latest = value(scope, node)
+        if setup:
+            found = [scope.keep(expression) for expression in found]
+        scope.emit(*setup)
+        found.append(latest)
+    return found
+
+
+def number(scope: Scope, node: ast.expr) -> Expression:
+    return convert(scope, value(scope, node), INT, node)
+
+
+def convert(scope: Scope, given: Expression, wanted: Type, node: ast.AST, role: str = "This") -> Expression:
+    """`given` as the wanted type. A yes counts as 1, and inside roll(...) dice are rolled."""
+    if fits(given.type, wanted):
+        return given
+    if wanted.kind == "int" and given.type == BOOL:
+        return scope.operate("as number", INT, node, given)
+    if wanted.kind == "int" and given.type == DICE:
+        return rolled(scope, given, node)
+    if wanted.kind == "dice" and isinstance(given, Constant) and isinstance(given.value, str):
+        return dice_constant(given.value, node)
+    if given.type.optional and fits(given.type.present, wanted):
+        raise _may_be_none(node)
+    fix = f"Give it {wanted}."
+    if wanted.choices and given.type.choices:
+        fix = suggest(
+            next((c for c in given.type.choices if c not in wanted.choices), ""), wanted.choices, fix
+        )
+    elif wanted.kind == "list" and fits(given.type, wanted.item):
+        fix = f"Make a list of one: [{quoted(node)}]."
+    elif given.type.kind == "list" and fits(given.type.item, wanted):
+        fix = f"Take one from the list, as in pick({quoted(node)}), or loop over it with for."
+    elif wanted == BOOL and given.type == INT:
+        fix = "Write True or False, or compare it with something."
+    raise Refusal(node, f"{role} should be {wanted}, but it is {given.type}.", fix)
+
+
+def rolled(scope: Scope, dice: Expression, node: ast.AST) -> Expression:
+    if scope.rolling is None:
+        problem = f"{quoted(node)} is dice that have not been rolled."
+        raise Refusal(node, problem, f"Roll it first: roll({quoted(node)}).")
+    total = Local(scope.fresh("roll"), INT)
+    scope.emit(Roll(total.name, dice, scope.rolling, scope.place(node)))
+    return total
+
+
+def dice_constant(notation: str, node: ast.AST) -> Constant:
+    try:
+        return Constant(read_dice(notation), DICE)
+    except FaultsError as error:
+        raise Refusal(
+            node, error.faults[0].problem, error.faults[0].fix or "Write dice such as 2d6."
+        ) from None
+    except TenfootError as error:
+        raise Refusal(node, str(error), "Write dice such as 2d6.") from None
+
+
+def item_type(items: Expression, node: ast.AST) -> Type:
+    if items.type.kind != "list":
+        raise Refusal(node, f"{quoted(node)} is {items.type}, not a list.", "Use a list, or range(...).")
+    if items.type.item is UNKNOWN:
+        fix = "Say what it will hold, as in: names: list[int] = []"
+        raise Refusal(node, f"{quoted(node)} is always empty here.", fix)
+    return items.type.item
+
+
+def path_of(expression: Expression) -> str | None:
+    """The name under which a test can show that a local or its field is not None."""
+    if isinstance(expression, Field):
+        owner = path_of(expression.record)
+        return owner and f"{owner}.{expression.field.name}"
+    if isinstance(expression, TheScene):
+        return "scene"
+    return expression.name if isinstance(expression, Local | RulingValue) else None
+
+
+def field_of(scope: Scope, owner: Expression, node: ast.Attribute) -> Expression:
+    if owner.type.optional or owner.type == NONE:
+        raise _may_be_none(node.value)
+    if owner.type == DICE and node.attr in ("count", "sides", "bonus"):
+        return scope.operate(node.attr, INT, node, owner)
+    if owner.type.kind != "record":
+        fixes = {"dice": "Dice have .count, .sides and .bonus.", "list": "Loop over the list with for."}
+        problem = f'{quoted(node.value)} is {owner.type}, which has no "{node.attr}".'
+        raise Refusal(node, problem, fixes.get(owner.type.kind, "Only records have fields."))
+    fields = scope.declared.classes[owner.type.record]
+    if node.attr not in fields:
+        if node.attr in scope.declared.refused:
+            raise AlreadyRefused
+        add = f'Add it under "class {owner.type.record}:", as in {node.attr}: int = 0'
+        raise Refusal(node, f'{owner.type} has no field "{node.attr}".', suggest(node.attr, fields, add))
+    found = Field(owner, FieldName(owner.type.record, node.attr), fields[node.attr].type)
+    narrowed = scope.variables.get(path_of(found) or "")
+    return Field(owner, found.field, narrowed) if isinstance(narrowed, Type) else found
+
+
+def arithmetic(scope: Scope, node: ast.BinOp, left: Expression, right: Expression) -> Expression:
+    if type(node.op) not in _SIGNS:
+        raise left_out(node.op, node)
+    sign, kinds = _SIGNS[type(node.op)], (left.type.kind, right.type.kind)
+    if "text" in kinds:
+        raise Refusal(node, "Texts cannot be joined or changed.", 'Put values in a text with say(f"{...}").')
+    if sign == "+" and kinds[0] == "list":
+        both = either(left.type, right.type) or convert(scope, right, left.type, node.right).type
+        return scope.operate("join", both, node, left, right)
+    if sign == "+" and left.type == right.type == DICE:
+        if scope.rolling is None:
+            raise Refusal(
+                node, "Two lots of dice can only be added in a roll.", f"Write roll({quoted(node)})."
+            )
+        return rolled(scope, scope.operate("list", list_of(DICE), node, left, right), node)
+    if sign in "+-" and left.type == DICE and right.type != DICE:
+        bonus = convert(scope, right, INT, node.right)
+        bonus = bonus if sign == "+" else scope.operate("-", INT, node, Constant(0, INT), bonus)
+        return scope.operate("add bonus", DICE, node, left, bonus)
+    if sign == "+" and right.type == DICE:
+        return scope.operate("add bonus", DICE, node, right, convert(scope, left, INT, node.left))
+    first = convert(scope, left, INT, node.left)
+    return scope.operate(sign, INT, node, first, convert(scope, right, INT, node.right))
+
+
+def list_literal(scope: Scope, node: ast.expr, elements: Sequence[ast.expr]) -> Expression:
+    items, item = values(scope, elements), UNKNOWN
+    for element, found in zip(elements, items, strict=True):
+        both = either(item, listable(found.type, element))
+        if both is None:
+            problem = f"A list holds one kind of thing, and this has {item} and {found.type}."
+            raise Refusal(element, problem, "Make two lists.")
+        item = both
+    return scope.operate("list", list_of(item), node, *items)
+
+
+def listable(item: Type, node: ast.AST) -> Type:
+    if item.kind == "list":
+        raise Refusal(node, "A list cannot hold lists.", "Join them into one with +.")
+    if item.optional or item == NONE:
+        raise _may_be_none(node)
+    return item
+
+
+def _may_be_none(node: ast.AST) -> Refusal:
+    return Refusal(
+        node, f"{quoted(node)} may be None here.", f"Test it first: if {quoted(node)} is not None:"
+    )
+
+
+def _literal(literal: object, node: ast.expr) -> Constant:
+    match literal:
+        case None:
+            return NO_VALUE
+        case bool():
+            return Constant(literal, BOOL)
+        case int() if SMALLEST <= literal <= LARGEST:
+            return Constant(literal, INT)
+        case int():
+            raise Refusal(node, f"Numbers run from {SMALLEST:,} to {LARGEST:,}.", "Use a smaller one.")
+        case str():
+            return Constant(literal, one_of(literal))
+        case float():
+            fix = "Multiply, then divide: x * 3 // 2 is one and a half times x."
+            raise Refusal(node, "Rules use whole numbers only.", fix)
+    raise left_out(node)
+
+
+def _name(scope: Scope, node: ast.Name) -> Expression:
+    name = scope.aliases.get(node.id, node.id)
+    known = scope.variables.get(name)
+    if isinstance(known, Unusable):
+        raise Refusal(node, *known) if known.problem else AlreadyRefused
+    if name in scope.assignments or name != node.id:
+        if known is None:
+            raise Refusal(node, f'"{name}" is used before it is set.', "Give it a value on an earlier line.")
+        return Local(name, known)
+    if DICE_LITERAL.fullmatch(name):
+        return dice_constant(name, node)
+    if name in scope.constants:
+        return scope.constants[name]
+    if name in scope.declared.rulings:
+        return RulingValue(name, known or scope.declared.rulings[name].type)
+    if name == "scene":
+        return SCENE
+    if name in scope.declared.refused:
+        raise AlreadyRefused
+    if scope.declared.rule_key(name, scope.book):
+        raise Refusal(node, f'"{name}" is a rule, not a value.', f"Call it with brackets: {name}(...).")
+    raise Refusal(node, f'Nothing here is called "{name}".', _hint(scope, name))
+
+
+def _hint(scope: Scope, name: str) -> str:
+    if name.lower() in _OTHER_LANGUAGES:
+        return f"Write {_OTHER_LANGUAGES[name.lower()]}."
+    owners = [
+        f"{local}.{name}"
+        for local, known in {**scope.variables, "scene": SCENE.type}.items()
+        if isinstance(known, Type)
+        and name in scope.declared.classes.get(known.record, ())
+        and "%" not in local
+    ]
+    if owners:
+        return f"Say whose: {listed(owners, 'or')}."
+    in_reach = [*scope.assignments, *scope.aliases, *scope.constants, *scope.declared.rulings, "scene"]
+    return suggest(name, in_reach, f'Set it first, or put it in quotes if it is a text: "{name}".')
+
+
+def _slice(scope: Scope, node: ast.expr, items: ast.expr, bounds: ast.Slice) -> Expression:
+    if bounds.step:
+        raise Refusal(node, "A slice has only a start and an end.", "Write xs[a:b].")
+    lower, upper = bounds.lower or ast.Constant(0), bounds.upper or ast.Constant(LARGEST)
+    whole, start, stop = values(scope, [items, lower, upper])
+    item_type(whole, items)
+    return scope.operate(
+        "slice", whole.type, node, whole, convert(scope, start, INT, lower), convert(scope, stop, INT, upper)
+    )

@@ -1,0 +1,97 @@
+"""Stacks books on what they build on, and refuses stacks that cannot work."""
+
+import ast
+from collections.abc import Sequence
+from pathlib import Path
+
+from tenfoot.errors import Fault, FaultsError, TenfootError
+from tenfoot.files import LIBRARY, read_text
+from tenfoot.language.drafts import Draft, read_draft
+from tenfoot.language.linking import link
+from tenfoot.language.parsing import LARGEST_RULE_FILE
+from tenfoot.language.shelf import UnsavedBook, books_in, find_book, no_such_book_hint, own_books_folder
+from tenfoot.program.rulebook import Program
+
+MOST_BOOKS = 40
+
+BookSource = str | Path | UnsavedBook
+
+
+def load_rules(books: Sequence[BookSource]) -> Program:
+    """Check these books, each laid on those before it, and lower them to one program."""
+    named = [_draft_of(book) for book in books]
+    stack: dict[str, Draft] = {}
+    for draft in named:
+        _lay(draft, stack, named, ())
+    drafts = tuple(stack.values())
+    _refuse_conflicts(stack)
+    _refuse_two_games(stack)
+    return link(drafts)
+
+
+def _draft_of(book: BookSource) -> Draft:
+    if isinstance(book, UnsavedBook):
+        return read_draft(book.path, book.path.name, book.text)
+    path = find_book(book) if isinstance(book, str) else book
+    shown_as = path.name if path.parent == LIBRARY else str(path)
+    text = read_text(path, LARGEST_RULE_FILE)
+    return read_draft(path.resolve(), shown_as, text)
+
+
+def _lay(draft: Draft, stack: dict[str, Draft], named: Sequence[Draft], above: tuple[Draft, ...]) -> None:
+    name = draft.name.casefold()
+    if name in stack:
+        if stack[name].path != draft.path:
+            raise TenfootError(
+                f'Two books are called "{name}": {stack[name].path} and {draft.path}. Rename one.'
+            )
+        return
+    if len(stack) + len(above) >= MOST_BOOKS:
+        raise TenfootError(f"At most {MOST_BOOKS} books can be stacked.")
+    for below, node in draft.builds_on.items():
+        if any(below.casefold() == book.name.casefold() for book in (*above, draft)):
+            fix = (
+                "Rename this file." if below.casefold() == name else "Move what they share into a third book."
+            )
+            raise _refusal(draft, node, f'"{below}" would build on itself.', fix)
+        _lay(_book_below(draft, below, node, [*stack.values(), *named]), stack, named, (*above, draft))
+    stack[name] = draft
+
+
+def _book_below(draft: Draft, name: str, node: ast.AST, at_hand: Sequence[Draft]) -> Draft:
+    """A book that the question already has comes first, so that a user's own copy of a base is built on."""
+    for book in at_hand:
+        if book.name.casefold() == name.casefold():
+            return book
+    books = books_in(draft.path.parent, LIBRARY, own_books_folder())
+    if name.casefold() not in books:
+        raise _refusal(draft, node, f'There is no book called "{name}".', no_such_book_hint(name, books))
+    return _draft_of(books[name.casefold()])
+
+
+def _refusal(draft: Draft, node: ast.AST, problem: str, fix: str) -> FaultsError:
+    return FaultsError(*sorted([*draft.faults, Fault(draft.source.place(node), problem, fix)]))
+
+
+def _refuse_conflicts(stack: dict[str, Draft]) -> None:
+    for draft in stack.values():
+        for other, why in draft.conflicts.items():
+            if other.casefold() in stack:
+                raise TenfootError(f'"{draft.name}" and "{other}" cannot be used together. {why}')
+
+
+def _refuse_two_games(stack: dict[str, Draft]) -> None:
+    """Two base books that define the same rule are rival games: say so, not each of their clashes."""
+    first_to_define: dict[str, Draft] = {}
+    built_on = {below.casefold(): draft for draft in stack.values() for below in draft.builds_on}
+    for name, draft in stack.items():
+        own_rules = [rule.name for rule in draft.rules if not rule.decorator_list and rule.name[0] != "_"]
+        for rule in () if draft.builds_on else own_rules:
+            game = first_to_define.setdefault(rule, draft)
+            if game is not draft and (name in built_on or draft.path.parent == LIBRARY.resolve()):
+                what = (
+                    f'"{built_on[name].name}" is a house rule for "{name}"'
+                    if name in built_on
+                    else f'"{name}" is a game'
+                )
+                raise TenfootError(f'{what}, so it cannot be laid on "{game.name}".')

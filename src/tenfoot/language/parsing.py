@@ -1,0 +1,164 @@
+"""A rule file's text to a syntax tree, with dice literals let through and every syntax error found.
+
+Python's parser rejects `2d6`, so a literal's first digit is swapped for a letter that stands for it,
+and swapped back in the tree. The tree that leaves here is shallow enough to walk by recursion.
+"""
+
+import ast
+import io
+import re
+import tokenize
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass
+
+from tenfoot.errors import Fault, FaultsError, Place
+
+LARGEST_RULE_FILE = 256 * 1024
+LONGEST_STATEMENT = 2000
+DEEPEST_NESTING = 120
+_MOST_SYNTAX_ERRORS = 50
+
+# Linear B syllables: legal at the start of a name, and never typed by a referee.
+_MASKS = "".join(chr(0x10000 + digit) for digit in range(10))
+_FIRST_DIGIT = re.compile(r"(?<![\w.\\])[0-9](?=[0-9]{0,9}[dD]\w)")
+_UNMASK = str.maketrans(_MASKS, "0123456789")
+
+_PASTED = {
+    **dict.fromkeys("“”„", '"'),
+    **dict.fromkeys("‘’", "'"),
+    **dict.fromkeys("–—−", "-"),
+    **dict.fromkeys("\u00a0\u2009\u202f", " "),
+    **{"≥": ">=", "≤": "<=", "≠": "!=", "×": "*", "÷": "//", "\u200b": "", "\ufeff": ""},
+}
+
+# What Python's complaint, then the line itself, suggests.
+_SYNTAX_ADVICE = [
+    (r"expected ':'.*\n\s*else\s+if\b", 'There is no "else if".', 'Write "elif".'),
+    (r"expected ':'", "This line needs a colon.", 'End it with ":".'),
+    (r"Maybe you meant '=='", 'A single "=" sets a value; it does not compare.', 'Write "==".'),
+    (
+        r"expected an indented block",
+        "Something indented must come before this line.",
+        "Indent it four spaces.",
+    ),
+    (r"indent|tabs", "This line is not indented like those around it.", "Use four spaces for each level."),
+    (r"unterminated", "This text has no closing quote.", "End it with the quote that opens it."),
+    (r"never closed", "This bracket is never closed.", "Add the closing bracket."),
+    (r"unmatched|does not match", "This bracket closes nothing.", "Remove it, or add its opening bracket."),
+    (r"forgot a comma", "Something is missing between these.", "Add a comma, or a sign such as +."),
+    (r"\n.*\b\d*d(%|\d+!)", "These dice need quotes.", 'Write them as a text: roll("2d6!").'),
+    (r"\n.*(=>|=<|<>)", "This is not a comparison.", "Write >=, <= or !=."),
+    (r"\n.*(&&|\|\||!\w)", "This sign is not part of the rule language.", 'Write "and", "or" or "not".'),
+    (r"\n.*\+\+\s*$", 'There is no "++".', 'Write "+= 1".'),
+    (r"", "This line cannot be read.", 'Look for a stray or missing sign. A comment starts with "#".'),
+]
+
+
+@dataclass(frozen=True)
+class Source:
+    """The lines that a tree was parsed from, for turning its nodes into places."""
+
+    file: str
+    masked_lines: tuple[str, ...]
+
+    def at(self, line: int, column: int = 1) -> Place:
+        line = min(max(line, 1), len(self.masked_lines))
+        return Place(self.file, line, max(column, 1), self.masked_lines[line - 1].translate(_UNMASK))
+
+    def place(self, node: ast.AST) -> Place:
+        line = min(getattr(node, "lineno", 1), len(self.masked_lines))
+        before = self.masked_lines[line - 1].encode()[: getattr(node, "col_offset", 0)]
+        return self.at(line, len(before.decode(errors="ignore")) + 1)
+
+
+def parse_book(file: str, text: str) -> tuple[Source, ast.Module, list[Fault]]:
+    """The tree, and faults that did not stop the parse. Raises if any did."""
+    if len(text) > LARGEST_RULE_FILE:
+        limit = f"A rule file may hold {LARGEST_RULE_FILE // 1024} KB."
+        raise FaultsError(Fault(Place(file, 1), limit, "Split it into books that build on one another."))
+    text = re.sub(r"\r\n?", "\n", text).replace("\0", " ").encode(errors="replace").decode()
+    lines = _FIRST_DIGIT.sub(lambda digit: _MASKS[int(digit[0])], text).split("\n")
+    _refuse_long_statements(Source(file, tuple(lines)))
+    faults: list[Fault] = []
+    whole = True
+    for _ in range(_MOST_SYNTAX_ERRORS):
+        source = Source(file, tuple(lines))
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                tree = ast.parse("\n".join(lines))
+        except SyntaxError as error:
+            place = source.at(error.lineno or 1, error.offset or 1)
+            if pasted := _mend_pasted(error, place, lines):
+                faults.append(pasted)
+                continue
+            advice = next(a for a in _SYNTAX_ADVICE if re.search(a[0], f"{error.msg}\n{place.text[:500]}"))
+            faults.append(Fault(place, *advice[1:]))
+            whole = False
+            if "triple-quoted" in error.msg or not _blank_declaration(place.line - 1, lines):
+                break
+        except (RecursionError, MemoryError):
+            raise _too_deep(source.at(1)) from None
+        else:
+            if not whole:
+                break
+            _unmask(tree, source)
+            return source, tree, faults
+    raise FaultsError(*sorted(set(faults)))
+
+
+def _refuse_long_statements(source: Source) -> None:
+    """Checked before parsing, since a long enough statement overflows the parser's own stack."""
+    length = 0
+    with suppress(tokenize.TokenError, SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+        for token in tokenize.generate_tokens(io.StringIO("\n".join(source.masked_lines)).readline):
+            length = 0 if token.type == tokenize.NEWLINE else length + (token.type != tokenize.NL)
+            if length > LONGEST_STATEMENT:
+                problem = f"This statement is over {LONGEST_STATEMENT:,} words and signs long."
+                raise FaultsError(Fault(source.at(token.start[0]), problem, "Split it into steps."))
+
+
+def _mend_pasted(error: SyntaxError, place: Place, lines: list[str]) -> Fault | None:
+    """Swap a word processor's signs for plain ones, so that the rest of the file can be checked."""
+    line = lines[place.line - 1]
+    found = next((sign for sign in _PASTED if f"U+{ord(sign):04X}" in error.msg and sign in line), None)
+    if found is None:
+        return None
+    lines[place.line - 1] = line.translate(str.maketrans(_PASTED))
+    if found.isspace() or not found.isprintable():
+        return Fault(place, "There is an invisible character here, from pasting.", "Type this part again.")
+    return Fault(
+        place, f"{found} is a word processor's sign.", f"Type a plain {_PASTED[found]} in its place."
+    )
+
+
+def _blank_declaration(at: int, lines: list[str]) -> bool:
+    """Empty the rule or class around a line, so that later syntax errors come to light."""
+
+    def opens(line: str) -> bool:
+        return line.startswith(("def ", "class ", "@"))
+
+    start = next((above for above in range(at, -1, -1) if opens(lines[above])), 0)
+    end = next((below for below in range(at + 1, len(lines)) if opens(lines[below])), len(lines))
+    while start > 0 and lines[start - 1].startswith("@"):
+        start -= 1
+    blanked = any(lines[start:end])
+    lines[start:end] = [""] * (end - start)
+    return blanked
+
+
+def _unmask(tree: ast.Module, source: Source) -> None:
+    waiting: list[tuple[ast.AST, int]] = [(tree, 0)]
+    while waiting:
+        node, depth = waiting.pop()
+        if depth > DEEPEST_NESTING and hasattr(node, "lineno"):
+            raise _too_deep(source.place(node))
+        for name, value in ast.iter_fields(node):
+            if isinstance(value, str):
+                setattr(node, name, value.translate(_UNMASK))
+        waiting += ((child, depth + 1) for child in ast.iter_child_nodes(node))
+
+
+def _too_deep(place: Place) -> FaultsError:
+    problem = f"This is nested or chained more than {DEEPEST_NESTING} deep."
+    return FaultsError(Fault(place, problem, "Split it into steps, or look the value up in a list."))

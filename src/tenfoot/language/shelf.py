@@ -1,0 +1,50 @@
+"""Where books are found: those that Tenfoot ships, the user's own, and files named by path."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from tenfoot.errors import TenfootError, listed, suggest
+from tenfoot.files import LIBRARY, user_folder
+
+SUFFIX = ".rules"
+
+
+class UnsavedBook(NamedTuple):
+    """Text that is treated as if it were the user's book of that name."""
+
+    name: str
+    text: str
+
+    @property
+    def path(self) -> Path:
+        return own_books_folder() / f"{self.name}{SUFFIX}"
+
+
+def own_books_folder() -> Path:
+    return user_folder() / "rules"
+
+
+def books_in(*folders: Path) -> dict[str, Path]:
+    """The books of some folders, by name in lower case. The first folder to have a name keeps it."""
+    paths = (path for folder in reversed(folders) for path in folder.glob(f"*{SUFFIX}"))
+    return dict(sorted({path.stem.casefold(): path for path in paths}.items()))
+
+
+def shelved_books() -> dict[str, Path]:
+    """The books that can be named from anywhere."""
+    return books_in(LIBRARY, own_books_folder())
+
+
+def find_book(name: str) -> Path:
+    """A book by its name, or by its path."""
+    if name.casefold().endswith(SUFFIX) or Path(name).name != name:
+        return Path(name)
+    books = books_in(LIBRARY, own_books_folder(), Path())
+    if name.casefold() not in books:
+        raise TenfootError(f'There is no book called "{name}". {no_such_book_hint(name, books)}')
+    return books[name.casefold()]
+
+
+def no_such_book_hint(name: str, books: Iterable[str]) -> str:
+    return suggest(name, books, f"The books are {listed(books)}.")

@@ -1,0 +1,344 @@
+"""Checks and lowers the body of one rule, following what each local holds along every path."""
+
+import ast
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from tenfoot.language import calls, comprehensions, conditions, expressions
+from tenfoot.language.annotations import annotated_type
+from tenfoot.language.refusals import Refusal, left_out, noting_refusals, quoted
+from tenfoot.language.scope import Facts, Scope, Unusable, Variables, merged
+from tenfoot.program.instructions import (
+    NO,
+    NO_VALUE,
+    Assign,
+    Block,
+    Break,
+    Constant,
+    Continue,
+    Expression,
+    Field,
+    For,
+    If,
+    Loop,
+    Return,
+    Store,
+)
+from tenfoot.program.types import NONE, NOTHING, UNKNOWN, Type, either, fits
+
+_DEEPEST_LOOPS = 10
+
+
+@dataclass
+class _OpenLoop:
+    label: str
+    at_breaks: list[Variables] = field(default_factory=list)
+    at_continues: list[Variables] = field(default_factory=list)
+
+
+def assignments_in(rule: ast.FunctionDef) -> dict[str, list[ast.expr | None]]:
+    """Each local of a rule, with every value that it is plainly set to; None stands for any other way."""
+    found: dict[str, list[ast.expr | None]] = {argument.arg: [None] for argument in rule.args.args}
+    for node in ast.walk(rule):
+        if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.For):
+            for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+                for name in target.elts if isinstance(target, ast.Tuple) else [target]:
+                    if isinstance(name, ast.Name):
+                        found.setdefault(name.id, []).append(
+                            node.value if isinstance(node, ast.Assign) else None
+                        )
+    return found
+
+
+def lower_body(scope: Scope, rule: ast.FunctionDef, promised: Type | None) -> tuple[Block, Type]:
+    """A rule's instructions and its result, which must be of the `promised` kind if there is one."""
+    body = _Body(scope)
+    faults_before = len(scope.faults)
+    with scope.capture() as block:
+        body.statements(rule.body)
+    scope.block = block
+    result = promised if promised is not None else UNKNOWN
+    for node, returned in body.returns:
+        with noting_refusals(scope.source, scope.faults):
+            result = _widened(result, returned, node, fixed=promised is not None)
+    if body.reachable:
+        scope.emit(Return(NO_VALUE))
+        if result not in (UNKNOWN, NOTHING, NONE) and len(scope.faults) == faults_before:
+            with noting_refusals(scope.source, scope.faults):
+                problem = f"{rule.name} gives {result}, but it can reach its end without giving anything."
+                raise Refusal(rule, problem, "Add a return after its last line.")
+    if result == UNKNOWN and body.lost_a_return:
+        return tuple(block), UNKNOWN
+    return tuple(block), NOTHING if result in (UNKNOWN, NONE) else result
+
+
+def _widened(result: Type, returned: Type, node: ast.Return, fixed: bool) -> Type:
+    if {result, returned} == {NONE, NOTHING}:
+        return NOTHING
+    both = either(result, returned)
+    if both is None or (fixed and both.optional and not result.optional):
+        problem = (
+            f"This gives {returned}, where the rule {'should give' if fixed else 'also gives'} {result}."
+        )
+        raise Refusal(node, problem, "Make every return give the same kind of thing.")
+    return both
+
+
+class _Body:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.reachable = True
+        self.returns: list[tuple[ast.Return, Type]] = []
+        self.lost_a_return = False
+        self.loops: list[_OpenLoop] = []
+        self.loop_heads: dict[ast.AST, Variables] = {}
+
+    def statements(self, nodes: Sequence[ast.stmt]) -> None:
+        for at, node in enumerate(nodes):
+            if not self.reachable:
+                self.block(nodes[at:], self.scope.variables)  # checked all the same
+                self.reachable = False
+                return
+            finished = False
+            with noting_refusals(self.scope.source, self.scope.faults):
+                self.statement(node)
+                finished = True
+            if not finished:
+                self._give_up_on(node)
+
+    def block(self, nodes: Sequence[ast.stmt], variables: Variables) -> tuple[Block, list[Variables]]:
+        """A nested block, and what is known at its end, if that can be reached."""
+        self.scope.variables, self.reachable = dict(variables), True
+        with self.scope.capture() as block:
+            self.statements(nodes)
+        return tuple(block), [self.scope.variables] if self.reachable else []
+
+    def _give_up_on(self, node: ast.stmt) -> None:
+        for inner in ast.walk(node):
+            if isinstance(inner, ast.Name) and isinstance(inner.ctx, ast.Store):
+                if not (isinstance(node, ast.AugAssign) and inner.id in self.scope.variables):
+                    self.scope.variables[inner.id] = Unusable()
+            self.lost_a_return |= isinstance(inner, ast.Return)
+        self.reachable = not isinstance(node, ast.Return)
+
+    def _carry_on_from(self, ends: list[Variables]) -> None:
+        self.reachable = bool(ends)
+        if ends:
+            self.scope.variables = merged(ends)
+
+    def statement(self, node: ast.stmt) -> None:
+        scope = self.scope
+        match node:
+            case ast.Pass() | ast.Expr(ast.Constant(str())):
+                pass
+            case ast.Expr(ast.Call() as call):
+                scope.keep(calls.call(scope, call))
+            case ast.Expr(value):
+                fix = (
+                    'To set it, write a single "=".'
+                    if isinstance(value, ast.Compare)
+                    else "Give it a name, or return it."
+                )
+                expressions.value(scope, value)
+                raise Refusal(node, "This line works out a value and does nothing with it.", fix)
+            case ast.Assign(targets, value):
+                found = expressions.value(scope, value)
+                found = scope.keep(found) if len(targets) > 1 else found
+                for target in targets:
+                    self._assign(target, found, value)
+            case ast.AnnAssign(ast.Name() as target, annotation, ast.expr() as value):
+                wanted = annotated_type(annotation, scope.declared)
+                self._assign(
+                    target, expressions.convert(scope, expressions.value(scope, value), wanted, value), value
+                )
+                scope.variables[target.id] = wanted
+            case ast.AugAssign():
+                self._update(node)
+            case ast.If():
+                self._if(node)
+            case ast.While() | ast.For():
+                self._loop(node)
+            case ast.Break() | ast.Continue():
+                self._jump(node)
+            case ast.Return(value):
+                found = NO_VALUE if value is None else self._returned(value)
+                self.returns.append((node, NOTHING if value is None else found.type))
+                scope.emit(Return(found))
+                self.reachable = False
+            case _:
+                raise left_out(node)
+
+    def _returned(self, node: ast.expr) -> Expression:
+        """`return usual(...)` is allowed even where the usual rule gives nothing."""
+        return (
+            calls.call(self.scope, node)
+            if isinstance(node, ast.Call)
+            else expressions.value(self.scope, node)
+        )
+
+    def _assign(self, target: ast.expr, found: Expression, value: ast.AST) -> None:
+        if isinstance(target, ast.Name):
+            self._set_local(target, found.type)
+            self.scope.emit(Assign(target.id, found))
+        elif isinstance(target, ast.Attribute):
+            found, owner = expressions.values(self.scope, [target.value], earlier=[found])
+            self._store(owner, target, found, value)
+        elif isinstance(target, ast.Subscript):
+            raise Refusal(
+                target, "A list cannot be changed.", "Make a new one: xs = xs[:i] + [x] + xs[i + 1:]"
+            )
+        else:
+            raise left_out(target)
+
+    def _set_local(self, target: ast.Name, holds: Type) -> None:
+        name = target.id
+        if expressions.DICE_LITERAL.fullmatch(name) or name == "scene":
+            raise Refusal(
+                target, f'"{name}" already means something, so it cannot be set.', "Use another name."
+            )
+        if name in self.scope.constants or (
+            name in self.scope.declared.rulings and name not in self.scope.variables
+        ):
+            fix = 'Use another name. What must change and last belongs in "class Scene:".'
+            raise Refusal(target, f'"{name}" is fixed for the whole run, so a rule cannot set it.', fix)
+        self.scope.forget(name)
+        self.scope.variables[name] = holds
+
+    def _store(self, owner: Expression, target: ast.Attribute, found: Expression, value: ast.AST) -> None:
+        scope = self.scope
+        place = expressions.field_of(scope, owner, target)
+        if not isinstance(place, Field):
+            raise Refusal(target, "Dice cannot be changed.", "Make new ones with dice(count, sides).")
+        holds = scope.declared.classes[place.field.of_class][target.attr].type
+        found = expressions.convert(scope, found, holds, value, f'"{target.attr}"')
+        scope.emit(Store(owner, place.field, found, scope.place(target)))
+        scope.forget_fields({target.attr})
+        path = expressions.path_of(place)
+        if (
+            path
+            and path.split(".").count(target.attr) == 1
+            and holds.optional
+            and fits(found.type, holds.present)
+        ):
+            scope.variables[path] = holds.present
+
+    def _update(self, node: ast.AugAssign) -> None:
+        scope, target = self.scope, node.target
+        if isinstance(target, ast.Attribute):
+            owner = scope.keep(expressions.value(scope, target.value))
+            before = expressions.field_of(scope, owner, target)
+        elif (
+            isinstance(target, ast.Name)
+            and target.id in scope.declared.rulings.keys() - scope.variables.keys()
+        ):
+            return self._set_local(target, UNKNOWN)
+        else:
+            before = expressions.value(scope, target)
+        if before.type.kind == "list":
+            # In Python this would change the list under every other name that it has.
+            name = quoted(target)
+            raise Refusal(node, "A list cannot be changed.", f"Make a new one: {name} = {name} + [...]")
+        both = expressions.values(scope, [node.value], earlier=[before])
+        after = expressions.arithmetic(
+            scope, ast.copy_location(ast.BinOp(target, node.op, node.value), node), *both
+        )
+        if isinstance(target, ast.Attribute):
+            return self._store(owner, target, after, node)
+        return self._assign(target, after, node)
+
+    def _test(self, node: ast.expr) -> conditions.Test:
+        """A refused test still lets the blocks under it be checked."""
+        with noting_refusals(self.scope.source, self.scope.faults):
+            return conditions.test(self.scope, node)
+        return conditions.Test(NO, {}, {})
+
+    def _given(self, facts: Facts) -> Variables:
+        return {**self.scope.variables, **facts}
+
+    def _if(self, node: ast.If) -> None:
+        tested = self._test(node.test)
+        if_true, if_false = self._given(tested.if_true), self._given(tested.if_false)
+        then, then_ends = self.block(node.body, if_true)
+        otherwise, other_ends = self.block(node.orelse, if_false)
+        self.scope.emit(If(tested.value, then, otherwise))
+        self._carry_on_from(then_ends + other_ends)
+
+    def _jump(self, node: ast.Break | ast.Continue) -> None:
+        if not self.loops:
+            raise Refusal(
+                node, f'"{quoted(node)}" belongs inside a loop.', 'To leave the rule, write "return".'
+            )
+        loop = self.loops[-1]
+        (loop.at_breaks if isinstance(node, ast.Break) else loop.at_continues).append(self.scope.variables)
+        self.scope.emit(Break(loop.label) if isinstance(node, ast.Break) else Continue(loop.label))
+        self.reachable = False
+
+    def _loop(self, node: ast.While | ast.For) -> None:
+        """Check the body again until what is known at its head covers every way of getting there."""
+        scope = self.scope
+        if node.orelse:
+            raise Refusal(
+                node.orelse[0], 'A loop has no "else".', "Line it up with the if that it belongs to."
+            )
+        if len(self.loops) >= _DEEPEST_LOOPS:
+            raise Refusal(
+                node, f"Loops nest at most {_DEEPEST_LOOPS} deep.", "Move the inner ones to another rule."
+            )
+        items = comprehensions.loop_items(scope, node.iter) if isinstance(node, ast.For) else None
+        # Starting from the last visit's head keeps nested loops from being checked exponentially often.
+        head = _covering(scope.variables, self.loop_heads.get(node, scope.variables))
+        faults_before, returns_before, lost_before = len(scope.faults), len(self.returns), self.lost_a_return
+        while True:
+            loop = _OpenLoop(scope.fresh("loop"))
+            self.loops.append(loop)
+            scope.variables = dict(head)
+            try:
+                lowered = self._while(node, loop) if items is None else self._for(node, loop, *items)
+            finally:
+                self.loops.pop()
+            wider = _covering(head, *loop.at_continues)
+            if wider == head:
+                break
+            head = wider
+            del scope.faults[faults_before:], self.returns[returns_before:]
+            self.lost_a_return = lost_before
+        self.loop_heads[node] = head
+        scope.emit(lowered)
+        self._carry_on_from(loop.at_breaks)
+
+    def _while(self, node: ast.While | ast.For, loop: _OpenLoop) -> Loop:
+        assert isinstance(node, ast.While)
+        with self.scope.capture() as setup:
+            tested = self._test(node.test)
+        ends_by_test = not (isinstance(tested.value, Constant) and tested.value.value)
+        if_false = self._given(tested.if_false)
+        body, ends = self.block(node.body, self._given(tested.if_true))
+        loop.at_continues += ends
+        if ends_by_test:
+            loop.at_breaks += [
+                if_false,
+                *({**if_false, **_new_in(end, if_false)} for end in loop.at_continues),
+            ]
+        return Loop(loop.label, (*setup, If(tested.value, (), (Break(loop.label),)), *body))
+
+    def _for(self, node: ast.While | ast.For, loop: _OpenLoop, items: Expression, item: Type) -> For:
+        assert isinstance(node, ast.For)
+        if not isinstance(node.target, ast.Name):
+            raise left_out(node.target)
+        loop.at_breaks.append(dict(self.scope.variables))
+        self._set_local(node.target, item)
+        body, ends = self.block(node.body, self.scope.variables)
+        loop.at_continues += ends
+        loop.at_breaks += loop.at_continues
+        return For(loop.label, node.target.id, items, body)
+
+
+def _new_in(end: Variables, head: Variables) -> Variables:
+    """The locals that a loop sets for the first time. After it, they are set on some paths only."""
+    return {name: known for name, known in end.items() if name not in head and "." not in name}
+
+
+def _covering(head: Variables, *returning: Variables) -> Variables:
+    """What is known at a loop's head. A refused line teaches nothing, since a later pass may accept it."""
+    sound = ({**end, **{n: head[n] for n in head if end.get(n) == Unusable()}} for end in returning)
+    return {name: known for name, known in merged([head, *sound]).items() if name in head}

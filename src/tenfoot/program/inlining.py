@@ -1,0 +1,72 @@
+"""Writes chosen rules out where they are called. Each engine has its own reasons to choose them."""
+
+import itertools
+from collections.abc import Callable
+from dataclasses import replace
+
+from tenfoot.program.effects import Effects, effects_of
+from tenfoot.program.instructions import (
+    Assign,
+    Block,
+    Break,
+    Call,
+    Expression,
+    Local,
+    Return,
+    Section,
+    Statement,
+    with_blocks,
+    with_operands,
+    with_parts,
+)
+from tenfoot.program.pruning import Pruned, called_from
+from tenfoot.program.rulebook import Rule
+
+
+def inline(pruned: Pruned, worth_it: Callable[[Rule, Effects], bool]) -> Pruned:
+    rules: dict[str, Rule] = {}
+    effects: dict[str, Effects] = {}
+    chosen: set[str] = set()
+    copies = itertools.count()
+
+    def written_out(block: Block) -> Block:
+        return tuple(
+            _section(statement, rules[statement.rule], f"%{next(copies)}.")
+            if isinstance(statement, Call) and statement.rule in chosen
+            else with_blocks(statement, written_out)
+            for statement in block
+        )
+
+    for key, rule in pruned.rules.items():
+        rules[key] = replace(rule, body=written_out(rule.body))
+        effects[key] = effects_of(rules[key].body, effects)
+        if worth_it(rules[key], effects[key]):
+            chosen.add(key)
+    return replace(pruned, rules=called_from(pruned.entry.key, rules))
+
+
+def _section(call: Call, rule: Rule, prefix: str) -> Section:
+    """The rule's body, with a prefix that sets its locals and labels apart from the caller's."""
+
+    def renamed(expression: Expression) -> Expression:
+        if isinstance(expression, Local):
+            return Local(prefix + expression.name, expression.type)
+        return with_parts(expression, renamed)
+
+    def copy(block: Block) -> Block:
+        copied: list[Statement] = []
+        for original in block:
+            statement = with_blocks(with_operands(original, renamed), copy)
+            if isinstance(statement, Return):
+                copied += Assign(call.target, statement.value), Break(prefix)
+            else:
+                names = {
+                    key: prefix + name for key, name in vars(statement).items() if key in ("target", "label")
+                }
+                copied.append(replace(statement, **names))
+        return tuple(copied)
+
+    handed_over = (
+        Assign(prefix + name, value) for name, value in zip(rule.inputs, call.arguments, strict=True)
+    )
+    return Section(prefix, call.target, rule.result, (*handed_over, *copy(rule.body)))

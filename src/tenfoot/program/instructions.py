@@ -1,0 +1,316 @@
+"""The instructions of a lowered rule.
+
+An expression changes nothing and rolls nothing, though it may fail. Everything else is a statement.
+Locals that the lowering made start with "%", so they cannot meet a user's names.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeAlias
+
+from tenfoot.errors import Place
+from tenfoot.program.types import BOOL, NONE, Type, record_of
+from tenfoot.program.values import Value
+
+
+class FieldName(NamedTuple):
+    of_class: str
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class Constant:
+    value: Value
+    type: Type
+
+
+@dataclass(frozen=True, eq=False)
+class Local:
+    name: str
+    type: Type
+
+
+@dataclass(frozen=True, eq=False)
+class RulingValue:
+    name: str
+    type: Type
+
+
+@dataclass(frozen=True, eq=False)
+class TheScene:
+    type: Type
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    record: "Expression"
+    field: FieldName
+    type: Type
+
+
+@dataclass(frozen=True, eq=False)
+class Operation:
+    """One of `operations.OPERATIONS`."""
+
+    name: str
+    operands: tuple["Expression", ...]
+    type: Type
+    place: Place
+
+
+@dataclass(frozen=True, eq=False)
+class Conditional:
+    test: "Expression"
+    then: "Expression"
+    otherwise: "Expression"
+    type: Type
+
+
+Expression: TypeAlias = Constant | Local | RulingValue | TheScene | Field | Operation | Conditional
+
+YES, NO, NO_VALUE = Constant(True, BOOL), Constant(False, BOOL), Constant(None, NONE)
+SCENE = TheScene(record_of("Scene"))
+
+
+class Spoken(NamedTuple):
+    """A value inside narration. Its style is "", "dice", "+" or "one word|many words"."""
+
+    value: Expression
+    style: str
+
+
+Wording: TypeAlias = tuple[str | Spoken, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Assign:
+    target: str
+    value: Expression
+
+
+@dataclass(frozen=True, eq=False)
+class Store:
+    record: Expression
+    field: FieldName
+    value: Expression
+    place: Place
+
+
+@dataclass(frozen=True, eq=False)
+class If:
+    test: Expression
+    body: "Block"
+    otherwise: "Block" = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Loop:
+    """Repeats until a Break or a Return. Only this can run for ever."""
+
+    label: str
+    body: "Block"
+
+
+@dataclass(frozen=True, eq=False)
+class For:
+    label: str
+    target: str
+    items: Expression
+    """A list, or the operation "range", which stands nowhere else."""
+    body: "Block"
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    """An inlined rule, which a Break leaves. Its result goes to `target`."""
+
+    label: str
+    target: str
+    result: Type
+    body: "Block"
+
+
+@dataclass(frozen=True, eq=False)
+class Break:
+    label: str
+
+
+@dataclass(frozen=True, eq=False)
+class Continue:
+    label: str
+
+
+@dataclass(frozen=True, eq=False)
+class Return:
+    value: Expression
+
+
+@dataclass(frozen=True, eq=False)
+class Gather:
+    """Makes a list of what its body appends."""
+
+    target: str
+    body: "Block"
+
+
+@dataclass(frozen=True, eq=False)
+class Append:
+    target: str
+    value: Expression
+    place: Place
+
+
+@dataclass(frozen=True, eq=False)
+class Call:
+    target: str
+    rule: str
+    arguments: tuple[Expression, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Roll:
+    target: str
+    dice: Expression
+    """Dice, or a list of them."""
+    wording: Wording
+    place: Place
+
+
+@dataclass(frozen=True, eq=False)
+class Pick:
+    target: str
+    items: Expression
+    """Never empty."""
+
+
+@dataclass(frozen=True, eq=False)
+class Decide:
+    """A yes or no, or else a choice among `options`."""
+
+    target: str
+    who: Expression
+    wording: Wording
+    default: Expression
+    options: Expression
+    assumption: str
+    """The question and its default, as odds list them."""
+
+
+@dataclass(frozen=True, eq=False)
+class Aside:
+    """Work done only for narration. Odds and playtests drop it."""
+
+    body: "Block"
+
+
+@dataclass(frozen=True, eq=False)
+class Say:
+    wording: Wording
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    name: str
+    amount: Expression
+
+
+@dataclass(frozen=True, eq=False)
+class CameIntoPlay:
+    book: str
+
+
+@dataclass(frozen=True, eq=False)
+class Fail:
+    failure: str
+    """One of `operations.FAILURES`."""
+    place: Place
+
+
+Compound: TypeAlias = If | Loop | For | Section | Gather | Aside
+Jump: TypeAlias = Break | Continue | Return | Fail
+Action: TypeAlias = Assign | Store | Append | Call | Roll | Pick | Decide | Say | Tally | CameIntoPlay
+Statement: TypeAlias = Compound | Jump | Action
+Block: TypeAlias = tuple[Statement, ...]
+
+_OPERANDS: dict[type, tuple[str, ...]] = {
+    Assign: ("value",),
+    Store: ("value", "record"),
+    If: ("test",),
+    For: ("items",),
+    Return: ("value",),
+    Append: ("value",),
+    Roll: ("dice",),
+    Pick: ("items",),
+    Decide: ("who", "default", "options"),
+    Tally: ("amount",),
+}
+
+
+def operands(statement: Statement) -> tuple[Expression, ...]:
+    """The expressions that a statement itself evaluates, in order. Narration comes last."""
+    if isinstance(statement, Call):
+        return statement.arguments
+    spoken = [part.value for part in getattr(statement, "wording", ()) if isinstance(part, Spoken)]
+    return (*(getattr(statement, name) for name in _OPERANDS.get(type(statement), ())), *spoken)
+
+
+def with_operands(statement: Statement, change: Callable[[Expression], Expression]) -> Statement:
+    """The statement with each operand changed, and without its narration."""
+    if isinstance(statement, Call):
+        return Call(statement.target, statement.rule, tuple(map(change, statement.arguments)))
+    changed = {name: change(getattr(statement, name)) for name in _OPERANDS.get(type(statement), ())}
+    statement = replace(statement, **changed) if changed else statement  # type: ignore[arg-type]
+    return replace(statement, wording=()) if isinstance(statement, Roll | Decide) else statement
+
+
+def with_blocks(statement: Statement, change: Callable[[Block], Block]) -> Statement:
+    if isinstance(statement, If):
+        return If(statement.test, change(statement.body), change(statement.otherwise))
+    return replace(statement, body=change(statement.body)) if isinstance(statement, Compound) else statement
+
+
+def target_of(statement: Statement) -> str | None:
+    """The local that a statement sets."""
+    return getattr(statement, "target", None)
+
+
+def walk(block: Block) -> Iterator[Statement]:
+    """Every statement of a block, at any depth, in the order written."""
+    waiting = list(reversed(block))
+    while waiting:
+        statement = waiting.pop()
+        yield statement
+        if isinstance(statement, If):
+            waiting += reversed(statement.otherwise)
+        if isinstance(statement, Compound):
+            waiting += reversed(statement.body)
+
+
+def parts(*expressions: Expression) -> Iterator[Expression]:
+    """The expressions, and everything inside them."""
+    waiting = list(expressions)
+    while waiting:
+        expression = waiting.pop()
+        yield expression
+        if isinstance(expression, Operation):
+            waiting += expression.operands
+        elif isinstance(expression, Field):
+            waiting.append(expression.record)
+        elif isinstance(expression, Conditional):
+            waiting += (expression.test, expression.then, expression.otherwise)
+
+
+def with_parts(expression: Expression, change: Callable[[Expression], Expression]) -> Expression:
+    """The expression with its immediate parts changed."""
+    match expression:
+        case Operation(name, inner, of_type, place):
+            return Operation(name, tuple(map(change, inner)), of_type, place)
+        case Field(record, field, of_type):
+            return Field(change(record), field, of_type)
+        case Conditional(test, then, otherwise, of_type):
+            return Conditional(change(test), change(then), change(otherwise), of_type)
+    return expression
+
+
+def expressions_in(block: Block) -> Iterator[Expression]:
+    return parts(*(operand for statement in walk(block) for operand in operands(statement)))

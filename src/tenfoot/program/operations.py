@@ -1,0 +1,152 @@
+"""What each operation means, and the ways in which a running rule can fail.
+
+These functions are the definition. The native engine has its own copies, tested against them.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from tenfoot.errors import Fault, FaultsError, Place
+from tenfoot.program.instructions import Constant, Expression, Operation, parts
+from tenfoot.program.values import (
+    LARGEST,
+    LARGEST_BONUS,
+    LONGEST_LIST,
+    MOST_DICE,
+    MOST_SIDES,
+    SMALLEST,
+    Dice,
+)
+
+FAILURES = {
+    "overflow": (
+        f"This number grew too large: numbers run from {SMALLEST:,} to {LARGEST:,}.",
+        "Cap it with min(...) or max(...).",
+    ),
+    "zero": ("This divides by zero.", "Test the divisor first, or write max(1, ...)."),
+    "no such item": (
+        "The list has no item at this position.",
+        "Positions count from 0. Test len(...) first.",
+    ),
+    "empty": ("The list is empty, so there is nothing to take from it.", "Test it first: if the_list: ..."),
+    "not offered": ("The default is not among the things to choose from.", "Take the default from the list."),
+    "long list": (f"This list grew past {LONGEST_LIST:,} items.", "Keep a count in place of the list."),
+    "impossible dice": (
+        f"There are no such dice: the count runs from 0 to {MOST_DICE:,}, the sides from 1 to "
+        f"{MOST_SIDES:,}, and a bonus to {LARGEST_BONUS:,}.",
+        "Keep them in range with max(...) or min(...).",
+    ),
+    "fancy dice": (
+        "Only plain dice, such as 2d6+1, have a count, sides and a bonus.",
+        "Roll these dice and use the total.",
+    ),
+}
+
+
+class OperationError(Exception):
+    """An operation failed. Whoever ran it knows the place."""
+
+
+def failure(name: str, place: Place) -> FaultsError:
+    return FaultsError(Fault(place, *FAILURES[name]))
+
+
+def in_range(number: int) -> int:
+    if SMALLEST <= number <= LARGEST:
+        return number
+    raise OperationError("overflow")
+
+
+def _divisor(number: int) -> int:
+    if number == 0:
+        raise OperationError("zero")
+    return number
+
+
+def _item(items: tuple[Any, ...], position: int) -> Any:
+    if -len(items) <= position < len(items):
+        return items[position]
+    raise OperationError("no such item")
+
+
+def _join(first: tuple[Any, ...], second: tuple[Any, ...]) -> tuple[Any, ...]:
+    if len(first) + len(second) > LONGEST_LIST:
+        raise OperationError("long list")
+    return first + second
+
+
+def _sort(items: tuple[Any, ...], keys: tuple[int, ...], descending: bool) -> tuple[Any, ...]:
+    return tuple(items[at] for at in sorted(range(len(items)), key=keys.__getitem__, reverse=descending))
+
+
+def _dice(count: int, sides: int) -> Dice:
+    if 0 <= count <= MOST_DICE and 1 <= sides <= MOST_SIDES:
+        return Dice(count, sides)
+    raise OperationError("impossible dice")
+
+
+def _add_bonus(dice: Dice, bonus: int) -> Dice:
+    if abs(dice.bonus + bonus) > LARGEST_BONUS:
+        raise OperationError("impossible dice")
+    return Dice(dice.count, dice.sides, dice.bonus + bonus, dice.notation)
+
+
+def _plain(dice: Dice) -> Dice:
+    if dice.notation:
+        raise OperationError("fancy dice")
+    return dice
+
+
+_CANNOT_FAIL: dict[str, Callable[..., Any]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "not": operator.not_,
+    "as number": int,
+    "min": min,
+    "max": max,
+    "length": len,
+    "list": lambda *items: items,
+    "slice": lambda items, start, stop: items[start:stop],
+    "contains": operator.contains,
+    "same items": operator.eq,
+    "sort": _sort,
+    "range": range,
+}
+OPERATIONS: dict[str, Callable[..., Any]] = {
+    **_CANNOT_FAIL,
+    "+": lambda a, b: in_range(a + b),
+    "-": lambda a, b: in_range(a - b),
+    "*": lambda a, b: in_range(a * b),
+    "//": lambda a, b: in_range(a // _divisor(b)),
+    "%": lambda a, b: a % _divisor(b),
+    "abs": lambda a: in_range(abs(a)),
+    "item": _item,
+    "join": _join,
+    "dice": _dice,
+    "add bonus": _add_bonus,
+    "count": lambda dice: _plain(dice).count,
+    "sides": lambda dice: _plain(dice).sides,
+    "bonus": lambda dice: _plain(dice).bonus,
+}
+
+
+def can_fail(expression: Expression) -> bool:
+    return any(isinstance(part, Operation) and part.name not in _CANNOT_FAIL for part in parts(expression))
+
+
+def folded(operation: Operation) -> Expression:
+    """The operation's value, if its operands are constants. One that would fail is left to fail when run."""
+    values = [operand.value for operand in operation.operands if isinstance(operand, Constant)]
+    if len(values) < len(operation.operands) or operation.name == "range":
+        return operation
+    try:
+        value = OPERATIONS[operation.name](*values)
+    except OperationError:
+        return operation
+    # Joins can double a list on each line, and constants are copied wherever they are used.
+    return operation if operation.name == "join" and len(value) > 1000 else Constant(value, operation.type)

@@ -1,0 +1,100 @@
+"""The types of the rule language, how two of them meet, and what a referee calls them."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from tenfoot.errors import listed
+
+Kind = Literal["int", "bool", "text", "dice", "record", "list", "none", "nothing", "unknown"]
+
+
+@dataclass(frozen=True)
+class Type:
+    kind: Kind
+    record: str = ""
+    """A record's class."""
+    holds: "Type | None" = None
+    """What a list holds."""
+    choices: tuple[str, ...] | None = None
+    """Everything that a text can be, where that is known."""
+    optional: bool = False
+
+    @property
+    def item(self) -> "Type":
+        return self.holds or UNKNOWN
+
+    @property
+    def present(self) -> "Type":
+        """This type, once a test has ruled out None."""
+        return replace(self, optional=False) if self.optional else self
+
+    @property
+    def has_records(self) -> bool:
+        return "record" in (self.kind, self.item.kind)
+
+    def __str__(self) -> str:
+        if self.optional:
+            return f"{self.present} or None"
+        if self.kind == "record":
+            return f"{'an' if self.record[0] in 'AEIOU' else 'a'} {self.record}"
+        if self.kind == "list":
+            plural = _PLURALS.get(self.item.kind, f"{self.item.record}s")
+            return "an empty list" if self.item is UNKNOWN else f"a list of {plural}"
+        if self.choices:
+            return listed((f'"{choice}"' for choice in self.choices), "or")
+        return _NAMES[self.kind]
+
+
+_NAMES = {
+    "int": "a number",
+    "bool": "a yes or no",
+    "text": "a text",
+    "dice": "dice",
+    "none": "None",
+    "nothing": "nothing",
+    "unknown": "an item of an empty list",
+}
+_PLURALS = {"int": "numbers", "bool": "yeses and noes", "text": "texts", "dice": "dice"}
+
+INT = Type("int")
+BOOL = Type("bool")
+TEXT = Type("text")
+DICE = Type("dice")
+NONE = Type("none")
+NOTHING = Type("nothing")
+"""The result of a rule that only does things."""
+UNKNOWN = Type("unknown")
+
+
+def record_of(name: str) -> Type:
+    return Type("record", record=name)
+
+
+def list_of(item: Type) -> Type:
+    return Type("list", holds=item)
+
+
+def one_of(*choices: str) -> Type:
+    return Type("text", choices=tuple(dict.fromkeys(choices)))
+
+
+def either(first: Type, second: Type) -> Type | None:
+    """The type of a value that may come from either, or None if no type covers both."""
+    if first == second or second.kind == "unknown":
+        return first
+    if first.kind == "unknown":
+        return second
+    if NONE in (first, second):
+        other = second if first == NONE else first
+        return replace(other, optional=True) if other.kind in ("int", "record", "dice", "text") else None
+    if (first.kind, first.record) != (second.kind, second.record):
+        return None
+    if first.kind == "list":
+        item = either(first.item, second.item)
+        return item and list_of(item)
+    choices = one_of(*first.choices, *second.choices).choices if first.choices and second.choices else None
+    return replace(first, choices=choices, optional=first.optional or second.optional)
+
+
+def fits(given: Type, wanted: Type) -> bool:
+    return either(wanted, given) == wanted

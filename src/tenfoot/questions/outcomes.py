@@ -1,0 +1,57 @@
+"""A rule's results as outcomes: what each is called, and the order in which they are shown."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+from tenfoot.errors import TenfootError
+from tenfoot.program.instructions import Constant, Tally, expressions_in, walk
+from tenfoot.program.pruning import Pruned
+from tenfoot.program.rulebook import Rule
+from tenfoot.program.types import NOTHING
+from tenfoot.program.values import Value, spell
+from tenfoot.questions.odds import Outcome
+
+_Weight = TypeVar("_Weight")
+
+
+def outcome_of(rule: Rule, result: Value) -> Outcome:
+    if rule.result == NOTHING:
+        return "done"
+    return result if isinstance(result, int | str) else spell(result)
+
+
+def refuse_without_odds(rule: Rule) -> None:
+    if rule.result.kind in ("list", "dice"):
+        raise TenfootError(
+            f"{rule.name} gives {rule.result}, and only numbers, outcomes and creatures have odds. "
+            "Play it, or ask about a rule that uses it."
+        )
+
+
+def in_showing_order(rule: Rule, weights: Mapping[Value, _Weight]) -> dict[Outcome, _Weight]:
+    """Texts as the rule lists them, yes before no, and numbers from the least."""
+
+    def position(result: Value) -> tuple[int, int, str]:
+        if isinstance(result, int):
+            return 0, -result if isinstance(result, bool) else result, ""
+        if result in (choices := rule.result.choices or ()):
+            return 0, choices.index(str(result)), ""
+        return 1, getattr(result, "number", None) or 0, spell(result)
+
+    return {outcome_of(rule, result): weights[result] for result in sorted(weights, key=position)}
+
+
+def conceivable(pruned: Pruned) -> list[Outcome]:
+    """The outcomes that a rule names, less those that the rulings shut out."""
+    result = pruned.entry.result
+    if result.kind == "bool":
+        return [True, False]
+    written = (part for rule in pruned.rules.values() for part in expressions_in(rule.body))
+    named = {part.value for part in written if isinstance(part, Constant)}
+    return [choice for choice in result.choices or () if choice in named]
+
+
+def tally_names(pruned: Pruned) -> list[str]:
+    statements = (statement for rule in pruned.rules.values() for statement in walk(rule.body))
+    found = sorted((s for s in statements if isinstance(s, Tally)), key=lambda tally: tally.name != "rounds")
+    return list(dict.fromkeys(tally.name for tally in found))
