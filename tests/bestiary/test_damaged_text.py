@@ -40,5 +40,5 @@ def test_damaged_blocks_never_crash_or_give_dice_that_cannot_be_rolled():
             if "hit_dice" in block.fields:
                 dice.update(f"{block.fields['hit_dice']}/{block.fields.get('attacks', '1')}".split("/"))
     assert len(dice) > 20
-    for text in dice - {"none"}:
+    for text in dice:
         parse(text)

@@ -116,8 +116,8 @@ def test_stats(stats, expected):
         ("Att 2 × tusk (2d4) or trample (4d8)", "2d4/2d4", ("or trample (4d8)",)),
         ("Att 2 or 4 × weapon (1d6)", "1d6/1d6", ()),
         ("Att 1d8 × tentacle (1d3), bite (1d6)", "1d3/1d6", ()),
-        ("Att 8 × tentacle (paralysis)", "none", ("8 x tentacle (paralysis)",)),
-        ("Att None", "none", ()),
+        ("Att 8 × tentacle (paralysis)", "0", ("8 x tentacle (paralysis)",)),
+        ("Att None", "0", ()),
         ("Att bite (1hp)", "1", ()),
         ("Att 2 claws 1d4+1, bite 1d10", "1d4+1/1d4+1/1d10", ()),
         ("#AT 2; D 2-7", "1d6+1/1d6+1", ()),
@@ -246,3 +246,20 @@ def test_creatures_that_share_a_name_are_told_apart():
 def test_refusals(text, cause):
     with pytest.raises(TenfootError, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("written", "name"),
+    [
+        ("3 orcs (asleep)", "orc"),
+        ("* {1d6} {@mood} dire wolves", "dire wolf"),
+        ("Zombies (4)", "Zombie"),
+        ("2d4 harpies", "harpy"),
+        ("Lizard Men (6)", "Lizard Man"),
+        ("2 witches", "witch"),
+        ("Old Bones", "Old Bones"),
+        ("1 Cyclops", "Cyclops"),
+    ],
+)
+def test_a_counted_name_is_made_singular(written, name):
+    assert only(f"{written}: AC 6, HD 1, 1d6").name == name

@@ -13,6 +13,8 @@ from tenfoot.bestiary.entries import Findings, UnreadableError
 from tenfoot.bestiary.markup import split_outside_brackets, trimmed
 
 MOST_ATTACKS = 100
+_NO_DAMAGE = "0"
+"""An empty routine would only mean that none was given."""
 
 _NATURAL = (
     "bite|claw|talon|beak|horn|gore|sting|stinger|tail|hoof|hoove|tusk|tentacle|pincer|fang|butt|fin|"
@@ -128,7 +130,7 @@ def _blow_words(blow: _Blow) -> set[str]:
 
 def _without_damage(text: str, choices: list[list[_Blow]], findings: Findings) -> None:
     if re.fullmatch(r"(?i)(?:(?:none|nil|n/a|0|-+) ?)+", text):
-        findings.fields["attacks"] = "none"
+        findings.fields["attacks"] = _NO_DAMAGE
     elif re.search(r"\d ?[dD](?![a-z])|(?<![A-Za-z])[dD]\d|\?|\d-[A-Z][a-z]{2}\b", text):
         raise UnreadableError(
             f'has attacks that cannot be read: "{text[:40]}"',
@@ -142,7 +144,7 @@ def _without_damage(text: str, choices: list[list[_Blow]], findings: Findings) -
         findings.fields["attacks"] = "/".join(["1d6"] * min(MOST_ATTACKS, sum(b.count for b in blows) or 1))
         findings.left_out.extend(rider for blow in blows for rider in blow.riders)
     else:
-        findings.fields["attacks"] = "none"
+        findings.fields["attacks"] = _NO_DAMAGE
         findings.assumed.append("Its attacks give no dice for damage, so it does none.")
         findings.left_out.append(text)
 

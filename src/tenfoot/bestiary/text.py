@@ -12,6 +12,7 @@ from tenfoot.bestiary.columns import is_header, read_rows
 from tenfoot.bestiary.dice_text import has_dice
 from tenfoot.bestiary.entries import ODD_SCORES, OLD_SCHOOL, Entry, Stat, stat_labelled
 from tenfoot.bestiary.markup import plain
+from tenfoot.bestiary.names import creature_name
 from tenfoot.bestiary.scanning import Found, scan
 from tenfoot.errors import Fault, Place
 from tenfoot.sheets import SheetRow
@@ -28,9 +29,6 @@ _RUNS_ON = re.compile(r"(?:[,;+/(]|\b(?:or|and|by|x))$", re.IGNORECASE)
 _ABILITY = re.compile(r"([^\W\d][^:.]{1,60}): \S")
 _NOT_A_NAME = re.compile(
     r"(?i)stat(?:s|istics| ?block)|combat|description|(?:special )?abilities|notes?|traits"
-)
-_COUNT = re.compile(
-    r"^(?:\d{0,3}d\d{1,3}(?:[+-]\d{1,3})?|\d{1,3}(?:-\d{1,3})?(?: ?x)?|an?|the) ", re.IGNORECASE
 )
 
 
@@ -148,15 +146,6 @@ def _is_whole(found: Found, text: str) -> bool:
     return not is_sentence and len(found.before.split()) <= 4 and len(text.split()) <= 16
 
 
-def _name(text: str) -> str:
-    """The creature's name, out of what stands before its stats: `3 orcs (asleep):` gives `orcs`."""
-    text = re.sub(r"\{[^{}]*\}|\([^()]*\)", "", text[-200:]).strip(' :;,.-=([*|"')
-    text = re.split(r"(?<=\w{3})[.!?] |; ", text)[-1].removeprefix("and ").removeprefix("Name: ")
-    if len(text.split()) > 4 and (counted := re.search(r".* (\d[\dd+-]* \D+)$", text)):
-        text = counted[1]
-    return " ".join(_COUNT.sub("", text.strip()).split())
-
-
 class _Gatherer:
     """Takes logical lines in order, and builds the entries."""
 
@@ -187,7 +176,7 @@ class _Gatherer:
             self._add(first, line)
         elif whole := [found for found in line.found if _is_whole(found, line.text)]:
             for found in whole:
-                self._begin(line, _name(found.before))
+                self._begin(line, creature_name(found.before))
                 self._add(found, line)
             self.after_one_liner = True
             return
@@ -198,7 +187,7 @@ class _Gatherer:
     def end_table(self) -> None:
         if self.table:
             self.results.extend(
-                read_rows(self.table, self.file, _name(self.title.text) if self.title else "")
+                read_rows(self.table, self.file, creature_name(self.title.text) if self.title else "")
             )
             self.table, self.current, self.title = [], [], None
 
@@ -228,7 +217,7 @@ class _Gatherer:
     def _begin(self, line: _Line, name: str) -> None:
         place = line.place
         if self.title and (not name or _NOT_A_NAME.fullmatch(name)):
-            name, place = _name(self.title.text), self.title.place
+            name, place = creature_name(self.title.text), self.title.place
         self.current = [Entry(name, place)]
         self.results.extend(self.current)
         self.title, self.taking_stats = None, True
@@ -253,7 +242,7 @@ class _Gatherer:
             return False
         if self.title and len(self.title.cells) >= len(values):
             names = self.title.cells[-len(values) :]
-            self.current = [Entry(_name(name), self.title.place) for name in names]
+            self.current = [Entry(creature_name(name), self.title.place) for name in names]
             self.results.extend(self.current)
             self.title, self.taking_stats = None, True
         if len(self.current) != len(values):
@@ -291,7 +280,7 @@ class _Gatherer:
     def _could_be_title(self, line: _Line) -> bool:
         if line.heading or line.text.startswith("Name: ") or (len(line.cells) > 1 and not line.found):
             return True
-        name = _name(line.text)
+        name = creature_name(line.text)
         words = name.split()
         if (
             not 0 < len(words) <= 7
