@@ -1,11 +1,14 @@
 """The `tenfoot` command. It loads only the subcommand asked for, and turns refusals into exit status 2."""
 
 import importlib
+import io
+import sys
 from typing import Any
 
 import click
 
 from tenfoot.errors import TenfootError, suggest
+from tenfoot.report.markup import escape
 
 COMMANDS = (
     "roll",
@@ -39,7 +42,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except TenfootError as error:
-            click.echo(str(error), err=True)
+            click.echo(escape(str(error)), err=True)
             ctx.exit(2)
 
 
@@ -47,3 +50,7 @@ class _Commands(click.Group):
 @click.version_option(package_name="tenfoot")
 def main() -> None:
     """Write a house rule once, then play it, solve it, playtest it and print it."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # On Windows, output that is sent to a file would otherwise choke on a bar or an arrow.
+            stream.reconfigure(encoding="utf-8", errors="replace")

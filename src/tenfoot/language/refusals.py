@@ -8,12 +8,12 @@ from tenfoot.errors import Fault
 from tenfoot.language.parsing import Source
 
 
-class Refusal(Exception):  # noqa: N818
+class Refusal(Exception):
     def __init__(self, node: ast.AST, problem: str, fix: str) -> None:
         self.node, self.problem, self.fix = node, problem, fix
 
 
-class AlreadyRefused(Exception):  # noqa: N818
+class AlreadyRefused(Exception):
     """This line rests on one that was refused, so a second complaint would only mislead."""
 
 

@@ -48,3 +48,8 @@ def find_book(name: str) -> Path:
 
 def no_such_book_hint(name: str, books: Iterable[str]) -> str:
     return suggest(name, books, f"The books are {listed(books)}.")
+
+
+def starting_text() -> str:
+    """A commented house rule, for a user to change into their own."""
+    return (LIBRARY / "templates" / f"house-rule{SUFFIX}").read_text(encoding="utf-8")

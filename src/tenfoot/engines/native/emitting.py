@@ -20,7 +20,7 @@ from tenfoot.engines.native.formulas import (
 )
 from tenfoot.engines.native.image import WORD, Image
 from tenfoot.errors import Place, TenfootError
-from tenfoot.program.effects import Effects, effects_of, effects_of_rules
+from tenfoot.program.effects import effects_of, effects_of_rules
 from tenfoot.program.inlining import inline
 from tenfoot.program.instructions import (
     Append,

@@ -1,0 +1,141 @@
+"""Tenfoot from Python. Each function loads what it needs when it is called, so importing this is quick."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
+
+from tenfoot.errors import TenfootError
+
+if TYPE_CHECKING:
+    from tenfoot.dice.rolling import Rolled
+    from tenfoot.questions.comparing import Comparison
+    from tenfoot.questions.odds import Odds, Outcome
+    from tenfoot.questions.playtesting import Playtest
+    from tenfoot.questions.question import Question
+    from tenfoot.questions.tables import TableRolls
+
+Argument = str | int | bool
+
+
+class Settings(TypedDict, total=False):
+    """What `--with`, `--set`, `--monsters` and `--ac` give on the command line."""
+
+    books: Sequence[str | Path]
+    rulings: Mapping[str, Argument]
+    monsters: Sequence[str | Path] | str | Path
+    ac: Literal["ascending", "descending"]
+
+
+@dataclass(frozen=True)
+class Played:
+    outcome: Outcome
+    seed: int | None
+    log: list[str]
+
+
+def roll(dice: str, *, seed: int | None = None) -> Rolled:
+    """Roll dice: `roll("4d6kh3").total`."""
+    from tenfoot.questions.dice import roll_dice
+
+    return roll_dice(dice, seed=seed)[0]
+
+
+def odds(question: str, *arguments: Argument, seed: int | None = None, **settings: Unpack[Settings]) -> Odds:
+    """The odds of dice, or of "BOOK:RULE" with its arguments."""
+    from tenfoot.questions.subjects import names_a_rule
+
+    if not names_a_rule(question):
+        from tenfoot.questions.dice import dice_odds
+
+        if arguments or any(settings.values()):
+            raise TenfootError(
+                "Dice take no arguments, books or rulings. Ask about one expression at a time."
+            )
+        return dice_odds(question, seed)
+    from tenfoot.questions.question import pose
+    from tenfoot.questions.solving import rule_odds
+
+    return rule_odds(pose(_question(question, arguments, settings)), seed)
+
+
+def play(
+    question: str, *arguments: Argument, seed: int | None = None, **settings: Unpack[Settings]
+) -> Played:
+    """Play a rule once."""
+    from tenfoot.questions import playing
+    from tenfoot.questions.question import pose
+    from tenfoot.report.play import log_of
+
+    played = playing.play(pose(_question(question, arguments, settings)), seed)
+    return Played(played.outcome, played.seed, log_of(played))
+
+
+def playtest(
+    question: str,
+    *arguments: Argument,
+    runs: int | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    **settings: Unpack[Settings],
+) -> Playtest:
+    """Run a rule many times. Without `runs`, as many as take a few seconds."""
+    from tenfoot.questions import playtesting
+    from tenfoot.questions.question import pose
+
+    return playtesting.playtest(pose(_question(question, arguments, settings)), seed, runs, threads)
+
+
+def compare(
+    question: str,
+    *arguments: Argument,
+    tries: Sequence[str | Path],
+    seed: int | None = None,
+    **settings: Unpack[Settings],
+) -> Comparison:
+    """The question as it stands, and then with each of `tries`: a book, or "RULING=VALUE"."""
+    from tenfoot.questions import comparing
+
+    return comparing.compare(_question(question, arguments, settings), _several(tries), seed)
+
+
+def table(
+    source: str | Path,
+    *,
+    pick: str | None = None,
+    column: str | None = None,
+    times: int = 1,
+    unique: bool = False,
+    modifier: int = 0,
+    seed: int | None = None,
+) -> TableRolls:
+    """Roll on a random table, by its name or its file. `pick` names one table of several."""
+    from tenfoot.questions import tables
+
+    return tables.table(
+        source, pick=pick, column=column, times=times, unique=unique, modifier=modifier, seed=seed
+    )
+
+
+def _several(names: Sequence[str | Path] | str | Path) -> tuple[str | Path, ...]:
+    return (names,) if isinstance(names, str | Path) else tuple(names)
+
+
+def _question(subject: str, arguments: Sequence[Argument], settings: Settings) -> Question:
+    from tenfoot.program.values import spell
+    from tenfoot.questions.question import Question, split_rule
+
+    if unknown := settings.keys() - Settings.__annotations__.keys():
+        raise TypeError(
+            f'unexpected keyword argument "{min(unknown)}"; name a rule\'s argument as "name=value"'
+        )
+    return Question(
+        *split_rule(subject),
+        arguments=tuple(map(spell, arguments)),
+        books=_several(settings.get("books", ())),
+        rulings={name: spell(value) for name, value in settings.get("rulings", {}).items()},
+        monsters=tuple(map(Path, _several(settings.get("monsters", ())))),
+        ac=settings.get("ac"),
+    )

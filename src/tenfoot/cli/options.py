@@ -1,0 +1,80 @@
+"""What the commands that take a question have in common."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from tenfoot.errors import TenfootError
+
+if TYPE_CHECKING:
+    from tenfoot.questions.question import Question
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+class QuestionCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # A leading space keeps Click from reading -1, -2..2 or -1d4 as an option.
+        return super().parse_args(
+            ctx, [f" {word}" if re.match(r"-[\d(]|-d\d", word) else word for word in args]
+        )
+
+
+def _together(*decorators: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
+    def decorate(command: _Command) -> _Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+setting_options = _together(
+    click.option("--with", "books", multiple=True, metavar="BOOK", help="Lay a house rule on top."),
+    click.option("--set", "rulings", multiple=True, metavar="RULING=VALUE", help="Change a ruling."),
+    click.option("--monsters", multiple=True, type=Path, metavar="FILE", help="Add your own stat blocks."),
+    click.option(
+        "--ac",
+        type=click.Choice(["ascending", "descending"], case_sensitive=False),
+        help="Which way AC runs in those stat blocks.",
+    ),
+    click.option("--seed", type=int, metavar="N", help="Repeat an earlier result."),
+    click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+)
+question_options = _together(
+    click.argument("words", metavar="BOOK:RULE [ARGUMENT]...", nargs=-1, required=True), setting_options
+)
+
+
+def typed_rulings(settings: Sequence[str]) -> dict[str, str]:
+    for setting in settings:
+        if "=" not in setting:
+            raise TenfootError(f"--set takes a ruling and its value, as in --set {setting}=yes.")
+    return {name.strip(): value for name, _, value in (setting.partition("=") for setting in settings)}
+
+
+def question_from(options: dict[str, Any]) -> "Question":
+    from tenfoot.questions.question import Question, split_rule
+
+    subject, *arguments = (word.strip() for word in options["words"])
+    rulings = typed_rulings(options["rulings"])
+    return Question(
+        *split_rule(subject), tuple(arguments), options["books"], rulings, options["monsters"], options["ac"]
+    )
+
+
+@contextmanager
+def working(doing: str) -> Iterator[None]:
+    """Show that work is under way, where someone is watching."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+
+    with Console(stderr=True).status(doing):
+        yield

@@ -1,0 +1,32 @@
+"""`tenfoot play`: run a rule once, and show every die."""
+
+import json
+from typing import Any
+
+import click
+
+from tenfoot.cli.my_dice import AtTheTable
+from tenfoot.cli.options import QuestionCommand, question_from, question_options
+from tenfoot.questions.playing import play, play_from
+from tenfoot.questions.question import pose
+from tenfoot.report.markup import FORMATS
+from tenfoot.report.play import play_json, play_text
+
+
+@click.command(cls=QuestionCommand)
+@question_options
+@click.option("--my-dice", is_flag=True, help="Roll real dice, and make the decisions yourself.")
+@click.option(
+    "--format", type=click.Choice(FORMATS, case_sensitive=False), default="text", help="For pasting."
+)
+def command(**options: Any) -> None:
+    """Play a rule once: the verdict, every die, and what changed.
+
+    \b
+    tenfoot play grappling:grapple "6 kobolds (knife)" "fighter 1" --seed 7
+    """
+    posed = pose(question_from(options))
+    played = (
+        play_from(posed, AtTheTable(options["seed"])) if options["my_dice"] else play(posed, options["seed"])
+    )
+    click.echo(json.dumps(play_json(played)) if options["as_json"] else play_text(played, options["format"]))

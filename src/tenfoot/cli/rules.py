@@ -1,0 +1,31 @@
+"""`tenfoot rules`: list the books, or read one."""
+
+from dataclasses import replace
+
+import click
+
+from tenfoot.cli.options import typed_rulings
+from tenfoot.language.shelf import SUFFIX
+from tenfoot.questions.books import contents_of, shelf
+from tenfoot.questions.question import find_rule
+from tenfoot.report.books import contents_text, shelf_text
+
+
+@click.command()
+@click.argument("book", metavar="[BOOK[:RULE]]", required=False)
+@click.option(
+    "--set", "rulings", multiple=True, metavar="RULING=VALUE", help="Read it with a ruling changed."
+)
+def command(book: str | None, rulings: tuple[str, ...]) -> None:
+    """Show a book's rules in prose, with their arguments, its rulings and commands to try."""
+    if book is None:
+        click.echo(shelf_text(shelf()))
+        return
+    name, _, wanted = book.rpartition(":") if ":" in book and not book.endswith(SUFFIX) else (book, "", "")
+    contents = contents_of(name, typed_rulings(rulings))
+    if wanted:
+        rule = find_rule(contents.program, wanted, name)
+        contents = contents if rule.book == contents.book.name else contents_of(rule.book)
+        entries = tuple(entry for entry in contents.entries if entry.rule.name == rule.name)
+        contents = replace(contents, prose="", entries=entries, rulings=(), fields={}, examples=())
+    click.echo(contents_text(contents))

@@ -1,0 +1,136 @@
+"""What a book holds, for a reader: its rules in prose, its rulings, and a question to try on each rule."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from tenfoot.errors import Fault, FaultsError, TenfootError
+from tenfoot.language.layering import BookSource, load_rules
+from tenfoot.language.shelf import shelved_books
+from tenfoot.program.rulebook import Book, Parameter, Program, Rule, Setting
+from tenfoot.program.values import Value, spell
+from tenfoot.questions.creatures import Roster, plural, stock_blocks
+from tenfoot.questions.question import Question, settle_rulings
+
+_TRY = re.compile(r"^\s*Try:[ \t]*(.*)$\n?", re.M)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A rule as its reader meets it."""
+
+    rule: Rule
+    prose: str
+    """With the rulings filled in."""
+    replaces: str | None
+    """The book whose rule it takes over."""
+    example: Question | None
+
+
+@dataclass(frozen=True)
+class Contents:
+    program: Program
+    book: Book
+    prose: str
+    """What follows the title."""
+    entries: tuple[Entry, ...]
+    rulings: tuple[Setting, ...]
+    values: Mapping[str, Value]
+    """The value of every ruling."""
+    fields: Mapping[str, Sequence[Setting]]
+    """The public fields that the book adds to each class."""
+    examples: tuple[Question, ...]
+    """The questions that the book's own "Try:" lines name."""
+
+
+def contents_of(source: BookSource, rulings: Mapping[str, str] | None = None) -> Contents:
+    program = load_rules([source])
+    book, values = program.books[-1], settle_rulings(program, rulings or {})
+    known = {name: value for below in program.books for name, value in below.constants.items()} | values
+
+    def prose(text: str) -> str:
+        return re.sub(
+            r"\{(\w+)\}", lambda m: spell(known[m[1]]) if m[1] in known else m[0], _TRY.sub("", text)
+        ).strip()
+
+    own = [
+        rule for rule in program.rules.values() if rule.book == book.name and not rule.name.startswith("_")
+    ]
+    own.sort(key=lambda rule: rule.place.line)
+    tried = [_tried(source, line) for line in _TRY.findall(book.prose)]
+    by_rule = {
+        rule: [_tried(source, f"{rule.name} {line}") for line in _TRY.findall(rule.prose)] for rule in own
+    }
+    entries = tuple(
+        Entry(
+            rule,
+            prose(rule.prose),
+            rule.replaces and program.rules[rule.replaces].book,
+            next(iter(by_rule[rule]), None) or _made_up(source, program, rule),
+        )
+        for rule in own
+    )
+    fields = {
+        name: added
+        for name, settings in program.classes.items()
+        if (added := [f for f in settings.values() if f.book == book.name and not f.name.startswith("_")])
+    }
+    own_rulings = tuple(ruling for ruling in program.rulings.values() if ruling.book == book.name)
+    examples = (*tried, *(question for questions in by_rule.values() for question in questions))
+    return Contents(
+        program, book, prose(book.prose.partition("\n")[2]), entries, own_rulings, values, fields, examples
+    )
+
+
+def shelf() -> dict[str, Book | TenfootError]:
+    """Every book that can be named from anywhere, or what is wrong with it."""
+    found: dict[str, Book | TenfootError] = {}
+    for path in shelved_books().values():
+        try:
+            found[path.stem] = load_rules([path]).books[-1]
+        except TenfootError as error:
+            found[path.stem] = error
+    return found
+
+
+def check_book(source: BookSource) -> list[Fault]:
+    """Every mistake in a book, in those it builds on, and in their stock creatures."""
+    try:
+        program = load_rules([source])
+        if program.creature_class and program.books[-1].path.with_suffix(".csv").is_file():
+            roster = Roster(program, settle_rulings(program, {}), ())
+            for block in stock_blocks(program):
+                roster.record(program.creature_class, block, {})
+    except FaultsError as error:
+        return list(error.faults)
+    return []
+
+
+def _tried(source: BookSource, line: str) -> Question:
+    """A "Try:" line: a rule's name and its arguments, with any --set RULING=VALUE."""
+    rulings = dict(re.findall(r'--set\s+"?(\w+)=([^"\s]+)"?', line))
+    words = [
+        quoted or bare for quoted, bare in re.findall(r'"([^"]*)"|(\S+)', re.sub(r"--set\s+\S+", "", line))
+    ]
+    return Question(source, words[0] if words else "", tuple(words[1:]), rulings=rulings)
+
+
+def _made_up(source: BookSource, program: Program, rule: Rule) -> Question | None:
+    if rule.name == "fill_in":
+        return None
+    needed = [parameter for parameter in rule.parameters if parameter.required]
+    return Question(source, rule.name, tuple(_sample_argument(program, parameter) for parameter in needed))
+
+
+def _sample_argument(program: Program, parameter: Parameter) -> str:
+    holds = parameter.type.item if parameter.type.kind == "list" else parameter.type
+    if holds.kind != "record":
+        samples = {"int": "3", "bool": "yes", "dice": "d6"}
+        return holds.choices[0] if holds.choices else samples.get(holds.kind, "text")
+    yardstick = program.constant("YARDSTICK")
+    name = (
+        yardstick
+        if isinstance(yardstick, str) and holds.record == program.creature_class
+        else holds.record.lower()
+    )
+    return f"2 {plural(name) if name[-1].isalpha() else name}" if parameter.type.kind == "list" else name

@@ -1,0 +1,68 @@
+"""One run of a rule as text, Markdown, BBCode or JSON: the verdict, the story, and what changed."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from tenfoot.questions.odds import NEVER_ENDS
+from tenfoot.questions.playing import Change, Play
+from tenfoot.report.figures import json_outcome
+from tenfoot.report.markup import Format, bold, escape, italic, lines, one_line
+from tenfoot.report.narration import capitalised, story_lines, value_text
+from tenfoot.report.wording import outcome_text
+
+_OPENING_OF_AN_ENDLESS_STORY = 60
+
+
+def play_text(play: Play, format: Format = "text", with_story: bool = True) -> str:
+    blocks = [
+        [bold(escape(f"{capitalised(outcome_text(play.outcome))}.", format), format)],
+        log_of(play, format) if with_story else [],
+        [escape(line, format) for line in change_lines(play.changes)],
+        [italic(escape(one_line(line), format), format) for line in _small_print(play, format)],
+    ]
+    return "\n\n".join(lines(block, format) for block in blocks if block)
+
+
+def play_json(play: Play) -> dict[str, Any]:
+    return {"outcome": json_outcome(play.outcome), "seed": play.seed, "log": log_of(play)}
+
+
+def log_of(play: Play, format: Format = "text") -> list[str]:
+    if play.outcome == NEVER_ENDS and len(play.story) > _OPENING_OF_AN_ENDLESS_STORY:
+        return [
+            *story_lines(play.story[:_OPENING_OF_AN_ENDLESS_STORY], format),
+            "And so on, until it was stopped.",
+        ]
+    return story_lines(play.story, format)
+
+
+def change_lines(changes: Sequence[Change]) -> list[str]:
+    """A line for each way that records changed, naming all those that changed so."""
+    changed_alike: dict[str, list[Any]] = {}
+    for record, own in groupby(changes, lambda change: change.record):
+        changed_alike.setdefault(", ".join(map(_change, own)), []).append(record)
+    return [
+        one_line(f"{capitalised(value_text(tuple(records)))}: {how}")
+        for how, records in changed_alike.items()
+    ]
+
+
+def _change(change: Change) -> str:
+    name = change.field.replace("_", " ")
+    if isinstance(change.after, bool):
+        return name if change.after else f"{name}: no"
+    return f"{name} {value_text(change.before)} → {value_text(change.after)}"
+
+
+def _small_print(play: Play, format: Format) -> list[str]:
+    said = list(play.notes)
+    if play.rulings:
+        said.append("Rulings: " + ", ".join(f"{name}={value}" for name, value in play.rulings.items()))
+    if play.playtest_run is not None:
+        said.append(f"Run {play.playtest_run + 1:,} of the playtest with seed {play.seed}.")
+    elif play.seed is not None:
+        said.append(
+            f"Seed {play.seed}" if format == "text" else f"tenfoot play {play.question} --seed {play.seed}"
+        )
+    return said
