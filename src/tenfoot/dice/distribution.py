@@ -100,6 +100,8 @@ def _solve(expression: Expression, tail: Fraction, budget: Budget) -> Distributi
                 if sign == "/":
                     budget.spend(len(product.weights) * len(part.weights) * 6)
                 product = paired(product, part, partial(operate, sign), budget)
+            # Unlike denominators make the mean a very long fraction.
+            budget.spend(len(product.weights) * len({value.denominator for value in product.weights}) / 100)
             return product
         case Call("min" | "max" as extreme):
             return reduce(lambda left, right: _extreme(extreme, left, right, budget), parts)
@@ -138,6 +140,7 @@ def _sum(terms: Arithmetic, tail: Fraction, budget: Budget) -> Distribution:
 def _pool(pool: Dice | Group, pattern: str | None, tail: Fraction, budget: Budget) -> Distribution:
     """A pool's odds, over every value that its count, sides and amounts can take."""
     members = pool.members if isinstance(pool, Group) else ()
+    # Tails are cut from the members or the sum of the dice, the amounts, the explosions, and the top.
     share = tail / 4
     alike = Counter(members)
     totals = _numbers(list(alike), share / max(alike.values(), default=1), budget)

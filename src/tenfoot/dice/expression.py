@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import IntEnum
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from tenfoot.dice.modifiers import Clamp, Counting, Explode, Keep, Reroll, RollOver, Value
@@ -41,10 +42,10 @@ class Expression(ABC):
     def pieces(self, gap: str = "") -> "Pieces":
         """Its spelling, as text and inner expressions, with `gap` on each side of arithmetic signs."""
 
-    @property
-    def parts(self) -> "list[Expression]":
+    @cached_property
+    def parts(self) -> "tuple[Expression, ...]":
         """The expressions directly inside it, as written from left to right."""
-        return [piece for piece in self.pieces() if isinstance(piece, Expression)]
+        return tuple(piece for piece in self.pieces() if isinstance(piece, Expression))
 
     @property
     def binding(self) -> Binding:

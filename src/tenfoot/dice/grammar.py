@@ -204,7 +204,8 @@ class _Builder(Transformer_NonRecursive[Token, Expression]):
     def listed_die(self, at: Meta, *faces: int) -> ListedDie:
         return ListedDie(tuple(sorted(faces)))
 
-    def keep(self, at: Meta, word: Token, amount: Expression | None) -> _Written:
+    def keep(self, at: Meta, token: Token, amount: Expression | None) -> _Written:
+        word = token.removeprefix(",").lstrip()
         usual_end = "h" if word[0] == "k" else "l"
         end = (
             "h"

@@ -98,6 +98,11 @@ def not_understood(text: str, plain_text: str, position: int, wants_value: bool)
     for pattern, fix in _HABITS:
         if re.compile(pattern).match(plain_text, start):
             return mistake(text, start, f'"{word}" has no meaning here.', fix)
+    if not wants_value and re.match(
+        r"(k[hl]?|d[hl]|keep|drop|!|r[or]|cs|df|min|max|[dt]aro)(?![a-z(])", rest
+    ):
+        fix = "Put it straight after the dice, as in 4d6kh3+1, or after a group: {1d8+1,1d6}kh1."
+        return mistake(text, start, "This modifier has no dice to work on.", fix)
     if word.isalpha() and len(word) > 1 and word.lower() not in _WORDS:
         label = f"To keep words with a roll, put them in square brackets: 2d6[{word}]."
         fix = suggest(word, _WORDS, "Write dice like 3d6 or d20+2." if wants_value or not before else label)
@@ -105,11 +110,10 @@ def not_understood(text: str, plain_text: str, position: int, wants_value: bool)
     for pattern, problem, fix in _UNFINISHED:
         if re.search(pattern, plain_text[:position].rstrip()):
             return mistake(text, position, problem, fix)
+    if wants_value and re.match(r"d[0-9%f({]", rest):
+        return mistake(text, start, "This must be a fixed number, not a roll.", "Write a number, such as 5.")
     if wants_value and before:
         return mistake(text, start, "Something is missing here.", "Add a number or dice, as in 2d6 + 1.")
-    if re.match(r"k|d[hl]|drop|!|r[or]|cs|df|m(in|ax) *\d|[dt]aro", rest):
-        fix = "Put it straight after the dice, as in 4d6kh3+1, or after a group: {1d8+1,1d6}kh1."
-        return mistake(text, start, "This modifier has no dice to work on.", fix)
     if re.match(r"[0-9d({]", rest):
         return mistake(text, start, "A sign is missing before this.", "Join the two parts with + - * or /.")
     return mistake(text, start, f'"{word}" has no meaning here.', "Remove it. Dice look like 3d6 or d20+2.")

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from fractions import Fraction
 from itertools import takewhile
 
 from tenfoot.dice.arithmetic import pattern_size, tidy
 from tenfoot.dice.changes import DieOdds, changes_one_die
 from tenfoot.dice.hands import every_hand
-from tenfoot.dice.modifiers import Keep, RollOver, Step, kept_places
+from tenfoot.dice.modifiers import Explode, Keep, RollOver, Step, kept_places
 from tenfoot.dice.sums import added, added_up, best_of, repeated, until_stopped
 from tenfoot.dice.weights import Distribution, Kinds, TooLarge, Weights, certain, mapped, merged
 
@@ -54,9 +55,13 @@ def _before_mixing(dice: Kinds, steps: Sequence[Step], odds: DieOdds) -> tuple[K
 
 
 def _sum_of_all(dice: Kinds, steps: Sequence[Step], odds: DieOdds) -> Distribution:
-    return added_up(
-        [repeated(odds.score(die, steps), count, odds.budget) for die, count in dice], odds.budget
-    )
+    endless = any(isinstance(step, Explode) and step.how != "!o" for step in steps)
+    sums = []
+    for die, count in dice:
+        score = odds.score(die, steps)
+        tail = odds.tail if endless and score.known < score.total else Fraction(0)
+        sums.append(repeated(score, count, odds.budget, tail))
+    return added_up(sums, odds.budget)
 
 
 def _sum_of_kept(dice: Kinds, places: range, later: Sequence[Step], odds: DieOdds) -> Distribution:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tenfoot.dice.arithmetic import pattern_size, work_out
-from tenfoot.dice.expression import Dice, Expression, Group, Pattern
+from tenfoot.dice.expression import Dice, Expression, Group, Pattern, may_be_fraction
 from tenfoot.dice.modifiers import Clamp, Condition, Explode, Keep, Reroll, Value, kept_places
 from tenfoot.dice.pools import Pool, check_throws, settle
 from tenfoot.dice.rolling import group_dice, roll_pool, total_of
@@ -40,7 +40,8 @@ def sample(expression: Expression, seed: int) -> Counter[Value]:
 
     for _ in range(_TRIAL_RUNS):
         run()
-    affordable = min(MOST_RUNS, max(FEWEST_RUNS, int(_WORK * _TRIAL_RUNS / sampler.work)))
+    most = MOST_RUNS // 20 if may_be_fraction(expression) else MOST_RUNS  # Fractions are slow to average.
+    affordable = min(most, max(FEWEST_RUNS, int(_WORK * _TRIAL_RUNS / sampler.work)))
     return Counter(run() for _ in range(round(affordable, 1 - len(str(affordable)))))
 
 

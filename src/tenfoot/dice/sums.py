@@ -16,6 +16,7 @@ from tenfoot.dice.weights import (
     TooLarge,
     Weights,
     certain,
+    log_of,
     merged,
     paired,
     repeats_within,
@@ -43,8 +44,8 @@ def added_up(rolls: Sequence[Distribution], budget: Budget) -> Distribution:
     return added(added_up(rolls[:half], budget), added_up(rolls[half:], budget), budget)
 
 
-def repeated(roll: Distribution, times: int, budget: Budget) -> Distribution:
-    """The sum of so many rolls."""
+def repeated(roll: Distribution, times: int, budget: Budget, tail: Fraction = Fraction(0)) -> Distribution:
+    """The sum of so many rolls. The highest sums may be left out, up to a chance of `tail`."""
     if times < 2 or not roll.weights:
         return roll if times else certain(0)
     stride = _stride(roll)
@@ -52,10 +53,25 @@ def repeated(roll: Distribution, times: int, budget: Budget) -> Distribution:
     if length > 100 * len(roll.weights) * times:
         half = repeated(roll, times // 2, budget)
         return added_up([half, half, *[roll] * (times % 2)], budget)
-    budget.hold(length, math.log2(roll.total) * times)
-    return _distribution(
-        _polynomial(roll, stride) ** times, min(roll.weights) * times, stride, roll.total**times
-    )
+    needed = min(length, _length_needed(roll, stride, times, tail)) if tail else length
+    budget.hold(needed, math.log2(roll.total) * times)
+    one = _polynomial(roll, stride)
+    if needed < length:
+        budget.spend(needed * roll.bits * times / 40)
+    power = one.pow_trunc(times, needed) if needed < length else one**times
+    return _distribution(power, min(roll.weights) * times, stride, roll.total**times)
+
+
+def _length_needed(roll: Distribution, stride: Value, times: int, tail: Fraction) -> int:
+    """Chernoff's bound: for any t > 0, P(sum >= n) <= E[e^(t * roll)]^times / e^(t * n)."""
+    least, span = min(roll.weights), _length(roll, stride)
+    logs = [((n - least) // stride, math.log(w) - math.log(roll.total)) for n, w in roll.weights.items()]
+
+    def bound(t: float) -> float:
+        log_mean = math.log(sum(math.exp(t * place + log) for place, log in logs) + 1e-300)
+        return (times * log_mean - log_of(tail)) / t
+
+    return max(1, math.ceil(min(bound(2**power / span) for power in range(-2, 8))) + 1)
 
 
 def until_stopped(again: Distribution, stop: Distribution, tail: Fraction, budget: Budget) -> Distribution:
@@ -143,7 +159,7 @@ def _stride(*rolls: Distribution) -> Value:
     parts = 1
     for denominator in {gap.denominator for gap in gaps}:
         parts = math.lcm(parts, denominator)
-        if parts.bit_length() > 1000:
+        if parts.bit_length() > 500:
             raise TooLarge
     return whole if parts == 1 else Fraction(whole, parts)
 

@@ -139,10 +139,14 @@ def repeats_within(again: Fraction, tail: Fraction) -> int:
     """How many times to follow a repeat that has this chance, to leave out no more than `tail`."""
     if again == 0:
         return 1
-    log_again = math.log(again.numerator) - math.log(again.denominator)
-    if tail <= 0 or log_again == 0:
+    if tail <= 0 or log_of(again) == 0:
         raise TooLarge
-    return max(1, math.floor((math.log(tail.numerator) - math.log(tail.denominator)) / log_again + 1e-6) + 1)
+    return max(1, math.floor(log_of(tail) / log_of(again) + 1e-6) + 1)
+
+
+def log_of(chance: Fraction) -> float:
+    """Even of a chance too small for a float."""
+    return math.log(chance.numerator) - math.log(chance.denominator)
 
 
 def _step_cost(chances: Weights[A]) -> float:

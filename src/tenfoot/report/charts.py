@@ -15,7 +15,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from tenfoot.questions.odds import Odds, Outcome, wilson_interval
-from tenfoot.report.bands import Band, bands_of, names_of, numbers_of
+from tenfoot.report.bands import bands_of, names_of, numbers_of
 from tenfoot.report.markup import one_line
 from tenfoot.report.wording import decimal, mean_text, outcome_text, share, small_print
 
@@ -47,7 +47,7 @@ def look(series: int) -> Look:
 
 
 def new_figure(title: str, footnotes: Sequence[str] = (), height: float = 4.5, width: float = 8) -> Figure:
-    """An empty figure with its title above and its methods and assumptions below. Sizes are in inches."""
+    """An empty figure between its title and its footnotes. Sizes are in inches."""
     lines = [line for said in footnotes for line in textwrap.wrap(one_line(said), int(width * 15))]
     figure = Figure(figsize=(width, height + len(lines) * 0.14), layout="constrained", facecolor="white")
     figure.suptitle(fitted(title, int(width * 8), 2), x=0.01, ha="left", fontsize=13, fontweight="bold")
@@ -84,7 +84,7 @@ def saved(figure: Figure, kind: Kind) -> bytes:
 
 
 def odds_chart(answers: Sequence[Odds], kind: Kind) -> bytes:
-    """Numbers as a histogram over their chance of "at least"; other outcomes as bars. Answers are overlaid."""
+    """Numbers as a histogram over their chance of "at least", and other outcomes as bars, all overlaid."""
     numeric = [odds for odds in answers if numbers_of(odds)]
     named = [odds for odds in answers if names_of([odds])]
     rows = _bar_rows(named)
@@ -114,18 +114,20 @@ def _draw_numbers(exactly: Axes, at_least: Axes, answers: Sequence[Odds], with_k
     for n, odds in enumerate(answers):
         drawn = look(n)
         line: dict[str, Any] = {"color": drawn.colour, "linestyle": drawn.line, "marker": drawn.marker}
-        line |= {"markersize": 4.5, "markevery": len(body) // 30 + 1}
-        own = _reach(body, n)
+        own = [place for place, band in enumerate(body) if band.weights[n]]
+        line |= {"markersize": 4.5, "markevery": len(own) // 45 + 1}
         chances = [band.weights[n] / odds.total for band in body]
         if len(answers) == 1:
             exactly.bar(
                 middles, chances, gap * 0.85, color=drawn.colour, edgecolor=drawn.colour, label=_key(odds)
             )
         else:
-            exactly.plot(middles[own], chances[own], label=_key(odds), **line)
+            exactly.plot(
+                [middles[place] for place in own], [chances[place] for place in own], label=_key(odds), **line
+            )
         from_top = list(accumulate(band.weights[n] for band in reversed(bands)))[::-1]
         running = [w / odds.total for band, w in zip(bands, from_top, strict=True) if not band.is_tail]
-        at_least.plot([float(band.low) for band in body][own], running[own], **line)
+        at_least.plot([float(body[place].low) for place in own], [running[place] for place in own], **line)
     grouped = any(band.low != band.high for band in body)
     exactly.set_ylabel("Chance of each band" if grouped else "Exactly")
     at_least.set(ylabel="At least", xlabel="Result", ylim=(0, 1.04))
@@ -141,12 +143,6 @@ def _draw_numbers(exactly: Axes, at_least: Axes, answers: Sequence[Odds], with_k
         _add_key(exactly)
     elif mean := mean_text(answers[0]):
         exactly.set_title(f"Mean {mean}", loc="right", fontsize=10)
-
-
-def _reach(bands: Sequence[Band], answer: int) -> slice:
-    """The bands from an answer's first outcome to its last."""
-    held = [n for n, band in enumerate(bands) if band.weights[answer]]
-    return slice(held[0], held[-1] + 1) if held else slice(0)
 
 
 def _key(odds: Odds) -> str:
