@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import dropwhile
 from pathlib import PurePath
 
 from tenfoot.errors import TenfootError
@@ -69,12 +70,16 @@ def _split(line: str, separator: str) -> list[str]:
     return ["".join(cell).strip() for cell in cells]
 
 
-def _fit(lines: list[str], separator: str) -> tuple[int, int]:
-    """How many lines a separator parts, and how many of them alike. A stray one counts for nothing."""
-    widths = Counter(width for line in lines if (width := len(_split(line, separator))) > 1)
-    if widths.total() * 2 < len(lines) and separator != "\t":
-        return 0, separator == "," and any(line.startswith('"') or widths for line in lines)
-    return widths.total(), max(widths.values(), default=0)
+def _fit(lines: list[str], separator: str) -> tuple[int, int, bool]:
+    """How many lines a separator parts, and how many of them alike. Commas win where none fits."""
+    widths = [len(_split(line, separator)) for line in lines]
+    # Titles above the header have no separator, and a mark on only a few lines below it is a stray.
+    below_titles = list(dropwhile(lambda width: width == 1, widths))
+    parted = Counter(width for width in widths if width > 1)
+    is_stray = parted.total() * 2 < len(below_titles) or parted.total() == 1 < len(lines) - 1
+    if is_stray and separator != "\t":
+        parted.clear()
+    return parted.total(), max(parted.values(), default=0), separator == "," and not parted
 
 
 def _records(lines: list[str], separator: str, name: str) -> Iterator[tuple[int, list[str]]]:
@@ -141,7 +146,7 @@ def _refuse_vast(data: bytes, name: str) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED:
             raise TenfootError(f"{name} is too large: it unpacks to over {LARGEST_UNPACKED // 2**20} MB.")
-        cells = sum(_extent(archive.read(part)) for part in archive.infolist())
+        cells = sum(_xlsx_extent(xml) + _ods_extent(xml) for xml in map(archive.read, archive.infolist()))
     if cells > MOST_CELLS:
         raise TenfootError(
             f"{name} is too large: it spreads over more than {MOST_CELLS:,} cells. "
@@ -149,13 +154,31 @@ def _refuse_vast(data: bytes, name: str) -> None:
         )
 
 
-def _extent(xml: bytes) -> int:
+def _xlsx_extent(xml: bytes) -> int:
     """The cells from A1 to the last row and column that a sheet of an xlsx file fills."""
     rows = columns = 0
-    for cell in re.finditer(rb'c r="([A-Z]{1,7})(\d{1,10})"[^<>/]*>', xml):
+    for cell in re.finditer(rb' r="([A-Z]{1,7})(\d{1,10})"[^<>/]{0,200}>', xml):
         column = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(cell[1])))
         rows, columns = max(rows, int(cell[2])), max(columns, column)
     return rows * columns
+
+
+def _ods_extent(xml: bytes) -> int:
+    """The same for an ods file, which writes a run of like rows or cells once, with a count."""
+    cells = rows = columns = row = column = 0
+    for tag in re.finditer(rb"<table:(table|table-row|(?:covered-)?table-cell)(\s[^<>]*)?>", xml):
+        repeated = re.search(rb'repeated="(\d{1,12})', tag[0])
+        count = int(repeated[1]) if repeated else 1
+        if tag[1] == b"table":
+            cells += rows * columns
+            rows = columns = row = 0
+        elif tag[1] == b"table-row":
+            row, column = row + count, 0
+        else:
+            column += count
+            if b"value" in tag[0]:
+                rows, columns = row, max(columns, column)
+    return cells + rows * columns
 
 
 def _text(value: object, where: str) -> str:

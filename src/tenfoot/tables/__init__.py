@@ -1,0 +1,1 @@
+"""Random tables: reading them as referees typed them, checking them and rolling on them."""
