@@ -5,17 +5,27 @@ more than finding them. In a sample, the weights count runs.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 Outcome = bool | int | Fraction | str
 Method = Literal["exact", "bounded", "sampled"]
+Progress = Callable[[float, float], None]
+"""Told, as long work goes on, how much is done and how much is planned."""
 
 NEVER_ENDS = "never ends"
 Z_95 = 1.959963984540054
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the playtest or sweep as far as it had got."""
+
+    def __init__(self, so_far: Any) -> None:
+        super().__init__()
+        self.so_far = so_far
 
 
 def wilson_interval(hits: int, runs: int) -> tuple[float, float]:
@@ -86,7 +96,7 @@ class Odds:
 
     @cached_property
     def standard_deviation(self) -> float | None:
-        return None if self.mean is None else math.sqrt(max(0, self._moment(2) - self.mean**2))
+        return None if self.mean is None else math.sqrt(max(0.0, float(self._moment(2) - self.mean**2)))
 
     def percentile(self, percent: int) -> int | Fraction | None:
         """The least number that `percent` of results are at or under."""

@@ -1,30 +1,39 @@
 """The odds of a rule: exact where that is quick enough, and otherwise playtested."""
 
 import math
+import operator
 from dataclasses import replace
 from fractions import Fraction
 
 from tenfoot.engines.exact.solver import solve
-from tenfoot.questions.odds import NEVER_ENDS, Odds
+from tenfoot.questions.odds import NEVER_ENDS, Odds, Progress
 from tenfoot.questions.outcomes import in_showing_order, refuse_without_odds, tally_names
+from tenfoot.questions.playtesting import Playtest, check_effort, playtest
 from tenfoot.questions.question import Posed
+from tenfoot.seeds import LARGEST_SEED, settle_seed
+
+TOO_MANY_STATES = "This has too many states to solve exactly, so it was playtested."
 
 # Roughly microseconds. A duel is nearly always within reach, so it is worth waiting for; a crowd seldom is.
 _BUDGET_FOR_A_DUEL = 6_000_000
 _BUDGET_FOR_A_CROWD = 700_000
+_BUDGET_FOR_A_SERIES = 60_000_000
+# A playtest of about a second.
 _RUNS = 200_000
 _STEPS = 150_000_000
+_LEAST_SHARE = 0.05
+_BETWEEN_STREAMS = 0x2545F4914F6CDD1D
 
 
-def rule_odds(posed: Posed, seed: int | None = None) -> Odds:
-    return exact_odds(posed) or sampled_odds(posed, seed)
+def rule_odds(posed: Posed, seed: int | None = None, progress: Progress | None = None) -> Odds:
+    return Series(1, seed, progress).odds(posed)
 
 
-def exact_odds(posed: Posed) -> Odds | None:
+def exact_odds(posed: Posed, budget: int | None = None) -> Odds | None:
     """Exact or bounded odds, or None if there are too many states."""
     refuse_without_odds(posed.rule)
     pruned = posed.pruned
-    solution = solve(pruned, _BUDGET_FOR_A_DUEL if len(posed.cast.records) <= 2 else _BUDGET_FOR_A_CROWD)
+    solution = solve(pruned, _usual_budget(posed) if budget is None else budget)
     if solution is None:
         return None
     chances = in_showing_order(posed.rule, solution.chances)
@@ -46,11 +55,65 @@ def exact_odds(posed: Posed) -> Odds | None:
     )
 
 
-def sampled_odds(posed: Posed, seed: int | None) -> Odds:
-    """A playtest of about a second."""
-    from tenfoot.questions.playtesting import playtest
+class Series:
+    """Answers so many like questions, and shares out the effort so that the whole stays quick.
 
-    found = playtest(posed, seed, runs=_RUNS, most_steps=_STEPS)
-    return replace(
-        found, notes=("This has too many states to solve exactly, so it was playtested.", *found.notes)
-    )
+    Failing to solve costs the whole budget. So each failure halves it, and no question is attempted whose
+    place is, on every axis, at or beyond one that failed.
+    """
+
+    def __init__(
+        self,
+        size: int,
+        seed: int | None = None,
+        progress: Progress | None = None,
+        runs: int | None = None,
+        precision: float | None = None,
+        threads: int | None = None,
+    ) -> None:
+        check_effort(runs, precision, threads)
+        self.size, self.seed, self.progress = size, settle_seed(seed), progress
+        self.runs, self.precision, self.threads = runs, precision, threads
+        self._done = 0
+        self._too_large: list[tuple[int, ...]] = []
+
+    def odds(self, posed: Posed, place: tuple[int, ...] = (), stream: int = 0) -> Odds:
+        """Samples in different streams are independent, which the interval of a change relies on."""
+        self._tell(0, 1)
+        if not any(all(map(operator.ge, place, failed)) for failed in self._too_large):
+            budget = min(_usual_budget(posed), max(_BUDGET_FOR_A_CROWD, _BUDGET_FOR_A_SERIES // self.size))
+            if solved := exact_odds(posed, budget >> len(self._too_large)):
+                return self._counted(solved)
+            self._too_large.append(place)
+        found = self._sampled(posed, stream, max(_LEAST_SHARE, self.size**-0.75))
+        return self._counted(replace(found, notes=(TOO_MANY_STATES, *found.notes)))
+
+    def playtest(self, posed: Posed) -> Odds:
+        return self._counted(self._sampled(posed, 0, max(_LEAST_SHARE, 5 / self.size)))
+
+    def again(self, odds: Odds, posed: Posed) -> Odds:
+        """An earlier answer, for a question that differs only in name."""
+        rulings = posed.rulings_assumed(posed.pruned)
+        return self._counted(replace(odds, question=posed.title, rulings=rulings))
+
+    def _sampled(self, posed: Posed, stream: int, share: float) -> Playtest:
+        runs, steps = self.runs, None
+        if runs is None and self.precision is None:
+            runs, steps = int(round(_RUNS * share, -3)), int(_STEPS * share)
+        seed = (self.seed + stream * _BETWEEN_STREAMS) % (LARGEST_SEED + 1)
+        found = playtest(posed, seed, runs, self.threads, steps, self._tell, self.precision)
+        # The user repeats the whole series by its one seed, which cannot replay a run of another stream.
+        return replace(found, seed=self.seed, first_run={}) if stream else found
+
+    def _counted(self, odds: Odds) -> Odds:
+        self._done += 1
+        self._tell(0, 1)
+        return odds
+
+    def _tell(self, done: float, planned: float) -> None:
+        if self.progress:
+            self.progress(self._done + done / planned, self.size)
+
+
+def _usual_budget(posed: Posed) -> int:
+    return _BUDGET_FOR_A_DUEL if len(posed.cast.records) <= 2 else _BUDGET_FOR_A_CROWD

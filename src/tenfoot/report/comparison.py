@@ -15,5 +15,5 @@ def comparison_json(comparison: Comparison) -> list[dict[str, Any]]:
     found = [odds_json(odds) for odds in comparison.answers]
     for variant, answer in enumerate(found[1:], 1):
         for outcome, figures in zip(comparison.answers[variant].weights, answer["outcomes"], strict=True):
-            figures["change"] = float(comparison.change(variant, outcome))
+            figures["change"] = float(comparison.change(variant, outcome).value)
     return found
