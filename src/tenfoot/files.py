@@ -29,13 +29,13 @@ def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
 
 def decode(data: bytes, name: str) -> str:
     """A file's text, with plain line ends."""
-    from charset_normalizer import from_bytes
+    from bs4 import UnicodeDammit
 
-    # Left to choose among all encodings, the library misreads half of all short Windows files.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
+    # A byte order mark, then each of these in turn. Statistical guessers misread short files with a × or ½.
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
+    if text is None or "\0" in text:
         raise TenfootError(f"{name} is not a text file. Save it as plain text (UTF-8) and try again.")
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path, limit: int = LARGEST_FILE) -> str:

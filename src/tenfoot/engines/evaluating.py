@@ -6,13 +6,14 @@ The functions are closures over the instructions: no text of a rule file is ever
 from collections.abc import Callable, Mapping
 from typing import Any, assert_never
 
-from tenfoot.engines.layout import Layout, World
+from tenfoot.engines.layout import World
 from tenfoot.errors import Place
 from tenfoot.program.instructions import (
     Conditional,
     Constant,
     Expression,
     Field,
+    FieldName,
     Local,
     Operation,
     RulingValue,
@@ -28,8 +29,8 @@ Evaluate = Callable[[Frame, World], Any]
 class Evaluators:
     """Makes the functions for one rule, giving each of its locals a slot in the frame."""
 
-    def __init__(self, layout: Layout, rulings: Mapping[str, Value]) -> None:
-        self.layout, self.rulings = layout, rulings
+    def __init__(self, offsets: Mapping[FieldName, int], rulings: Mapping[str, Value]) -> None:
+        self.offsets, self.rulings = offsets, rulings
         self.slots: dict[str, int] = {}
 
     def slot(self, local: str) -> int:
@@ -47,10 +48,10 @@ class Evaluators:
                 slot = self.slot(name)
                 return lambda frame, world: frame[slot]
             case Field(Local(name), field):
-                slot, offset = self.slot(name), self.layout.offsets[field]
+                slot, offset = self.slot(name), self.offsets[field]
                 return lambda frame, world: world[frame[slot] + offset]
             case Field(record, field):
-                owner, offset = self.of(record), self.layout.offsets[field]
+                owner, offset = self.of(record), self.offsets[field]
                 return lambda frame, world: world[owner(frame, world) + offset]
             case Conditional():
                 test, then, otherwise = map(self.of, (expression.test, expression.then, expression.otherwise))

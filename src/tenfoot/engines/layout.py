@@ -14,16 +14,20 @@ from tenfoot.program.values import Cast, Dice, Record, Value
 World = list[Any]
 
 
+def offsets_in(program: Program, only: Collection[FieldName] | None = None) -> dict[FieldName, int]:
+    """The position of each field within its record."""
+    offsets: dict[FieldName, int] = {}
+    for of_class, names in program.classes.items():
+        fields = (FieldName(of_class, name) for name in names)
+        offsets |= {field: at for at, field in enumerate(f for f in fields if only is None or f in only)}
+    return offsets
+
+
 class Layout:
     def __init__(self, program: Program, cast: Cast, only: Collection[FieldName] | None = None) -> None:
         self.program = program
-        self.fields = {
-            of_class: [
-                f for name in fields if (f := FieldName(of_class, name)) and (only is None or f in only)
-            ]
-            for of_class, fields in program.classes.items()
-        }
-        self.offsets = {field: at for fields in self.fields.values() for at, field in enumerate(fields)}
+        self.offsets = offsets_in(program, only)
+        self.fields = {name: [f for f in self.offsets if f.of_class == name] for name in program.classes}
         self.addresses: dict[Record, int] = {}
         self.size = 0
         for record in (cast.scene, *cast.records):

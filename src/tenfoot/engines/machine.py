@@ -4,9 +4,11 @@ Everything that is left to chance or choice comes from a source, so a run is its
 the same tape gives the same run, and a shorter one undoes its end.
 """
 
+import threading
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from tenfoot.dice.rolling import Rolled, roll
@@ -25,7 +27,7 @@ from tenfoot.engines.events import (
     Total,
     Words,
 )
-from tenfoot.engines.layout import Layout
+from tenfoot.engines.layout import Layout, offsets_in
 from tenfoot.engines.routines import END, RESULT, Meter, OutOfStepsError, Routines
 from tenfoot.errors import TenfootError
 from tenfoot.program.instructions import Call, Decide, Pick, Roll, Say, Spoken, Statement, Tally, Wording
@@ -63,6 +65,12 @@ def run(
     return _Machine(program, rulings, cast, source, totals).run(rule, cast.arguments)
 
 
+@lru_cache(maxsize=16)
+def _routines(program: Program, rulings: tuple[tuple[str, Value], ...], thread: int) -> Routines:
+    """Kept, since a bestiary runs `fill_in` thousands of times. Each thread needs a meter of its own."""
+    return Routines(program.rules, offsets_in(program), dict(rulings), Meter(0))
+
+
 class _UnansweredError(Exception):
     pass
 
@@ -77,8 +85,10 @@ class _Machine:
     def __init__(
         self, program: Program, rulings: Mapping[str, Value], cast: Cast, source: Source, totals: bool
     ):
-        self.layout, self.meter = Layout(program, cast), Meter(cast.step_budget)
-        self.routines = Routines(program.rules, self.layout, rulings, self.meter)
+        self.layout = Layout(program, cast)
+        self.routines = _routines(program, tuple(rulings.items()), threading.get_ident())
+        self.meter = self.routines.meter
+        self.meter.left = cast.step_budget
         self.world = self.layout.opening_world()
         self.source, self.totals = source, totals
         self.story: list[Event] = []

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tenfoot.engines.evaluating import Evaluate, Evaluators, Frame
-from tenfoot.engines.layout import Layout, World
+from tenfoot.engines.layout import World
 from tenfoot.program.effects import effects_of, effects_of_rules
 from tenfoot.program.instructions import (
     Append,
@@ -98,8 +98,14 @@ class Routine:
 class Routines:
     """The routines of a program, each made when it is first needed."""
 
-    def __init__(self, rules: Mapping[str, Rule], layout: Layout, rulings: Mapping[str, Value], meter: Meter):
-        self.rules, self.layout, self.rulings, self.meter = rules, layout, rulings, meter
+    def __init__(
+        self,
+        rules: Mapping[str, Rule],
+        offsets: Mapping[FieldName, int],
+        rulings: Mapping[str, Value],
+        meter: Meter,
+    ):
+        self.rules, self.offsets, self.rulings, self.meter = rules, offsets, rulings, meter
         self.effects = effects_of_rules(rules)
         self._made: dict[str, Routine] = {}
 
@@ -114,7 +120,7 @@ class _Flattener:
 
     def __init__(self, routines: Routines, rule: Rule) -> None:
         self.routines, self.made = routines, Routine(rule)
-        self.values = Evaluators(routines.layout, routines.rulings)
+        self.values = Evaluators(routines.offsets, routines.rulings)
         self.exits: dict[str, int] = {}
         self.heads: dict[str, int] = {}
         self.growing_in_place: set[str] = set()
@@ -199,7 +205,7 @@ class _Flattener:
 
     def store(self, statement: Store, then: int) -> int:
         value, owner = self.values.of(statement.value), self.values.of(statement.record)
-        offset = self.routines.layout.offsets[statement.field]
+        offset = self.routines.offsets[statement.field]
 
         def step(frame: Frame, world: World) -> int:
             world[owner(frame, world) + offset] = value(frame, world)

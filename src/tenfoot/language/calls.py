@@ -103,7 +103,7 @@ def bind(
 
 def forget_what_changes(scope: Scope, node: ast.AST) -> None:
     """Before a loop inside an expression: one pass of it may undo a fact that the next relies on."""
-    for inner in ast.walk(node):
+    for inner in ast.walk(node) if any("." in path for path in scope.variables) else ():
         if isinstance(inner, ast.Name):
             usual = scope.replaced.key if scope.replaced and inner.id == "usual" else None
             _forget_writes(scope, usual or scope.declared.rule_key(inner.id, scope.book))

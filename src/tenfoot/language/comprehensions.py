@@ -58,7 +58,8 @@ def gathered(scope: Scope, node: ast.expr) -> Expression:
 
     with scope.capture() as body:
         _each(scope, node, scope.fresh("loop"), append, through_list=True)
-    scope.emit(Gather(target, tuple(body)))
+    *setup, loop = body
+    scope.emit(*setup, Gather(target, (loop,)))
     return Local(target, list_of(item_types[0]))
 
 
@@ -156,7 +157,7 @@ def _rank(scope: Scope, item: Expression, at: ast.expr, key: ast.expr | None) ->
     named = Local(scope.fresh("item"), item.type)
     scope.emit(Assign(named.name, item))
     calls.forget_what_changes(scope, key)
-    with scope.naming(key.args.args[0].arg, named):
+    with scope.naming({key.args.args[0].arg: named.name}, named):
         return expressions.number(scope, key.body)
 
 
@@ -176,7 +177,11 @@ def _each(scope: Scope, node: ast.expr, label: str, visit: _Visit, through_list:
 
 
 def _clauses(
-    scope: Scope, clauses: Sequence[ast.comprehension], label: str, innermost: Callable[[], None]
+    scope: Scope,
+    clauses: Sequence[ast.comprehension],
+    label: str,
+    innermost: Callable[[], None],
+    outermost: bool = True,
 ) -> None:
     if not clauses:
         return innermost()
@@ -185,8 +190,12 @@ def _clauses(
         raise left_out(clause.target)
     items, item_type = loop_items(scope, clause.iter)
     item = Local(scope.fresh("item"), item_type)
-    with scope.capture() as body, scope.naming(clause.target.id, item):
-        _filters(scope, clause.ifs, lambda: _clauses(scope, clauses[1:], scope.fresh("loop"), innermost))
+    # In Python, a later clause's name hides an outer one even before that clause has set it.
+    not_yet_set = {quoted(later.target): "%unset" for later in clauses[1:] if outermost}
+    with scope.capture() as body, scope.naming({**not_yet_set, clause.target.id: item.name}, item):
+        _filters(
+            scope, clause.ifs, lambda: _clauses(scope, clauses[1:], scope.fresh("loop"), innermost, False)
+        )
     return scope.emit(For(label, item.name, items, tuple(body)))
 
 

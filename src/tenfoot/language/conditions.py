@@ -206,7 +206,9 @@ def _refuse_unlike(left: Type, left_node: ast.expr, right: Type, node: ast.expr)
 
 
 def _refuse_impossible_text(outcomes: Type, outcomes_node: ast.expr, node: ast.expr) -> None:
-    if isinstance(node, ast.Constant) and isinstance(node.value, str) and outcomes.choices:
-        if node.value not in outcomes.choices and not isinstance(outcomes_node, ast.Constant):
-            problem = f'{quoted(outcomes_node)} is never "{node.value}": it is {outcomes}.'
-            raise Refusal(node, problem, suggest(node.value, outcomes.choices, "Use one of those."))
+    if isinstance(outcomes_node, ast.Constant) or not outcomes.choices:
+        return
+    match node:
+        case ast.Constant(str(text)) if text not in outcomes.choices:
+            problem = f'{quoted(outcomes_node)} is never "{text}": it is {outcomes}.'
+            raise Refusal(node, problem, suggest(text, outcomes.choices, "Use one of those."))

@@ -22,6 +22,14 @@ class Described(NamedTuple):
     prose: str
 
 
+class Names(NamedTuple):
+    """What a rule's text sets and calls."""
+
+    assignments: dict[str, list[ast.expr | None]]
+    """Each local, with every value that it is plainly set to; None stands for any other way."""
+    calls: dict[str, ast.Call]
+
+
 @dataclass(eq=False)
 class Draft:
     name: str
@@ -35,7 +43,7 @@ class Draft:
     rulings: list[Described] = field(default_factory=list)
     constants: list[tuple[str, ast.expr]] = field(default_factory=list)
     classes: dict[str, list[Described]] = field(default_factory=dict)
-    rules: list[ast.FunctionDef] = field(default_factory=list)
+    rules: dict[ast.FunctionDef, Names] = field(default_factory=dict)
     refused: set[str] = field(default_factory=set)
 
 
@@ -83,12 +91,13 @@ def _declare(draft: Draft, node: ast.stmt, prose: str) -> None:
             draft.rulings.append(Described(name, node, prose))
         case ast.Assign([ast.Name(name)], value):
             draft.refused.add(name)
-            fix = f"For a ruling, give its type: {name}: {_guess(value)} = {quoted(value)}. A constant is {name.upper()}."
+            as_ruling = f"{name}: {_guess(value)} = {quoted(value)}"
+            fix = f"For a ruling, give its type: {as_ruling}. For a constant, write {name.upper()}."
             raise Refusal(node, f'"{name}" is neither a ruling nor a constant.', fix)
         case ast.ClassDef(name):
             _declare_class(draft, node, draft.classes.setdefault(name, []))
         case ast.FunctionDef():
-            draft.rules.append(node)
+            draft.rules[node] = _names_in(node)
         case ast.Import() | ast.ImportFrom():
             raise left_out(node)
         case _:
@@ -111,6 +120,20 @@ def _declare_class(draft: Draft, node: ast.ClassDef, fields: list[Described]) ->
                     raise Refusal(inner, "A class holds only fields.", "Move rules out, to the left margin.")
     if node.bases or node.keywords or node.decorator_list:
         raise Refusal(node, "A class is only a name and its fields.", f'Write "class {node.name}:".')
+
+
+def _names_in(rule: ast.FunctionDef) -> Names:
+    names = Names({argument.arg: [None] for argument in rule.args.args}, {})
+    for node in ast.walk(rule):
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+            names.calls.setdefault(node.func.id, node)
+        if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.For):
+            value = node.value if isinstance(node, ast.Assign) else None
+            for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+                for name in target.elts if isinstance(target, ast.Tuple) else [target]:
+                    if isinstance(name, ast.Name):
+                        names.assignments.setdefault(name.id, []).append(value)
+    return names
 
 
 def _book_name(name: str, node: ast.AST) -> str:

@@ -170,7 +170,9 @@ def field_of(scope: Scope, owner: Expression, node: ast.Attribute) -> Expression
         if node.attr in scope.declared.refused:
             raise AlreadyRefused
         add = f'Add it under "class {owner.type.record}:", as in {node.attr}: int = 0'
-        raise Refusal(node, f'{owner.type} has no field "{node.attr}".', suggest(node.attr, fields, add))
+        raise Refusal(
+            node, f'{owner.type.record} has no field "{node.attr}".', suggest(node.attr, fields, add)
+        )
     found = Field(owner, FieldName(owner.type.record, node.attr), fields[node.attr].type)
     narrowed = scope.variables.get(path_of(found) or "")
     return Field(owner, found.field, narrowed) if isinstance(narrowed, Type) else found
@@ -246,15 +248,17 @@ def _literal(literal: object, node: ast.expr) -> Constant:
 
 def _name(scope: Scope, node: ast.Name) -> Expression:
     name = scope.aliases.get(node.id, node.id)
+    if DICE_LITERAL.fullmatch(name):
+        return dice_constant(name, node)
     known = scope.variables.get(name)
     if isinstance(known, Unusable):
         raise Refusal(node, *known) if known.problem else AlreadyRefused
     if name in scope.assignments or name != node.id:
         if known is None:
-            raise Refusal(node, f'"{name}" is used before it is set.', "Give it a value on an earlier line.")
+            raise Refusal(
+                node, f'"{node.id}" is used before it is set.', "Give it a value on an earlier line."
+            )
         return Local(name, known)
-    if DICE_LITERAL.fullmatch(name):
-        return dice_constant(name, node)
     if name in scope.constants:
         return scope.constants[name]
     if name in scope.declared.rulings:

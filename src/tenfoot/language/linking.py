@@ -15,7 +15,7 @@ from tenfoot.language.calls import PROVIDED
 from tenfoot.language.drafts import Described, Draft
 from tenfoot.language.refusals import AlreadyRefused, Refusal, noting_refusals, quoted
 from tenfoot.language.scope import Declared, Scope
-from tenfoot.language.statements import assignments_in, lower_body
+from tenfoot.language.statements import lower_body
 from tenfoot.program.effects import effects_of
 from tenfoot.program.instructions import Constant
 from tenfoot.program.rulebook import Book, Parameter, Program, Rule, Setting
@@ -198,10 +198,9 @@ class _Linker:
     def _calls_in(self, written: _Written) -> Iterator[tuple[str, ast.AST]]:
         if written.replaces:
             yield written.replaces, written.node
-        for node in ast.walk(written.node):
-            if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
-                if key := self.declared.rule_key(node.func.id, written.draft.name):
-                    yield key, node
+        for name, call in written.draft.rules[written.node].calls.items():
+            if key := self.declared.rule_key(name, written.draft.name):
+                yield key, call
 
     def _refuse_circle(self, circle: list[str], node: ast.AST) -> None:
         written = self.written[circle[0]]
@@ -226,7 +225,7 @@ class _Linker:
         scope.replaced = self.declared.rules[written.replaces] if written.replaces else None
         parameters = self._parameters(draft, node, scope.replaced)
         inputs = tuple(argument.arg for argument in node.args.args)
-        scope.assignments = assignments_in(node)
+        scope.assignments = draft.rules[node].assignments
         scope.variables = {name: parameter.type for name, parameter in zip(inputs, parameters, strict=True)}
         stated = annotated_type(node.returns, self.declared) if node.returns else None
         stated = NOTHING if stated == NONE else stated
@@ -292,11 +291,9 @@ class _Linker:
         self, draft: Draft, argument: ast.arg, default: ast.expr | None, inherited: Parameter | None
     ) -> Parameter:
         name = argument.arg
-        holds = (
-            annotated_type(argument.annotation, self.declared)
-            if argument.annotation
-            else inherited and inherited.type
-        )
+        holds = inherited.type if inherited else None
+        if argument.annotation:
+            holds = annotated_type(argument.annotation, self.declared)
         if holds is None:
             raise Refusal(argument, f'"{name}" needs a type.', f"Write {name}: int, or {name}: Creature.")
         value = self._fixed_value(draft, default, holds).value if default else None

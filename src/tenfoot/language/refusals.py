@@ -23,8 +23,7 @@ def noting_refusals(source: Source, faults: list[Fault]) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        problem = refusal.problem[0].upper() + refusal.problem[1:]
-        faults.append(Fault(source.place(refusal.node), problem, refusal.fix))
+        faults.append(Fault(source.place(refusal.node), refusal.problem, refusal.fix))
     except AlreadyRefused:
         pass
 

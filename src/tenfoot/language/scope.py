@@ -135,8 +135,8 @@ class Scope:
             self.block = outer
 
     @contextmanager
-    def naming(self, name: str, local: Local) -> Iterator[None]:
-        outer, self.aliases = self.aliases, {**self.aliases, name: local.name}
+    def naming(self, aliases: Mapping[str, str], local: Local) -> Iterator[None]:
+        outer, self.aliases = self.aliases, {**self.aliases, **aliases}
         self.variables[local.name] = local.type
         try:
             yield
@@ -166,6 +166,6 @@ class Scope:
         self.variables = {path: v for path, v in self.variables.items() if not path.startswith(f"{local}.")}
 
     def forget_fields(self, names: set[str]) -> None:
-        """Drop what was known of these fields in every record, since any name may refer to the changed one."""
+        """Drop what was known of these fields in every record: any name may refer to the changed one."""
         if names:
             self.variables = {p: v for p, v in self.variables.items() if names.isdisjoint(p.split(".")[1:])}

@@ -36,20 +36,6 @@ class _OpenLoop:
     at_continues: list[Variables] = field(default_factory=list)
 
 
-def assignments_in(rule: ast.FunctionDef) -> dict[str, list[ast.expr | None]]:
-    """Each local of a rule, with every value that it is plainly set to; None stands for any other way."""
-    found: dict[str, list[ast.expr | None]] = {argument.arg: [None] for argument in rule.args.args}
-    for node in ast.walk(rule):
-        if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.For):
-            for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
-                for name in target.elts if isinstance(target, ast.Tuple) else [target]:
-                    if isinstance(name, ast.Name):
-                        found.setdefault(name.id, []).append(
-                            node.value if isinstance(node, ast.Assign) else None
-                        )
-    return found
-
-
 def lower_body(scope: Scope, rule: ast.FunctionDef, promised: Type | None) -> tuple[Block, Type]:
     """A rule's instructions and its result, which must be of the `promised` kind if there is one."""
     body = _Body(scope)
@@ -115,9 +101,9 @@ class _Body:
 
     def _give_up_on(self, node: ast.stmt) -> None:
         for inner in ast.walk(node):
-            if isinstance(inner, ast.Name) and isinstance(inner.ctx, ast.Store):
-                if not (isinstance(node, ast.AugAssign) and inner.id in self.scope.variables):
-                    self.scope.variables[inner.id] = Unusable()
+            is_set = isinstance(inner, ast.Name) and isinstance(inner.ctx, ast.Store)
+            if is_set and not (isinstance(node, ast.AugAssign) and quoted(inner) in self.scope.variables):
+                self.scope.variables[quoted(inner)] = Unusable()
             self.lost_a_return |= isinstance(inner, ast.Return)
         self.reachable = not isinstance(node, ast.Return)
 

@@ -74,11 +74,9 @@ def ask(scope: Scope, node: ast.Call) -> Expression:
     given = calls.bind(node, ["who", "question", "default"])
     who = _decider(scope, given["who"])
     default = scope.keep(conditions.test(scope, given["default"]).value)
-    if isinstance(default, Constant):
-        assumed = "yes" if default.value else "no"
-    else:
-        assumed = f"yes if {_spelt_out(scope, given['default'])}"
-    return _decide(scope, given["question"], who, default, NO_VALUE, assumed)
+    return _decide(
+        scope, given["question"], who, default, NO_VALUE, f"Yes if {_spelt_out(scope, given['default'])}"
+    )
 
 
 def choose(scope: Scope, node: ast.Call) -> Expression:
@@ -131,7 +129,7 @@ def _decider(scope: Scope, node: ast.expr) -> Expression:
 
 
 def _decide(
-    scope: Scope, question: ast.expr, who: Expression, default: Expression, options: Expression, assumed: str
+    scope: Scope, question: ast.expr, who: Expression, default: Expression, options: Expression, policy: str
 ) -> Expression:
     with _aside(scope, question):
         wording = _wording(scope, question)
@@ -141,9 +139,7 @@ def _decide(
         for piece in pieces
     )
     answer = Local(scope.fresh("answer"), BOOL if options is NO_VALUE else options.type.item)
-    scope.emit(
-        Decide(answer.name, who, wording, default, options, f"{asked} {assumed[0].upper()}{assumed[1:]}")
-    )
+    scope.emit(Decide(answer.name, who, wording, default, options, asked, policy))
     return answer
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tenfoot.program.instructions import (
     Block,
@@ -31,17 +32,25 @@ class Effects:
 
 
 def effects_of(block: Block, known: Mapping[str, Effects]) -> Effects:
-    statements = list(walk(block))
-    called = [known[statement.rule] for statement in statements if isinstance(statement, Call)]
-    reads = frozenset(part.field for part in expressions_in(block) if isinstance(part, Field))
-    writes = frozenset(statement.field for statement in statements if isinstance(statement, Store))
+    own, calls = _without_calls(block)
+    called = [known[key] for key in calls]
     return Effects(
-        reads=reads.union(*(effects.reads for effects in called)),
-        writes=writes.union(*(effects.writes for effects in called)),
-        statements=frozenset(map(type, statements)).union(*(effects.statements for effects in called)),
-        size=len(statements) + sum(effects.size for effects in called),
+        reads=own.reads.union(*(effects.reads for effects in called)),
+        writes=own.writes.union(*(effects.writes for effects in called)),
+        statements=own.statements.union(*(effects.statements for effects in called)),
+        size=own.size + sum(effects.size for effects in called),
         depth=max((effects.depth + 1 for effects in called), default=0),
     )
+
+
+@lru_cache(maxsize=1024)
+def _without_calls(block: Block) -> tuple[Effects, tuple[str, ...]]:
+    """The checker and each engine ask about the same bodies."""
+    statements = list(walk(block))
+    reads = frozenset(part.field for part in expressions_in(block) if isinstance(part, Field))
+    writes = frozenset(statement.field for statement in statements if isinstance(statement, Store))
+    own = Effects(reads, writes, frozenset(map(type, statements)), len(statements), 0)
+    return own, tuple(statement.rule for statement in statements if isinstance(statement, Call))
 
 
 def effects_of_rules(rules: Mapping[str, Rule]) -> dict[str, Effects]:

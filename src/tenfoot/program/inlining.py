@@ -15,6 +15,7 @@ from tenfoot.program.instructions import (
     Return,
     Section,
     Statement,
+    altered,
     with_blocks,
     with_operands,
     with_parts,
@@ -63,7 +64,7 @@ def _section(call: Call, rule: Rule, prefix: str) -> Section:
                 names = {
                     key: prefix + name for key, name in vars(statement).items() if key in ("target", "label")
                 }
-                copied.append(replace(statement, **names))
+                copied.append(altered(statement, **names))
         return tuple(copied)
 
     handed_over = (

@@ -4,9 +4,9 @@ An expression changes nothing and rolls nothing, though it may fail. Everything 
 Locals that the lowering made start with "%", so they cannot meet a user's names.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
 
 from tenfoot.errors import Place
 from tenfoot.program.types import BOOL, NONE, Type, record_of
@@ -192,8 +192,9 @@ class Decide:
     wording: Wording
     default: Expression
     options: Expression
-    assumption: str
-    """The question and its default, as odds list them."""
+    asked: str
+    policy: str
+    """The question and its default as they are written, for odds to list among their assumptions."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -246,12 +247,14 @@ _OPERANDS: dict[type, tuple[str, ...]] = {
 }
 
 
-def operands(statement: Statement) -> tuple[Expression, ...]:
+def operands(statement: Statement) -> Sequence[Expression]:
     """The expressions that a statement itself evaluates, in order. Narration comes last."""
     if isinstance(statement, Call):
         return statement.arguments
-    spoken = [part.value for part in getattr(statement, "wording", ()) if isinstance(part, Spoken)]
-    return (*(getattr(statement, name) for name in _OPERANDS.get(type(statement), ())), *spoken)
+    found = [getattr(statement, name) for name in _OPERANDS.get(type(statement), ())]
+    if isinstance(statement, (Roll, Decide, Say)):
+        found += [part.value for part in statement.wording if isinstance(part, Spoken)]
+    return found
 
 
 def with_operands(statement: Statement, change: Callable[[Expression], Expression]) -> Statement:
@@ -259,14 +262,18 @@ def with_operands(statement: Statement, change: Callable[[Expression], Expressio
     if isinstance(statement, Call):
         return Call(statement.target, statement.rule, tuple(map(change, statement.arguments)))
     changed = {name: change(getattr(statement, name)) for name in _OPERANDS.get(type(statement), ())}
-    statement = replace(statement, **changed) if changed else statement  # type: ignore[arg-type]
-    return replace(statement, wording=()) if isinstance(statement, Roll | Decide) else statement
+    return altered(statement, **changed, **({"wording": ()} if hasattr(statement, "wording") else {}))
+
+
+def altered(statement: Statement, **changes: Any) -> Statement:
+    """As `dataclasses.replace`, in a third of the time: compiling an edited rule does little else."""
+    return type(statement)(**vars(statement) | changes) if changes else statement
 
 
 def with_blocks(statement: Statement, change: Callable[[Block], Block]) -> Statement:
     if isinstance(statement, If):
         return If(statement.test, change(statement.body), change(statement.otherwise))
-    return replace(statement, body=change(statement.body)) if isinstance(statement, Compound) else statement
+    return altered(statement, body=change(statement.body)) if isinstance(statement, Compound) else statement
 
 
 def target_of(statement: Statement) -> str | None:

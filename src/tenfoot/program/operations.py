@@ -7,6 +7,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+from tenfoot.dice.modifiers import COMPARISONS
 from tenfoot.errors import Fault, FaultsError, Place
 from tenfoot.program.instructions import Constant, Expression, Operation, parts
 from tenfoot.program.values import (
@@ -99,12 +100,7 @@ def _plain(dice: Dice) -> Dice:
 
 
 _CANNOT_FAIL: dict[str, Callable[..., Any]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
+    **COMPARISONS,
     "not": operator.not_,
     "as number": int,
     "min": min,

@@ -43,7 +43,7 @@ from tenfoot.program.instructions import (
 from tenfoot.program.operations import can_fail, folded
 from tenfoot.program.rulebook import Program, Rule
 from tenfoot.program.types import UNKNOWN, list_of
-from tenfoot.program.values import Cast, Value
+from tenfoot.program.values import Cast, Value, spell
 
 _Known = dict[str, Expression]
 _LARGEST_FORMULA = 24
@@ -60,7 +60,7 @@ class Pruned:
 
     @property
     def entry(self) -> Rule:
-        return next(reversed(self.rules.values()))
+        return list(self.rules.values())[-1]
 
 
 def prune(program: Program, rule: Rule, rulings: Mapping[str, Value], cast: Cast) -> Pruned:
@@ -124,7 +124,9 @@ class _Pruner:
         if isinstance(statement, Aside):
             return ()
         if isinstance(statement, Decide):
-            self.decisions[statement.assumption] = None
+            default = self.expression(statement.default, known)
+            assumed = spell(default.value).capitalize() if isinstance(default, Constant) else statement.policy
+            self.decisions[f"{statement.asked} {assumed}."] = None
             statement = Assign(statement.target, statement.default)
         statement = with_operands(statement, lambda operand: self.expression(operand, known))
         match statement:

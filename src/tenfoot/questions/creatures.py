@@ -3,13 +3,12 @@
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from pathlib import Path
 
 from tenfoot.bestiary.blocks import StatBlock
-from tenfoot.bestiary.reading import read_bestiary
+from tenfoot.bestiary.stock import read_stock
 from tenfoot.engines import machine
 from tenfoot.errors import Fault, FaultsError, TenfootError, listed, suggest
-from tenfoot.files import read_bytes
 from tenfoot.program.rulebook import Program, Setting
 from tenfoot.program.types import BOOL, record_of
 from tenfoot.program.values import Cast, Record, Value, spell
@@ -33,11 +32,11 @@ def plural(name: str) -> str:
 
 
 def stock_blocks(program: Program) -> list[StatBlock]:
-    """The creatures in the CSV file beside each book. A later book's row adds to an earlier one of its name."""
+    """The creatures in the CSV file beside each book. A later row adds to an earlier one of its name."""
     blocks: dict[str, StatBlock] = {}
     for book in program.books:
         if (path := book.path.with_suffix(".csv")).is_file():
-            for block in _read_stock(read_bytes(path), str(path)):
+            for block in _stock_in(path):
                 earlier = blocks.get(as_name(block.name), block)
                 fields, left_out = {**earlier.fields, **block.fields}, block.left_out or earlier.left_out
                 blocks[as_name(block.name)] = StatBlock(
@@ -46,9 +45,8 @@ def stock_blocks(program: Program) -> list[StatBlock]:
     return list(blocks.values())
 
 
-@lru_cache(maxsize=16)
-def _read_stock(data: bytes, name: str) -> tuple[StatBlock, ...]:
-    bestiary = read_bestiary(data, name)
+def _stock_in(path: Path) -> tuple[StatBlock, ...]:
+    bestiary = read_stock(path)
     if bestiary.faults:
         raise FaultsError(*bestiary.faults)
     return bestiary.blocks
@@ -60,7 +58,7 @@ def blank_record(program: Program, of_class: str, name: str = "") -> Record:
 
 
 def given_fields(program: Program, block: StatBlock) -> dict[str, Value]:
-    """What a stat block says, as the values of its game's fields. Columns that the game lacks are passed over."""
+    """What a stat block says, as values of its game's fields. Columns that the game lacks are passed over."""
     settings = program.classes[program.creature_class or "Scene"]
     try:
         return {
@@ -185,7 +183,12 @@ def _entries(text: str) -> list[str]:
 
 
 def _by_spelling(blocks: Iterable[StatBlock]) -> dict[str, StatBlock]:
-    singulars = {as_name(block.name): block for block in blocks}
+    # "Giant, Hill" is typed as "hill giant" or "giant hill", since a comma parts one creature from the next.
+    singulars = {
+        as_name(" ".join(words)): block
+        for block in blocks
+        for words in (block.name.split(",")[::-1], block.name.split(","))
+    }
     plurals = {
         spelling: block
         for name, block in singulars.items()
@@ -196,7 +199,7 @@ def _by_spelling(blocks: Iterable[StatBlock]) -> dict[str, StatBlock]:
 
 
 def _unknown(name: str, of_class: str, known: Mapping[str, StatBlock]) -> TenfootError:
-    names = [*dict.fromkeys(block.name for block in known.values()), of_class.lower()]
+    names = [*dict.fromkeys(block.name.replace(",", "") for block in known.values()), of_class.lower()]
     if re.match(r"\d*d\d", name):
         hint = 'A count is a plain number, as in "7 kobolds". Try a range, such as "2..12 kobolds".'
     elif re.search(r"\sand\s|[+&;]", name):

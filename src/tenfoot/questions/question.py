@@ -7,8 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from tenfoot.bestiary.reading import read_bestiary_file
+from tenfoot.bestiary.blocks import Bestiary
 from tenfoot.errors import TenfootError, listed, suggest
+from tenfoot.files import user_folder
 from tenfoot.language.layering import BookSource, load_rules
 from tenfoot.language.shelf import SUFFIX, shelved_books
 from tenfoot.program.pruning import Pruned, prune
@@ -110,7 +111,7 @@ def pose(question: Question, ignored: Collection[str] = ()) -> Posed:
     program = question.program()
     rule = find_rule(program, question.rule, book_name(question.book))
     rulings = settle_rulings(program, question.rulings, ignored)
-    bestiaries = [read_bestiary_file(path, question.ac) for path in question.monsters]
+    bestiaries = [_bestiary(path, question.ac) for path in question.monsters]
     own = [block for bestiary in bestiaries for block in bestiary.blocks]
     roster = Roster(program, rulings, [*stock_blocks(program), *own], ignored)
     typed = _bind(question, rule, program)
@@ -123,6 +124,16 @@ def pose(question: Question, ignored: Collection[str] = ()) -> Posed:
         notes += [f"Not modelled for {name}: {'; '.join(block.left_out)}."] if block.left_out else []
     cast = Cast(blank_record(program, "Scene", "the referee"), arguments, roster.numbered())
     return Posed(str(question), program, rule, rulings, cast, tuple(notes))
+
+
+def _bestiary(path: Path, ac: Literal["ascending", "descending"] | None) -> Bestiary:
+    """A file by its path, or by the name under which it was kept."""
+    from tenfoot.bestiary.reading import read_bestiary_file
+
+    kept = (
+        file for file in sorted((user_folder() / "monsters").glob("*")) if str(path) in (file.stem, file.name)
+    )
+    return read_bestiary_file(path if path.exists() else next(kept, path), ac)
 
 
 def find_rule(program: Program, typed: str, book: str) -> Rule:

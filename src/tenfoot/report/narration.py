@@ -17,7 +17,7 @@ from tenfoot.report.rolls import faces
 
 def story_lines(story: Sequence[Event], format: Format = "text") -> list[str]:
     """A line for each thing said. Throws that it does not itself show go in front of it."""
-    told = {
+    to_tell = {
         part.thrown
         for event in story
         if isinstance(event, Said)
@@ -28,12 +28,25 @@ def story_lines(story: Sequence[Event], format: Format = "text") -> list[str]:
     untold: list[Thrown] = []
     for event in story:
         if isinstance(event, Thrown):
-            untold += [] if event in told else [event]
+            untold += [] if event in to_tell else [event]
             continue
-        sentence = _decision(event, format) if isinstance(event, Decided) else words_text(event.words, format)
+        sentence = (
+            _decision(event, format)
+            if isinstance(event, Decided)
+            else words_text(_faces_once(event.words, to_tell), format)
+        )
         lines.append(" ".join([*_throws(untold, format), capitalised(sentence)]))
         untold = []
     return lines + list(_throws(untold, format))
+
+
+def _faces_once(words: Words, to_tell: set[Thrown | None]) -> Words:
+    """A throw that has been shown, such as a spell's damage, is only a number from then on."""
+    once = tuple(
+        p._replace(thrown=None) if isinstance(p, Shown) and p.thrown not in to_tell else p for p in words
+    )
+    to_tell -= {part.thrown for part in words if isinstance(part, Shown) and part.style == "dice"}
+    return once
 
 
 def words_text(words: Words, format: Format = "text") -> str:

@@ -74,7 +74,7 @@ def _fraction(number: fmpq) -> Fraction:
 
 
 def _is_a_phase(rule: Rule, effects: Effects) -> bool:
-    """A rule that changes whole sides, such as a round, meets each state only once: remembering it gains nothing."""
+    """A rule that changes whole sides, such as a round, meets each state once: remembering it is waste."""
     takes_a_side = any(p.type.kind == "list" and p.type.has_records for p in rule.parameters)
     own = list(walk(rule.body))
     return (
@@ -107,7 +107,7 @@ class _Solver:
         whole = effects_of_rules(pruned.rules)[pruned.entry.key]
         self.meter = meter
         self.layout = Layout(pruned.program, pruned.cast, whole.reads | whole.writes)
-        self.routines = Routines(pruned.rules, self.layout, {}, meter)
+        self.routines = Routines(pruned.rules, self.layout.offsets, {}, meter)
         self.follows_links = {
             key: any(pruned.program.field_type(field).has_records for field in effects.reads | effects.writes)
             for key, effects in self.routines.effects.items()
@@ -155,7 +155,7 @@ class _Solver:
 
 
 class _Call:
-    """The chain of one call. States are numbers; those not yet followed wait in `frontier`, likeliest first."""
+    """The chain of one call. States are numbered, and are followed likeliest first."""
 
     def __init__(self, solver: _Solver, routine: Routine, footprint: Footprint) -> None:
         self.solver, self.routine, self.footprint = solver, routine, footprint

@@ -28,7 +28,7 @@ def liveness(routine: Routine) -> list[Live]:
 
 
 class Footprint:
-    """The cells of the world that matter to one rule, run on some records for a caller who will read some fields."""
+    """The cells that matter to one rule, run on some records for a caller who will read `wanted`."""
 
     def __init__(
         self, layout: Layout, effects: Effects, live: list[Live], records: Sequence[int], wanted: Live

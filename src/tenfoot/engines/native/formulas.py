@@ -156,12 +156,14 @@ class Formulas:
                     f"(i64.store offset={at * WORD} (local.get {start}) {item})"
                     for at, item in enumerate(operands)
                 )
-                return f"(block (result i64) (local.set {start} (call $allot {size})) {' '.join(stores)} {as_list(start, size)})"
+                allot = f"(local.set {start} (call $allot {size}))"
+                return f"(block (result i64) {allot} {' '.join(stores)} {as_list(start, size)})"
         return f"(call ${name} {together})"
 
     def _extreme(self, comparison: str, first: str, second: str) -> str:
         a, b = self.spare(), self.spare()
-        return f"(select (local.tee {a} {first}) (local.tee {b} {second}) (i64.{comparison} (local.get {a}) (local.get {b})))"
+        first_wins = f"(i64.{comparison} (local.get {a}) (local.get {b}))"
+        return f"(select (local.tee {a} {first}) (local.tee {b} {second}) {first_wins})"
 
 
 def as_list(start: str, size: str) -> str:

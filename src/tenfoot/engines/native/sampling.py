@@ -10,6 +10,7 @@ import threading
 from collections import Counter, deque
 from collections.abc import Generator, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import Any
@@ -18,7 +19,7 @@ import wasmtime
 
 from tenfoot.engines.native import image as memory
 from tenfoot.engines.native.emitting import Emitted, emit
-from tenfoot.errors import TenfootError
+from tenfoot.errors import FaultsError, TenfootError
 from tenfoot.program.instructions import Tally
 from tenfoot.program.operations import failure
 from tenfoot.program.pruning import Pruned
@@ -74,7 +75,8 @@ def tape_of(pruned: Pruned, seed: int, run: int) -> list[int]:
     """The dice and picks of one run, for the machine to replay with `totals`."""
     emitted = emit(pruned, recording=True)
     player = _Player(emitted, _compiled(emitted.text), pruned.entry.result)
-    player.play(seed, run, run + 1)
+    with suppress(FaultsError):  # the tape of a run that fails leads the machine to the same failure
+        player.play(seed, run, run + 1)
     return list(player.read(f"<{player.get('taped')}i", emitted.tape))
 
 
@@ -136,7 +138,7 @@ class _Player:
     def __init__(self, emitted: Emitted, module: wasmtime.Module, result: Type) -> None:
         self.emitted, self.result = emitted, result
         self.store = wasmtime.Store(_engine())
-        self.exports: Any = wasmtime.Instance(self.store, module, []).exports(self.store)
+        self.exports: dict[str, Any] = dict(wasmtime.Instance(self.store, module, []).exports(self.store))
         self.exports["memory"].write(self.store, emitted.image.data, emitted.image.start)
 
     def get(self, name: str) -> int:

@@ -1,0 +1,156 @@
+"""play, odds, rules, check and new, as a user types them."""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from tenfoot.files import LIBRARY
+
+GRAPPLE = 'grappling:grapple "6 kobolds" "fighter 4"'
+FOUR_TAKE_HOLD = "15 16 17 18 1 2\n4 3 4 3\n2 5 1 4\n\n"
+BOOKS = sorted(path.stem for path in LIBRARY.glob("*.rules"))
+
+
+def test_real_dice_are_narrated_as_a_referee_would(cli):
+    played = cli(f"play {GRAPPLE} --my-dice", FOUR_TAKE_HOLD)
+    assert played.stdout.startswith("Pinned.\n")
+    assert "d20 [15] [16] [17] [18] [1] [2]. 4 of 6 kobolds take hold.\n" in played.stdout
+    assert "4d4 [4 3 4 3] = 14 against 4d8 [2 5 1 4] = 12.\n" in played.stdout
+    assert "\nFighter 4: pinned\n" in played.stdout
+    assert "Roll 4d4:" in played.stderr
+
+
+def test_a_face_that_the_die_lacks_is_asked_for_again_and_decisions_are_the_players(cli):
+    played = cli('play shields:attack orc "fighter 4" --my-dice', "21\nx\n20\n1\nmaybe\ny\n")
+    assert "A d20 shows 1 to 20, not 21." in played.stderr
+    assert "Answer no or yes." in played.stderr
+    assert "ac 4 → 5" in played.stdout
+
+
+def test_running_out_of_answers_is_said(cli):
+    played = cli(f"play {GRAPPLE} --my-dice", "15\n")
+    assert (played.exit_code, played.stdout) == (2, "")
+    assert "ran out" in played.stderr
+
+
+@pytest.mark.parametrize(("format", "bold"), [("markdown", "**"), ("bbcode", "[b]")])
+def test_a_post_ends_with_the_command_that_replays_it(cli, format, bold):
+    post = cli(f"play {GRAPPLE} --format {format}").stdout
+    command = re.search(r"tenfoot (play .* --seed \d+)", post)[1]
+    assert post.startswith(bold)
+    assert cli(f"{command} --format {format}").stdout == post
+
+
+def test_json_has_the_agreed_keys(cli):
+    played = json.loads(cli(f"play {GRAPPLE} --seed 7 --json").stdout)
+    assert (set(played), played["seed"]) == ({"outcome", "seed", "log"}, 7)
+    (odds,) = json.loads(cli(f"odds {GRAPPLE} --json").stdout)
+    # Each of six kobolds misses 14 times in 20.
+    assert odds["outcomes"][0] == {
+        "outcome": "missed",
+        "p": pytest.approx(0.7**6),
+        "fraction": "117649/1000000",
+    }
+    assert (odds["method"], odds["mean"]) == ("exact", None)
+
+
+def test_odds_name_their_rulings_and_decisions(cli):
+    text = " ".join(cli('odds shields:attack orc "fighter 1" --set worth_a_shield=3').stdout.split())
+    assert "worth_a_shield=3" in text
+    assert "Splinter your shield? Yes if damage >= min(target.hp, worth_a_shield)" in text
+    assert "morale=" not in text
+
+
+@pytest.mark.parametrize(
+    "creatures",
+    ["2 kobolds", "2 KOBOLD", "kobold, Kobold", "2x kobolds (knife=no)", " kobold (no knife) ,kobold (),"],
+)
+def test_creatures_may_be_typed_in_many_ways(cli, creatures):
+    (odds,) = json.loads(cli(f'odds grappling:grapple defender=Magic_User-1 "{creatures}" --json').stdout)
+    assert odds["outcomes"][0]["fraction"] == "81/400"  # each misses AC 9 on 1 to 9
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("odds grapling:grapple a b", 'Did you mean "grappling"?'),
+        ("odds grappling:graple a b", 'Did you mean "grapple"?'),
+        ("odds grappling", "as in grappling:grapple"),
+        ("play 2d6", "is not a rule"),
+        ("odds missing.rules:f", "Cannot read missing.rules"),
+        ('odds grappling:grapple "6 kobolds"', "still needs DEFENDER"),
+        ("odds grappling:grapple 6 kobolds fighter 4", "Put quotes around creatures"),
+        ('odds grappling:grapple "6 koblds" orc', 'Did you mean "kobold"?'),
+        ("odds grappling:grapple orc fighter", 'as in "fighter 1"'),
+        ('odds grappling:grapple orc "2 orcs"', "should be one creature"),
+        ('odds grappling:grapple "orc (knive)" orc', 'Did you mean "knife"?'),
+        ('odds grappling:grapple "orc (hp)" orc', "needs a value"),
+        ('odds grappling:grapple "orc (hp=lots)" orc', "a whole number"),
+        ('odds grappling:grapple "orc (damage=d)" orc', "should be dice"),
+        ('odds grappling:grapple "orc (knife" orc', "brackets"),
+        ('odds grappling:grapple "2d6 orcs" orc', "A count is a plain number"),
+        ('odds grappling:grapple "2000 orcs" orc', "at most 2,000"),
+        ('odds bx:fight "orc (knife)" orc', "--with"),
+        (f"odds {GRAPPLE} --set armor_ignored=5", 'Did you mean "armour_ignored"?'),
+        (f"odds {GRAPPLE} armour_ignored=5", "write --set armour_ignored=5"),
+        (f"odds {GRAPPLE} --set once_pinned=disarn", 'Did you mean "disarm"?'),
+        (f"odds {GRAPPLE} --set morale", "--set morale=yes"),
+        (f"play {GRAPPLE} --seed -1", "A seed is"),
+        ("odds bx:standing orc", "gives a list"),
+        ("rules bz", 'There is no book called "bz"'),
+        ("plya", 'Did you mean "play"?'),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(cli, line, message):
+    refused = cli(line)
+    assert (refused.exit_code, refused.stdout) == (2, "")
+    assert message in refused.stderr
+
+
+def test_a_negative_number_is_an_argument(cli):
+    assert json.loads(cli("play bx:modifier -1 --json").stdout)["outcome"] == -3
+
+
+def test_a_new_file_checks_and_its_commands_work(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    commands = re.findall(r"tenfoot (.*)", cli("new mine").stdout)
+    assert [cli(command).exit_code for command in commands] == [0, 0]
+    (tmp_path / "mine.rules").write_text("def f():\n    return 1 / 2\ndef g():\n    return d6 > 2\n")
+    assert cli("new mine.rules").exit_code == 2
+    checked = cli("check mine.rules")
+    assert checked.exit_code == 1
+    assert "mine.rules: 2 mistakes" in checked.stderr
+
+
+def test_a_rule_files_text_cannot_drive_the_terminal_or_a_forum(cli, tmp_path):
+    (book := tmp_path / "loud.rules").write_text(
+        'def f():\n    say("\\x1b[2J[url=x]*hi*")\n    return "\\x1b[0m"'
+    )
+    question = shlex.quote(f"{book}:f")
+    assert "\x1b" not in cli(f"play {question}").stdout + cli(f"odds {question}").stdout
+    assert "[url" not in cli(f"play {question} --format bbcode").stdout
+    assert r"\*hi\*" in cli(f"play {question} --format markdown").stdout
+
+
+def test_rules_fills_rulings_into_the_prose(cli):
+    assert "Up to 9 grapplers" in cli("rules grappling:grapple --set most_grapplers=9").stdout
+    assert all(book in cli("rules").stdout for book in BOOKS)
+
+
+@pytest.mark.parametrize("book", BOOKS)
+def test_every_command_that_rules_offers_can_be_played(cli, book):
+    offered = re.findall(r"Try: tenfoot \w+ (.*)", cli(f"rules {book}").stdout)
+    assert offered
+    for question in offered:
+        played = cli(f"play {question} --seed 1")
+        assert played.exit_code == 0, f"{question}: {played.stderr}"
+
+
+def test_rolling_dice_loads_no_heavy_library():
+    script = "import sys, tenfoot; tenfoot.roll('2d6'); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert set(loaded.split()).isdisjoint({"flint", "wasmtime", "matplotlib", "icepool", "typst", "fastapi"})
