@@ -6,7 +6,6 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from pypdf import PdfReader
 
 from tenfoot.dice.sixes import chart_for, roll_by
 
@@ -49,12 +48,6 @@ def test_rolling_by_the_chart_shows_each_d6(cli):
     assert (len(rolls), seed) == (30, "Seed 1.")
     assert all(re.fullmatch(r"d4 from d6s \[(\([56]r\) )*([1-4])\] = \2", line) for line in rolls)
     assert any("r)" in line for line in rolls)
-
-
-def test_the_usual_set_fits_one_page(cli, tmp_path):
-    assert cli(f"d6 --pdf '{tmp_path / 'dice.pdf'}'").exit_code == 0
-    (page,) = PdfReader(tmp_path / "dice.pdf").pages
-    assert all(f"d{sides} from d6s" in page.extract_text() for sides in (4, 8, 10, 12, 20, 100))
 
 
 @pytest.mark.parametrize(("die", "words"), [("d1", "2 to"), ("2d8", "one plain die"), ("d66", "d(66)")])

@@ -1,16 +1,13 @@
 """`tenfoot d6`: any die from six-sided dice."""
 
-from pathlib import Path
-
 import click
 
 from tenfoot.errors import TenfootError
-from tenfoot.files import write_whole
 from tenfoot.questions.dice import d6_chart, roll_from_d6s
-from tenfoot.report.sixes import chart_roll_text, charts_page, charts_text
+from tenfoot.report.sixes import chart_roll_text, charts_text
 from tenfoot.seeds import settle_seed
 
-_USUAL_SET = ("d4", "d8", "d10", "d12", "d20", "d100")
+USUAL_SET = ("d4", "d8", "d10", "d12", "d20", "d100")
 
 
 @click.command()
@@ -18,21 +15,18 @@ _USUAL_SET = ("d4", "d8", "d10", "d12", "d20", "d100")
 @click.option("--roll", is_flag=True, help="Roll by the chart, and show each d6.")
 @click.option("--times", type=int, help="With --roll, roll each die this many times.")
 @click.option("--seed", type=int, help="With --roll, repeat an earlier roll.")
-@click.option("--pdf", type=click.Path(dir_okay=False, path_type=Path), help="Write the charts on one page.")
-def command(dice: tuple[str, ...], roll: bool, times: int | None, seed: int | None, pdf: Path | None) -> None:
+def command(dice: tuple[str, ...], roll: bool, times: int | None, seed: int | None) -> None:
     """Chart any die for six-sided dice alone.
 
-    Name a die, such as d20 or d7. With none, this charts d4, d8, d10, d12, d20 and d100.
+    Name a die, such as d20 or d7. With none, this charts d4, d8, d10, d12, d20 and d100. To print them,
+    use "tenfoot handout d6 --sheet".
     """
     if times is not None and not roll:
         raise TenfootError("--times says how often to roll. Add --roll.")
-    charts = [d6_chart(die) for die in dice or _USUAL_SET]
-    if pdf:
-        write_whole(pdf, charts_page(charts))
-        click.echo(f"Wrote {pdf}.", err=True)
+    charts = [d6_chart(die) for die in dice or USUAL_SET]
     if roll:
         seed = settle_seed(seed)
         rolls = roll_from_d6s(charts, 1 if times is None else times, seed)
         click.echo("\n".join([*map(chart_roll_text, rolls), f"Seed {seed}."]))
-    elif not pdf:
+    else:
         click.echo(charts_text(charts))

@@ -1,0 +1,109 @@
+// Tables. One too wide for the column is cut into panels, and a narrow one is folded to stand beside itself.
+
+#import "measures.typ": *
+
+#let type-size = 0.92 * size
+#let pad-x = 0.32 * size
+#let most-folded-rows = 18
+#let most-unbroken-lines = 13
+#let sides = ("<": left, "^": center, ">": right)
+
+#let width-of(texts, bold) = {
+  let widths = texts.map(said => measure(text(weight: if bold { "bold" } else { "regular" }, said)).width)
+  calc.max(0pt, ..widths) + 2 * pad-x + 0.5pt
+}
+
+// For each column, the width at which nothing wraps, and the least at which it still reads well.
+#let needs(grid, room) = grid.widest.enumerate().map(((n, widest)) => {
+  let header = grid.header.map(row => row.at(n))
+  let full = calc.max(width-of(widest.cells, n < grid.keys), width-of(header, true))
+  let header-words = header.map(said => said.split(regex("[ \u{200b}]"))).flatten()
+  let word = calc.max(width-of(widest.words, n < grid.keys), width-of(header-words, true))
+  let readable = if full > 30 * size { 10 * size } else { 7.5 * size }
+  (full: full, least: calc.min(full, calc.max(word, readable), 0.6 * room))
+})
+
+// The columns of each panel. The key columns start every one.
+#let panels(needs, keys, room) = {
+  let made = (range(keys),)
+  for n in range(keys, needs.len()) {
+    let taken = made.last().map(m => needs.at(m).least).sum(default: 0pt)
+    if made.last().len() > keys and taken + needs.at(n).least > room { made.push(range(keys)) }
+    made.last().push(n)
+  }
+  made
+}
+
+#let widths(needs, keys, room) = {
+  let (least, full) = (needs.map(need => need.least).sum(), needs.map(need => need.full).sum())
+  if least >= room {
+    needs.map(need => need.least * (room / least))
+  } else if full > room {
+    let want = needs.map(need => calc.min(need.full, room) - need.least)
+    needs.zip(want).map(((need, more)) => need.least + (room - least) * (more / want.sum()))
+  } else {
+    needs.enumerate().map(((n, need)) => need.full + if n < keys { 0pt } else { (room - full) / (needs.len() - keys) })
+  }
+}
+
+#let bar(length) = if length > 0 {
+  place(dy: 0.24 * line, rect(width: calc.max(length, 0.01) * 100%, height: 0.52 * line, fill: luma(50)))
+}
+
+#let ruled(grid, rows, shown, columns, bars: ()) = {
+  let heads = grid.header.len()
+  let extra = if bars == () { () } else { ([],) }
+  let cell(spans, n) = table.cell(
+    breakable: spans.map(span => span.first().len()).sum(default: 0) > 300,
+    if n < grid.keys { strong(words(spans)) } else { words(spans) },
+  )
+  table(
+    columns: columns + extra.map(_ => 1fr),
+    align: shown.map(n => sides.at(grid.sides.at(n))) + (left,),
+    inset: (x: pad-x, y: 0pt),
+    stroke: none,
+    fill: (_, y) => if y >= heads and calc.odd(y - heads) { shade },
+    table.header(
+      table.hline(stroke: 0.8pt),
+      ..grid.header.map(row => shown.map(n => strong(row.at(n))) + extra).flatten(),
+      table.hline(stroke: 0.4pt),
+    ),
+    ..if heads > 1 { (table.vline(x: grid.keys, stroke: 0.4pt),) },
+    ..rows
+      .enumerate()
+      .map(((y, row)) => shown.map(n => cell(row.at(n), n)) + extra.map(_ => bar(bars.at(y))))
+      .flatten(),
+    table.hline(stroke: 0.8pt),
+  )
+}
+
+#let whole-if-short(body, rows, room) = {
+  let short = rows < most-unbroken-lines and measure(body, width: room).height <= most-unbroken-lines * line
+  block(breakable: not short, body)
+}
+
+#let show-grid(grid, room) = {
+  set text(size: type-size, hyphenate: false, number-width: "tabular")
+  set par(justify: false, first-line-indent: 0pt)
+  context {
+    let needs = needs(grid, room)
+    let every = range(needs.len())
+    let count = grid.rows.len()
+    let full = needs.map(need => need.full).sum()
+    let folds = calc.min(3, calc.floor((room + size) / (full + size)), calc.floor(count / 6))
+    if grid.bars != () {
+      let columns = widths(needs, 0, calc.min(full + needs.len() * pad-x, 0.84 * room))
+      whole-if-short(ruled(grid, grid.rows, every, columns, bars: grid.bars), count, room)
+    } else if folds > 1 and needs.len() == 2 and count <= folds * most-folded-rows {
+      let columns = widths(needs, grid.keys, (room - (folds - 1) * size) / folds)
+      let parts = grid.rows.chunks(calc.ceil(count / folds)).map(rows => ruled(grid, rows, every, columns))
+      block(breakable: false, std.grid(columns: folds, column-gutter: size, ..parts))
+    } else {
+      for (number, shown) in panels(needs, grid.keys, room).enumerate() {
+        if number > 0 { v(line, weak: true) }
+        let columns = widths(shown.map(n => needs.at(n)), grid.keys, room)
+        whole-if-short(ruled(grid, grid.rows, shown, columns), count, room)
+      }
+    }
+  }
+}

@@ -1,0 +1,68 @@
+"""A book as a chapter of a rulebook: its rules, the rulings in force, and its odds."""
+
+from collections.abc import Iterator, Mapping
+
+from tenfoot.program.rulebook import Book, Rule, Setting
+from tenfoot.program.types import BOOL
+from tenfoot.program.values import Value, spell
+from tenfoot.questions.books import Contents, Entry
+from tenfoot.questions.handout import Chapter
+from tenfoot.report.handout.blocks import Block, Heading, Paragraph, Span, Words
+from tenfoot.report.handout.figures import figure_blocks
+from tenfoot.report.handout.prose import as_heading, emphasised, prose, short_title, title_of
+
+
+def rule_anchor(book: Book, rule: Rule) -> str:
+    return f"{book.path}:{rule.name}"
+
+
+def chapter_blocks(chapter: Chapter, anchor: str, printed: Mapping[str, str]) -> Iterator[Block]:
+    """`printed` gives the anchor of every rule that is in the handout, by its `rule_anchor`."""
+    contents = chapter.contents
+    bases = [short_title(book) for book in contents.program.books if book.name in contents.book.builds_on]
+    mark = [Span(f"House rules for {' and '.join(bases)}")] if bases else []
+    yield Heading(title_of(contents.book), 1, anchor, mark)
+    yield from prose(contents.prose)
+    for entry in contents.entries:
+        name = entry.rule.name
+        yield Heading(as_heading(name), 2, f"{anchor}-{name}", _replaced(contents, entry, printed))
+        yield from prose(entry.prose)
+    if rulings := list(_rulings(contents)):
+        yield Heading("Rulings", 2, f"{anchor}:rulings")
+        yield from rulings
+    traits = [
+        field
+        for of_class, fields in contents.fields.items()
+        for field in fields
+        if of_class != "Scene" and field.type == BOOL and field.prose
+    ]
+    if traits:
+        yield Heading("Traits", 2, f"{anchor}:traits")
+        yield from (_entry(f"{as_heading(field.name)}.", field.prose) for field in traits)
+    for number, figure in enumerate(chapter.figures):
+        yield figure_blocks(figure, f"{anchor}:odds-{number}", in_chapter=True)
+
+
+def _replaced(contents: Contents, entry: Entry, printed: Mapping[str, str]) -> Words:
+    book = next((book for book in contents.program.books if book.name == entry.replaces), None)
+    if book is None:
+        return ()
+    link = printed.get(rule_anchor(book, entry.rule), "")
+    return [Span("◆ Replaces the rule in "), Span(short_title(book), link=link)]
+
+
+def _rulings(contents: Contents) -> Iterator[Paragraph]:
+    """The book's own, and any that the referee changed in the books below."""
+    for ruling in contents.program.rulings.values():
+        value = contents.values[ruling.name]
+        if ruling.book == contents.book.name or value != ruling.default:
+            yield _ruling(ruling, value)
+
+
+def _ruling(ruling: Setting, value: Value) -> Paragraph:
+    changed = f" (Changed from {spell(ruling.default)}.)" if value != ruling.default else ""
+    return _entry(f"{as_heading(ruling.name)}: {spell(value)}.", ruling.prose + changed)
+
+
+def _entry(label: str, text: str) -> Paragraph:
+    return Paragraph([Span(label, bold=True), Span(" "), *emphasised(text)], hanging=True)
