@@ -63,6 +63,18 @@ def test_a_house_rule_may_add_an_outcome(shelf):
     assert tenfoot.odds("edge:toss").chance("edge") == 0.25
 
 
+def test_a_test_narrows_a_ruling_for_its_own_branch_only(shelf):
+    shelf(
+        narrow='way: Literal["none", "trip", "push"] = "push"\ncap: int | None = 2\n'
+        'def cost(of: Literal["trip", "push"]):\n    return 1 if of == "trip" else 5\n'
+        'def f():\n    n = 0\n    if way != "none":\n        n = cost(way)\n'
+        "    if cap is not None:\n        n += cap\n"
+        '    return n + (way == "none") + (cap is None)'
+    )
+    assert tenfoot.play("narrow:f").outcome == 7
+    assert tenfoot.play("narrow:f", rulings={"way": "none", "cap": "none"}).outcome == 2
+
+
 def test_rivals_are_refused_with_the_reason(shelf):
     shelf(rival='builds_on("base")\nconflicts_with("doubled", "Both change the score.")')
     with pytest.raises(tenfoot.TenfootError, match=r"cannot be used together\. Both change the score\."):

@@ -1,4 +1,4 @@
-"""Checks and lowers tests: comparisons, `and`, `or`, `not`, and what each shows not to be None."""
+"""Checks and lowers tests: comparisons, `and`, `or`, `not`, and what each shows of the names in it."""
 
 import ast
 from collections.abc import Callable, Sequence
@@ -20,7 +20,7 @@ from tenfoot.program.instructions import (
     Local,
     Statement,
 )
-from tenfoot.program.types import BOOL, DICE, INT, NONE, Type, either
+from tenfoot.program.types import BOOL, DICE, INT, NONE, Type, either, one_of
 from tenfoot.program.values import Dice
 
 _ORDERINGS: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
@@ -170,7 +170,7 @@ def _compare(
         if isinstance(node, ast.List | ast.Tuple):
             for element in node.elts:
                 _refuse_impossible_text(left.type, left_node, element)
-        found = Test(scope.operate("contains", BOOL, node, right, left), {}, {})
+        found = Test(scope.operate("contains", BOOL, node, right, left), *_which_texts(left, right))
     else:
         if isinstance(sign, ast.Is | ast.IsNot) and {"record", "none"}.isdisjoint(
             (left.type.kind, right.type.kind)
@@ -181,13 +181,24 @@ def _compare(
         _refuse_impossible_text(right.type, node, left_node)
         facts = _not_none(left) if right.type == NONE else _not_none(right) if left.type == NONE else {}
         equal = "same items" if left.type.kind == "list" else "=="
-        found = Test(scope.operate(equal, BOOL, node, left, right), {}, facts)
+        if_equal, otherwise = _which_texts(left, right)
+        found = Test(scope.operate(equal, BOOL, node, left, right), if_equal, otherwise | facts)
     return _negated(scope, found, node) if isinstance(sign, ast.NotIn | ast.NotEq | ast.IsNot) else found
 
 
 def _not_none(found: Expression) -> Facts:
     path = expressions.path_of(found)
     return {path: found.type.present} if path and found.type.optional else {}
+
+
+def _which_texts(found: Expression, among: Expression) -> tuple[Facts, Facts]:
+    """What a text can be if it is among some fixed ones, and if it is not."""
+    path, choices = expressions.path_of(found), found.type.choices
+    if not (path and choices and isinstance(among, Constant)) or found.type.optional:
+        return {}, {}
+    texts = among.value if isinstance(among.value, tuple) else (among.value,)
+    inside, outside = [c for c in choices if c in texts], [c for c in choices if c not in texts]
+    return {path: one_of(*inside)} if inside else {}, {path: one_of(*outside)} if outside else {}
 
 
 def _refuse_unlike(left: Type, left_node: ast.expr, right: Type, node: ast.expr) -> None:

@@ -7,6 +7,7 @@ Expressions, tests and calls nest within one another, so their modules import on
 import ast
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tenfoot.errors import FaultsError, TenfootError, listed, suggest
 from tenfoot.language import calls, comprehensions, conditions
@@ -147,13 +148,15 @@ def item_type(items: Expression, node: ast.AST) -> Type:
 
 
 def path_of(expression: Expression) -> str | None:
-    """The name under which a test can show that a local or its field is not None."""
+    """The name under which a test can narrow what a local, a ruling or a field holds."""
     if isinstance(expression, Field):
         owner = path_of(expression.record)
         return owner and f"{owner}.{expression.field.name}"
     if isinstance(expression, TheScene):
         return "scene"
-    return expression.name if isinstance(expression, Local | RulingValue) else None
+    if isinstance(expression, RulingValue):
+        return f"%rulings.{expression.name}"
+    return expression.name if isinstance(expression, Local) else None
 
 
 def field_of(scope: Scope, owner: Expression, node: ast.Attribute) -> Expression:
@@ -173,9 +176,12 @@ def field_of(scope: Scope, owner: Expression, node: ast.Attribute) -> Expression
         raise Refusal(
             node, f'{owner.type.record} has no field "{node.attr}".', suggest(node.attr, fields, add)
         )
-    found = Field(owner, FieldName(owner.type.record, node.attr), fields[node.attr].type)
-    narrowed = scope.variables.get(path_of(found) or "")
-    return Field(owner, found.field, narrowed) if isinstance(narrowed, Type) else found
+    return _narrowed(scope, Field(owner, FieldName(owner.type.record, node.attr), fields[node.attr].type))
+
+
+def _narrowed(scope: Scope, found: Field | RulingValue) -> Expression:
+    shown = scope.variables.get(path_of(found) or "")
+    return replace(found, type=shown) if isinstance(shown, Type) else found
 
 
 def arithmetic(scope: Scope, node: ast.BinOp, left: Expression, right: Expression) -> Expression:
@@ -262,7 +268,7 @@ def _name(scope: Scope, node: ast.Name) -> Expression:
     if name in scope.constants:
         return scope.constants[name]
     if name in scope.declared.rulings:
-        return RulingValue(name, known or scope.declared.rulings[name].type)
+        return _narrowed(scope, RulingValue(name, scope.declared.rulings[name].type))
     if name == "scene":
         return SCENE
     if name in scope.declared.refused:

@@ -53,9 +53,9 @@ class Unusable(NamedTuple):
 
 
 Variables = dict[str, Type | Unusable]
-"""Locals by name, and fields known not to be None by their path, such as "target.holder"."""
+"""Locals by name, and fields that a test has narrowed by their path, such as "target.holder"."""
 Facts = dict[str, Type]
-"""What a test has shown not to be None."""
+"""What a test has shown: that something is not None, or which texts it can be."""
 
 
 def merged(paths: Iterable[Variables]) -> Variables:

@@ -242,12 +242,17 @@ class _Body:
         return {**self.scope.variables, **facts}
 
     def _if(self, node: ast.If) -> None:
-        tested = self._test(node.test)
+        tested, before = self._test(node.test), self.scope.variables
         if_true, if_false = self._given(tested.if_true), self._given(tested.if_false)
         then, then_ends = self.block(node.body, if_true)
         otherwise, other_ends = self.block(node.orelse, if_false)
         self.scope.emit(If(tested.value, then, otherwise))
         self._carry_on_from(then_ends + other_ends)
+        # Once the branches meet, a text's choices stand in their first order, which is that of its odds.
+        for name in tested.if_true.keys() & before.keys():
+            was, now = before[name], self.scope.variables.get(name)
+            if isinstance(was, Type) and isinstance(now, Type) and fits(was, now) and fits(now, was):
+                self.scope.variables[name] = was
 
     def _jump(self, node: ast.Break | ast.Continue) -> None:
         if not self.loops:

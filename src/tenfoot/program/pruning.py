@@ -56,6 +56,8 @@ class Pruned:
     """Each after those that it calls, so the question's own rule is last."""
     cast: Cast
     rulings: frozenset[str]
+    narrated_rulings: frozenset[str]
+    """Those that narration reads, which bear on a story though not on its odds."""
     decisions: tuple[str, ...]
 
     @property
@@ -73,7 +75,14 @@ def prune(program: Program, rule: Rule, rulings: Mapping[str, Value], cast: Cast
             break
         fixed = {field: value for field, value in fixed.items() if field not in pruner.stored}
     rules = _without_idle_counters(called_from(rule.key, pruner.done))
-    return Pruned(program, rules, cast, frozenset(pruner.rulings_met), tuple(pruner.decisions))
+    return Pruned(
+        program,
+        rules,
+        cast,
+        frozenset(pruner.rulings_met),
+        frozenset(pruner.rulings_told),
+        tuple(pruner.decisions),
+    )
 
 
 def called_from(key: str, rules: Mapping[str, Rule]) -> dict[str, Rule]:
@@ -103,6 +112,7 @@ class _Pruner:
         self.done: dict[str, Rule] = {}
         self.stored: set[FieldName] = set()
         self.rulings_met: set[str] = set()
+        self.rulings_told: set[str] = set()
         self.decisions: dict[str, None] = {}
 
     def rule(self, key: str) -> Rule:
@@ -122,6 +132,9 @@ class _Pruner:
 
     def statement(self, statement: Statement, known: _Known) -> Block:
         if isinstance(statement, Aside):
+            self.rulings_told.update(
+                p.name for p in expressions_in(statement.body) if isinstance(p, RulingValue)
+            )
             return ()
         if isinstance(statement, Decide):
             default = self.expression(statement.default, known)

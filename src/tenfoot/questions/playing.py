@@ -75,5 +75,5 @@ def _run(posed: Posed, source: Source) -> machine.Run:
 
 def _told(posed: Posed, run: machine.Run, seed: int | None, playtest_run: int | None = None) -> Play:
     outcome = NEVER_ENDS if run.endless else outcome_of(posed.rule, run.result)
-    rulings = posed.rulings_assumed(posed.pruned)
+    rulings = posed.rulings_assumed(posed.pruned, narrating=True)
     return Play(posed.title, outcome, run.story, changes_in(run), rulings, posed.notes, seed, playtest_run)

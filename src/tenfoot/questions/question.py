@@ -97,12 +97,14 @@ class Posed:
             return self.pruned
         return prune(watch(self.program, self.house_books), self.rule, self.rulings, self.cast)
 
-    def rulings_assumed(self, pruned: Pruned) -> dict[str, str]:
+    def rulings_assumed(self, pruned: Pruned, narrating: bool = False) -> dict[str, str]:
         """The rulings that the question can meet, and any that the user changed."""
         return {
             name: spell(value)
             for name, value in self.rulings.items()
-            if name in pruned.rulings or value != self.program.rulings[name].default
+            if name in pruned.rulings
+            or (narrating and name in pruned.narrated_rulings)
+            or value != self.program.rulings[name].default
         }
 
 
