@@ -1,0 +1,223 @@
+"""The steps that a referee takes without the dice: adding, overruling, removing, and changing the rules.
+
+Overruling and removing need no books, so they still work when a rule file is broken or gone.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+from tenfoot.campaign.game import WONDER, kept_blocks, open_game, open_wonders, with_new_fields
+from tenfoot.campaign.narrator import Narrator
+from tenfoot.campaign.sheets import sheet_of
+from tenfoot.campaign.state import (
+    MOST_RECORDS,
+    SCENE,
+    Entry,
+    Kept,
+    Reference,
+    Setup,
+    Side,
+    State,
+    Step,
+    Stored,
+    checked_name,
+    checked_note,
+)
+from tenfoot.campaign.values import as_records, as_stored, read_typed
+from tenfoot.errors import TenfootError, listed
+from tenfoot.program.types import INT
+from tenfoot.program.values import Record, spell
+from tenfoot.questions.creatures import Roster
+from tenfoot.questions.tables import named_tables, table
+from tenfoot.questions.typed import read_value
+
+_WHERE: Mapping[Side, str] = {"party": "in the party", "foes": "among the foes", "aside": "standing aside"}
+
+
+def opening(books: Sequence[str]) -> Step:
+    setup = Setup(tuple(dict.fromkeys(books)))
+    open_game(setup)
+    return Step(Entry(f"The campaign begins, with {listed(setup.books)}"), State(setup))
+
+
+def change_books(state: State, books: Sequence[str]) -> Step:
+    setup = replace(state.setup, books=tuple(dict.fromkeys(books)))
+    after = with_new_fields(state.set_up(setup), open_game(setup))
+    return Step(Entry(f"The rules are now {listed(setup.books)}"), after)
+
+
+def change_rulings(state: State, typed: Mapping[str, str]) -> Step | None:
+    """Rulings that today's books lack are kept, for when their book is back."""
+    game, rulings, changes = open_game(state.setup), dict(state.setup.rulings), []
+    for name, ruling in game.program.rulings.items():
+        if name in typed:
+            value = read_value(typed[name], ruling.type, f'The ruling "{name}"')
+            rulings.pop(name, None)
+            rulings |= {} if value == ruling.default else {name: spell(value)}
+            if value != game.rulings[name]:
+                changes.append(f"{name}: {spell(game.rulings[name])} → {spell(value)}")
+    if rulings == state.setup.rulings:
+        return None
+    return Step(
+        Entry("New rulings", changes=tuple(changes)), state.set_up(replace(state.setup, rulings=rulings))
+    )
+
+
+def add_creatures(
+    state: State, narrator: Narrator, typed: str, side: Side, name: str = "", of_class: str = ""
+) -> Step:
+    """`typed` is as on the command line: "6 kobolds (knife), ogre"."""
+    game = open_game(state.setup)
+    of_class = of_class or game.program.creature_class or ""
+    if of_class == "Scene" or of_class not in game.program.classes:
+        raise TenfootError(f"This campaign's rules have no {of_class[:80].lower() or 'creature'} records.")
+    roster = Roster(game.program, game.rulings, [*game.stock, *kept_blocks()])
+    if not (records := roster.muster(typed, of_class)):
+        raise TenfootError('Say whom to add, as in "6 kobolds (knife), ogre".')
+    added = _as_kept(state, records, checked_name(name, "It") if name.strip() else "", side)
+    notes: list[str] = []
+    for kind, block in roster.used.items():
+        notes += (f"For {kind}: {sentence}" for sentence in block.assumed)
+        notes += [f"Not modelled for {kind}: {'; '.join(block.left_out)}."] if block.left_out else []
+    title = f"Now {_WHERE[side]}: {_named(added, narrator)}"
+    return Step(Entry(title, notes=tuple(notes)), state.keeping(*added))
+
+
+def add_wonder(state: State, name: str = "", note: str = "", owner: int | None = None) -> Step:
+    """Without a name, one is rolled."""
+    name = checked_name(name.strip() or table(named_tables("wonders")).text, "A Wonder")
+    game = open_wonders(state.setup)
+    [wonder] = _as_kept(
+        state, [Roster(game.program, game.rulings, ()).record(WONDER, None, {})], name, "aside"
+    )
+    whose = "" if owner is None else f" for {state.record(owner)}"
+    wonder = replace(wonder, note=checked_note(note), owner=owner)
+    return Step(Entry(f"A new Wonder{whose}: {wonder}", story=_lines(wonder.note)), state.keeping(wonder))
+
+
+def _as_kept(state: State, records: Sequence[Record], name: str, side: Side) -> list[Kept]:
+    if len(state.records.keys() - {SCENE}) + len(records) > MOST_RECORDS:
+        raise TenfootError(f"A campaign holds at most {MOST_RECORDS} creatures and things at a time.")
+    names = [name or checked_name(record.name, "It") for record in records]
+    highest: dict[str, int] = {}
+    for kept in state.records.values():
+        highest[kept.name] = max(highest.get(kept.name, 0), kept.number or 1)
+    ids = {record: id for id, record in enumerate(records, max(state.records, default=SCENE) + 1)}
+    added = []
+    for record, called in zip(records, names, strict=True):
+        highest[called] = highest.get(called, 0) + 1
+        number = highest[called] if highest[called] > 1 or names.count(called) > 1 else None
+        fields = {field: as_stored(value, ids) for field, value in record.fields.items()}
+        added.append(Kept(ids[record], record.of_class, called, fields, number, record.name, side))
+    return added
+
+
+def overrule(state: State, narrator: Narrator, id: int, typed: Mapping[str, str]) -> Step | None:
+    """Set fields of one record, as typed. A field whose text is what its sheet shows is left as it is."""
+    sheet, records = sheet_of(state, id), as_records(state)
+    ids = {record: id for id, record in records.items()}
+    before = state.keeping(sheet.kept)
+    fields = dict(sheet.kept.fields)
+    for slot in sheet.slots:
+        text = typed.get(slot.name, slot.typed).strip()
+        if slot.type and (slot.misfit or not _same_text(text, slot.typed, slot.type.has_records)):
+            fields[slot.name] = as_stored(read_typed(text, slot.type, f'"{slot.name}"', records), ids)
+    if repr(fields) == repr(dict(sheet.kept.fields)):
+        return None
+    after = state.keeping(replace(sheet.kept, fields=fields))
+    return Step(Entry("The referee overrules", changes=narrator.difference(before, after)), after)
+
+
+def _same_text(text: str, shown: str, in_any_order: bool) -> bool:
+    return sorted(text.split()) == sorted(shown.split()) if in_any_order else text == shown
+
+
+def nudge(state: State, narrator: Narrator, id: int, field: str, by: str, sign: int) -> Step | None:
+    """Add to a number, or with a negative `sign` take from it."""
+    value = sheet_of(state, id).kept.fields.get(field)
+    amount = read_value(by.strip() or "1", INT, "The amount")
+    if type(value) is not int or not isinstance(amount, int):
+        raise TenfootError(f'"{field[:80]}" is not a number.')
+    return overrule(state, narrator, id, {field: str(value + sign * abs(amount))})
+
+
+def revise(
+    state: State,
+    narrator: Narrator,
+    id: int,
+    typed: Mapping[str, str],
+    name: str,
+    note: str,
+    side: Side,
+    owner: int | None,
+) -> Step | None:
+    """A whole sheet at once: the fields, and what the campaign keeps beside them."""
+    overruled = overrule(state, narrator, id, typed)
+    state = overruled.state if overruled else state
+    old = state.record(id)
+    new, changes = replace(old, note=checked_note(note), side=side, owner=owner), []
+    if (name := checked_name(name, "It")) != str(old):
+        if name in map(str, state.records.values()):
+            raise TenfootError(f'There is already one called "{name}".')
+        new = replace(new, name=name, number=None)
+        changes.append(f"{old} is now called {name}")
+    if side != old.side:
+        changes.append(f"{new} is now {_WHERE[side]}")
+    if owner != old.owner:
+        changes.append(f"{new} now belongs to {'nobody' if owner is None else state.record(owner)}")
+    if new.note != old.note:
+        changes.append(f"{new} has {'a new note' if new.note else 'no note now'}")
+    if not changes:
+        return overruled
+    entry = overruled.entry if overruled else Entry("The referee overrules")
+    return Step(replace(entry, changes=(*entry.changes, *changes)), state.keeping(new))
+
+
+def remove(state: State, narrator: Narrator, ids: Collection[int]) -> Step:
+    """Whatever referred to them, such as a hold, no longer does."""
+    gone = [state.record(id) for id in ids if id != SCENE]
+    if not gone:
+        raise TenfootError("There is nobody to remove.")
+    references = {Reference(kept.id) for kept in gone}
+    left = {
+        id: replace(
+            kept,
+            fields={name: _without(stored, references) for name, stored in kept.fields.items()},
+            owner=None if kept.owner in ids else kept.owner,
+        )
+        for id, kept in state.records.items()
+        if Reference(id) not in references
+    }
+    after = replace(state, records=left)
+    return Step(Entry(f"Removed: {_named(gone, narrator)}", changes=narrator.difference(state, after)), after)
+
+
+def _without(stored: Stored, references: Collection[Reference]) -> Stored:
+    if isinstance(stored, tuple):
+        return tuple(item for item in stored if item not in references)
+    return None if stored in references else stored
+
+
+def call_off_fight(state: State) -> Step:
+    if state.setup.rounds is None:
+        raise TenfootError("There is no fight going on.")
+    return Step(Entry("The fight is called off"), out_of_the_fight(state))
+
+
+def out_of_the_fight(state: State) -> State:
+    records = {id: kept for id, kept in state.records.items() if id != SCENE}
+    return State(replace(state.setup, rounds=None), records)
+
+
+def jot(state: State, text: str) -> Step:
+    if not (text := checked_note(text)):
+        raise TenfootError("The note is empty.")
+    return Step(Entry("A note", story=_lines(text)), state)
+
+
+def _lines(text: str) -> tuple[tuple[str], ...]:
+    return tuple((line.strip(),) for line in text.splitlines() if line.strip())
+
+
+def _named(records: Sequence[Kept], narrator: Narrator) -> str:
+    return narrator.value(tuple(Record(kept.of_class, kept.name, {}, kept.number) for kept in records))

@@ -1,0 +1,149 @@
+"""A campaign's books as they stand today, and how its stored records fit them.
+
+Books change under a campaign. A field that they have gained is filled in, one that they have lost is left
+alone, and a value that no longer suits its field gives way to the default, with a note that says so.
+"""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from tenfoot.bestiary.blocks import StatBlock
+from tenfoot.bestiary.reading import read_bestiary_file
+from tenfoot.campaign.state import Kept, Setup, State
+from tenfoot.campaign.values import as_records, as_stored, suits
+from tenfoot.errors import TenfootError
+from tenfoot.files import user_folder
+from tenfoot.language.layering import load_rules
+from tenfoot.language.shelf import shelved_books
+from tenfoot.program.instructions import FieldName, Store, walk
+from tenfoot.program.rulebook import Program, Rule
+from tenfoot.program.values import Record, Value, spell
+from tenfoot.questions.creatures import blank_record, filled_in, given_fields, stock_blocks
+from tenfoot.questions.typed import read_value
+
+FIGHT_RULES = ("begin_fight", "fight_is_over", "fight_round", "end_fight")
+WONDER = "Wonder"
+WONDERS_BOOK = "rockets"
+
+
+@dataclass(frozen=True)
+class Game:
+    program: Program
+    rulings: Mapping[str, Value]
+    notes: tuple[str, ...] = ()
+    """Which of the campaign's rulings no longer apply."""
+
+    @cached_property
+    def changeable(self) -> frozenset[FieldName]:
+        """The fields that play can change, as against those that only say what a creature is."""
+        rules = (rule for rule in self.program.rules.values() if rule.name != "fill_in")
+        return frozenset(s.field for rule in rules for s in walk(rule.body) if isinstance(s, Store))
+
+    @cached_property
+    def stock(self) -> list[StatBlock]:
+        return stock_blocks(self.program)
+
+    @property
+    def has_fights(self) -> bool:
+        """Whether a fight can be taken a round at a time."""
+        rules = [self.program.in_force.get(name) for name in FIGHT_RULES]
+        return all(rule and self._takes_two_sides(rule) for rule in rules)
+
+    def _takes_two_sides(self, rule: Rule) -> bool:
+        takes = [parameter.type.item.record for parameter in rule.parameters if parameter.required]
+        return takes == [self.program.creature_class] * 2
+
+    @property
+    def rules_to_run(self) -> list[Rule]:
+        """The house rules' first, each book's in the order of writing."""
+        order = [book.name for book in reversed(self.program.books)]
+        rules = (rule for name, rule in self.program.in_force.items() if name != "fill_in")
+        return sorted(rules, key=lambda rule: (order.index(rule.book), rule.place.line))
+
+
+def open_game(setup: Setup) -> Game:
+    """Books go by name alone, so that no campaign file can make Tenfoot read a path."""
+    shelf = shelved_books()
+    if not setup.books:
+        raise TenfootError("Choose a game to play.")
+    if missing := next((name for name in setup.books if name.casefold() not in shelf), None):
+        raise TenfootError(f'There is no book called "{missing[:80]}" among Tenfoot\'s own or yours.')
+    program = load_rules([shelf[name.casefold()] for name in setup.books])
+    rulings, notes = {name: ruling.default for name, ruling in program.rulings.items()}, []
+    for name, text in setup.rulings.items():
+        try:
+            if name in rulings:
+                rulings[name] = read_value(text, program.rulings[name].type, f'The ruling "{name}"')
+        except TenfootError:
+            notes.append(f'The ruling "{name}" can no longer be {text}, so it is {spell(rulings[name])}.')
+    return Game(program, rulings, tuple(notes))
+
+
+def open_wonders(setup: Setup) -> Game:
+    """A campaign of any game may keep Wonders: where its own books have none, their home book serves."""
+    with suppress(TenfootError):
+        if WONDER in (game := open_game(setup)).program.classes:
+            return game
+    return open_game(replace(setup, books=(WONDERS_BOOK,)))
+
+
+def game_of(setup: Setup, kept: Kept) -> Game:
+    return open_wonders(setup) if kept.of_class == WONDER else open_game(setup)
+
+
+def kept_blocks() -> list[StatBlock]:
+    """The user's own stat blocks. A file that cannot be read costs only its own creatures."""
+    blocks: list[StatBlock] = []
+    for path in sorted((user_folder() / "monsters").glob("[!.]*")):
+        with suppress(TenfootError):
+            blocks += read_bestiary_file(path).blocks
+    return blocks
+
+
+def with_new_fields(state: State, game: Game) -> State:
+    """Each record gains the fields that its books have gained, as a new one of its kind would have them."""
+    classes = game.program.classes
+    behind = [k for k in state.records.values() if classes.get(k.of_class, {}).keys() - k.fields.keys()]
+    if not behind:
+        return state
+    records = as_records(state)
+    blocks = {block.name: block for block in game.stock}
+    return state.keeping(
+        *(_completed(kept, records[kept.id], blocks.get(kept.kind), game) for kept in behind)
+    )
+
+
+def _completed(kept: Kept, record: Record, block: StatBlock | None, game: Game) -> Kept:
+    program, model = game.program, blank_record(game.program, kept.of_class)
+    if block and kept.of_class == program.creature_class:
+        model.fields.update(given_fields(program, block))
+    for name, setting in program.classes[kept.of_class].items():
+        if (
+            name in record.fields
+            and not setting.type.has_records
+            and suits(record.fields[name], setting.type)
+        ):
+            model.fields[name] = record.fields[name]
+    gained = {
+        name: as_stored(value, {})
+        for name, value in filled_in(program, game.rulings, model).items()
+        if name not in kept.fields and not isinstance(value, Record)
+    }
+    return replace(kept, fields={**kept.fields, **gained})
+
+
+def fit_to(game: Game, records: Sequence[Record]) -> list[str]:
+    """Cut records down to the fields that the game has, and say which values had to give way."""
+    notes: dict[str, None] = {}
+    for record in records:
+        stored, record.fields = record.fields, {}
+        for name, setting in game.program.classes[record.of_class].items():
+            record.fields[name] = value = stored.get(name, setting.default)
+            if not suits(value, setting.type):
+                record.fields[name] = setting.default
+                held = f'The "{name}" of {record.name} is {spell(value)}'
+                counted = f"so it counts as {spell(setting.default)}"
+                notes[f"{held}, where the rules now want {setting.type}, {counted}."] = None
+    return list(notes)

@@ -1,0 +1,131 @@
+"""A record laid out for a referee: all its fields, and the few that matter at a glance.
+
+Nothing here knows a game. What to show follows from what the books declare and what their rules can change,
+and where the books cannot be read, from the stored values alone.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tenfoot.campaign.game import Game, game_of, with_new_fields
+from tenfoot.campaign.state import Kept, State
+from tenfoot.campaign.values import as_records, as_typed, evident_type, suits
+from tenfoot.errors import TenfootError
+from tenfoot.program.instructions import FieldName
+from tenfoot.program.rulebook import Setting
+from tenfoot.program.types import Type
+from tenfoot.program.values import Record, Value
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One public field of one record."""
+
+    name: str
+    value: Value
+    typed: str
+    type: Type | None
+    """None where neither a book nor the value tells it."""
+    declared: Setting | None
+    changeable: bool
+    """Whether some rule sets it."""
+
+    @property
+    def misfit(self) -> bool:
+        return self.declared is not None and not suits(self.value, self.declared.type)
+
+    @property
+    def unusual(self) -> bool:
+        return self.value != self.declared.default if self.declared else bool(self.value)
+
+    @property
+    def kind(self) -> str:
+        """The kind of the value that it holds, which for a misfit is not the declared one."""
+        evident = evident_type(self.value)
+        return "none" if evident is None else "record" if evident.has_records else evident.kind
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """A number to keep an eye on. A field "max_NAME" beside it says what it is when full."""
+
+    name: str
+    value: int
+    full: int | None
+
+
+@dataclass(frozen=True)
+class Sheet:
+    kept: Kept
+    slots: tuple[Slot, ...]
+
+    @property
+    def dead(self) -> bool:
+        return is_dead(self.kept)
+
+    @property
+    def gauges(self) -> list[Gauge]:
+        numbers = {slot.name: slot.value for slot in self.slots if type(slot.value) is int}
+        gauges = [
+            Gauge(slot.name, numbers[slot.name], numbers.get(f"max_{slot.name}"))
+            for slot in self.slots
+            if slot.name in numbers and not (slot.name.startswith("max_") and slot.name[4:] in numbers)
+            if f"max_{slot.name}" in numbers or (slot.changeable and slot.value)
+        ]
+        return sorted(gauges, key=lambda gauge: gauge.full is None)
+
+    @property
+    def switches(self) -> list[Slot]:
+        """The yes-or-no fields that play can change."""
+        return [slot for slot in self.slots if slot.kind == "bool" and slot.changeable]
+
+    @property
+    def conditions(self) -> list[Slot]:
+        """What play has done to it, such as a hold."""
+        return [
+            slot
+            for slot in self.slots
+            if slot.kind == "record" or (slot.kind in ("bool", "text") and slot.changeable and slot.unusual)
+        ]
+
+    @property
+    def traits(self) -> list[Slot]:
+        return [s for s in self.slots if s.value is True and s.unusual and not s.changeable]
+
+
+def is_dead(kept: Kept) -> bool:
+    """Every game keeps this one field by the same name."""
+    return kept.fields.get("dead") is True
+
+
+def sheets_of(state: State, game: Game | None) -> dict[int, Sheet]:
+    state = with_new_fields(state, game) if game else state
+    records = as_records(state)
+    ids = {record: id for id, record in records.items()}
+    return {id: Sheet(kept, _slots(records[id], game, ids)) for id, kept in state.records.items()}
+
+
+def sheet_of(state: State, id: int) -> Sheet:
+    """By the books if they can be read, and otherwise without them."""
+    kept = state.record(id)
+    try:
+        return sheets_of(state, game_of(state.setup, kept))[id]
+    except TenfootError:
+        return sheets_of(state, None)[id]
+
+
+def _slots(record: Record, game: Game | None, ids: Mapping[Record, int]) -> tuple[Slot, ...]:
+    declared = game.program.classes.get(record.of_class, {}) if game else {}
+    changeable = game.changeable if game else frozenset()
+    return tuple(
+        Slot(
+            name,
+            value := record.fields[name],
+            as_typed(value, ids),
+            declared[name].type if name in declared else evident_type(value),
+            declared.get(name),
+            FieldName(record.of_class, name) in changeable,
+        )
+        for name in {**declared, **record.fields}
+        if name in record.fields and not name.startswith("_")
+    )
