@@ -75,6 +75,23 @@ def test_a_test_narrows_a_ruling_for_its_own_branch_only(shelf):
     assert tenfoot.play("narrow:f", rulings={"way": "none", "cap": "none"}).outcome == 2
 
 
+def test_a_ruling_does_not_clash_with_a_local_of_a_book_that_knows_nothing_of_it(shelf):
+    shelf(
+        ruled='builds_on("base")\nextra: int = 50',
+        local='builds_on("base")\n@replaces\ndef total(c):\n    extra = 1\n    return usual(c) + extra',
+    )
+    assert result(books=["ruled", "local"]) == result(books=["local", "ruled"]) == 106
+
+
+def test_the_rules_below_are_checked_again_when_an_edit_bears_on_them(shelf):
+    house = 'builds_on("told")\n@replaces\ndef luck():\n    return {}'
+    shelf(told='def luck():\n    return 1\ndef f():\n    say(f"{luck()}")', edited=house.format("2"))
+    assert tenfoot.play("edited:f").log == ["2"]
+    shelf(edited=house.format("roll(d6)"))
+    with pytest.raises(tenfoot.TenfootError, match="Narration may not roll"):
+        tenfoot.play("edited:f")
+
+
 def test_rivals_are_refused_with_the_reason(shelf):
     shelf(rival='builds_on("base")\nconflicts_with("doubled", "Both change the score.")')
     with pytest.raises(tenfoot.TenfootError, match=r"cannot be used together\. Both change the score\."):

@@ -3,7 +3,7 @@
 import ast
 import inspect
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import NamedTuple
 from tenfoot.errors import Fault
 from tenfoot.language.parsing import Source, parse_book
 from tenfoot.language.refusals import Refusal, left_out, noting_refusals, quoted
+from tenfoot.program.rulebook import Rule
 
 
 class Described(NamedTuple):
@@ -45,6 +46,8 @@ class Draft:
     classes: dict[str, list[Described]] = field(default_factory=dict)
     rules: dict[ast.FunctionDef, Names] = field(default_factory=dict)
     refused: set[str] = field(default_factory=set)
+    lowered: dict[Hashable, Rule] = field(default_factory=dict)
+    """Its rules as they were last lowered, by all that the lowering depended on."""
 
 
 @lru_cache(maxsize=64)

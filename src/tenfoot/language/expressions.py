@@ -267,8 +267,8 @@ def _name(scope: Scope, node: ast.Name) -> Expression:
         return Local(name, known)
     if name in scope.constants:
         return scope.constants[name]
-    if name in scope.declared.rulings:
-        return _narrowed(scope, RulingValue(name, scope.declared.rulings[name].type))
+    if name in scope.rulings:
+        return _narrowed(scope, RulingValue(name, scope.rulings[name].type))
     if name == "scene":
         return SCENE
     if name in scope.declared.refused:
@@ -290,7 +290,7 @@ def _hint(scope: Scope, name: str) -> str:
     ]
     if owners:
         return f"Say whose: {listed(owners, 'or')}."
-    in_reach = [*scope.assignments, *scope.aliases, *scope.constants, *scope.declared.rulings, "scene"]
+    in_reach = [*scope.assignments, *scope.aliases, *scope.constants, *scope.rulings, "scene"]
     return suggest(name, in_reach, f'Set it first, or put it in quotes if it is a text: "{name}".')
 
 

@@ -1,38 +1,24 @@
-"""Checks a stack of books as one: declares every name, then lowers each rule after those it calls."""
+"""Checks a stack of books as one, lowering each rule after those that it calls."""
 
 import ast
 import graphlib
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator, Mapping
 from functools import lru_cache
 
 from tenfoot.errors import Fault, FaultsError, suggest
 from tenfoot.language import expressions
 from tenfoot.language.annotations import annotated_type
-from tenfoot.language.calls import PROVIDED
-from tenfoot.language.drafts import Described, Draft
-from tenfoot.language.refusals import AlreadyRefused, Refusal, noting_refusals, quoted
-from tenfoot.language.scope import Declared, Scope
+from tenfoot.language.declaring import Declarations, Written
+from tenfoot.language.drafts import Draft
+from tenfoot.language.refusals import AlreadyRefused, Refusal, noting_refusals
 from tenfoot.language.statements import lower_body
 from tenfoot.program.effects import effects_of
-from tenfoot.program.instructions import Constant
-from tenfoot.program.rulebook import Book, Parameter, Program, Rule, Setting
-from tenfoot.program.types import NONE, NOTHING, UNKNOWN, Type, fits
+from tenfoot.program.rulebook import Book, Parameter, Program, Rule
+from tenfoot.program.types import NONE, NOTHING, UNKNOWN, fits
 
 DEEPEST_CALLS = 50
 LARGEST_RULE = 1_000_000
-_RESERVED = {*PROVIDED, "range", "scene", "replaces", "builds_on", "conflicts_with"}
-
-
-@dataclass(frozen=True)
-class _Written:
-    """A rule that has been declared, and not yet lowered."""
-
-    draft: Draft
-    node: ast.FunctionDef
-    replaces: str | None
 
 
 @lru_cache(maxsize=32)
@@ -42,18 +28,12 @@ def link(drafts: tuple[Draft, ...]) -> Program:
 
 class _Linker:
     def __init__(self, drafts: tuple[Draft, ...]) -> None:
-        self.drafts = drafts
-        self.faults: list[Fault] = [fault for draft in drafts for fault in draft.faults]
-        self.declared = Declared(refused={name for draft in drafts for name in draft.refused})
-        self.constants: dict[str, dict[str, Constant]] = {}
-        self.written: dict[str, _Written] = {}
+        self.drafts, self.declarations = drafts, Declarations(drafts)
+        self.declared, self.written = self.declarations.declared, self.declarations.written
+        self.faults = self.declarations.faults
 
     def program(self) -> Program:
         declared = self.declared
-        for draft in self.drafts:
-            declared.classes.update({name: declared.classes.get(name, {}) for name in draft.classes})
-        for draft in self.drafts:
-            self._declare(draft)
         for key in self._callees_first():
             with noting_refusals(self.written[key].draft.source, self.faults):
                 self._lower(self.written[key])
@@ -65,123 +45,8 @@ class _Linker:
         )
 
     def _book(self, draft: Draft) -> Book:
-        constants = {name: self.constants[draft.name][name].value for name, _ in draft.constants}
+        constants = {name: self.declarations.constants[draft.name][name].value for name, _ in draft.constants}
         return Book(draft.name, draft.path, draft.prose, tuple(draft.builds_on), constants)
-
-    def _scope(self, draft: Draft) -> Scope:
-        return Scope(self.declared, draft.source, draft.name, self.constants[draft.name], self.faults)
-
-    def _declare(self, draft: Draft) -> None:
-        below = (item for constants in self.constants.values() for item in constants.items())
-        self.constants[draft.name] = {name: value for name, value in below if not name.startswith("_")}
-        for name, value in draft.constants:
-            with self._declaring(draft, name):
-                if sum(name == other for other, _ in draft.constants) > 1:
-                    raise Refusal(value, f"{name} is set twice.", "Keep one of them.")
-                self.constants[draft.name][name] = self._fixed_value(draft, value, None)
-        for ruling in draft.rulings:
-            with self._declaring(draft, ruling.name):
-                self._declare_ruling(draft, ruling)
-        for name, fields in draft.classes.items():
-            for field in fields:
-                with self._declaring(draft, field.name):
-                    self._declare_field(draft, field, self.declared.classes[name])
-        for node in draft.rules:
-            with self._declaring(draft, node.name):
-                self._declare_rule(draft, node)
-
-    @contextmanager
-    def _declaring(self, draft: Draft, name: str) -> Iterator[None]:
-        with noting_refusals(draft.source, self.faults):
-            yield
-            return
-        self.declared.refused.add(name)
-
-    def _fixed_value(self, draft: Draft, node: ast.expr, wanted: Type | None) -> Constant:
-        scope = self._scope(draft)
-        found = expressions.value(scope, node)
-        found = expressions.convert(scope, found, wanted, node) if wanted else found
-        if not isinstance(found, Constant):
-            raise Refusal(
-                node, "This must be a fixed value.", "Write a number, dice, True or False, or a list of them."
-            )
-        return found
-
-    def _setting(self, draft: Draft, described: Described) -> Setting:
-        name, node, prose = described
-        holds = annotated_type(node.annotation, self.declared)
-        if holds.kind == "record" and not holds.optional:
-            raise Refusal(
-                node,
-                f'"{name}" has no {holds.record} to start with.',
-                f"Write {name}: {holds.record} | None = None",
-            )
-        if node.value is None or holds == NONE:
-            raise Refusal(
-                node, f'"{name}" needs a type and a value to start with.', f"Write it as in: {name}: int = 0"
-            )
-        default = self._fixed_value(draft, node.value, holds).value
-        return Setting(name, holds, default, prose, draft.name, draft.source.place(node))
-
-    def _declare_ruling(self, draft: Draft, described: Described) -> None:
-        self._refuse_taken_name(described.name, described.node)
-        ruling = self._setting(draft, described)
-        if ruling.type.has_records:
-            raise Refusal(
-                described.node, "A ruling cannot hold records.", 'Make it a field of "class Scene:".'
-            )
-        self.declared.rulings[ruling.name] = ruling
-
-    def _declare_field(self, draft: Draft, described: Described, fields: dict[str, Setting]) -> None:
-        field = self._setting(draft, described)
-        first = fields.setdefault(field.name, field)
-        # Rival house rules may each add the same flag.
-        if first is not field and (
-            first.book == field.book or (first.type, first.default) != (field.type, field.default)
-        ):
-            raise Refusal(
-                described.node,
-                f'The field "{field.name}" is already at {first.place}.',
-                "Use that one, or another name.",
-            )
-
-    def _refuse_taken_name(self, name: str, node: ast.AST) -> None:
-        if name in _RESERVED or expressions.DICE_LITERAL.fullmatch(name):
-            raise Refusal(node, f'"{name}" already means something in every rule file.', "Use another name.")
-        if name in self.declared.rulings:
-            problem = f'There is already a ruling called "{name}", at {self.declared.rulings[name].place}.'
-            raise Refusal(node, problem, f"Use another name, or change that one with --set {name}=...")
-        if name in self.declared.topmost:
-            first = self.written[self.declared.topmost[name]]
-            problem = f'There is already a rule called "{name}", at {first.draft.source.place(first.node)}.'
-            raise Refusal(
-                node, problem, "To take it over, put @replaces on the line above. Or use another name."
-            )
-
-    def _declare_rule(self, draft: Draft, node: ast.FunctionDef) -> None:
-        key, topmost = f"{draft.name}:{node.name}", self.declared.topmost
-        if key in self.written:
-            problem = f'"{node.name}" is already in this book, at line {self.written[key].node.lineno}.'
-            raise Refusal(node, problem, "Keep one of them.")
-        if [quoted(mark) for mark in node.decorator_list] not in ([], ["replaces"]):
-            raise Refusal(
-                node.decorator_list[0], "The only mark that a rule takes is @replaces.", "Write @replaces."
-            )
-        if not node.decorator_list:
-            self._refuse_taken_name(node.name, node)
-        elif node.name not in topmost:
-            if node.name in self.declared.refused:
-                raise AlreadyRefused
-            unbuilt = "Remove @replaces if it is new." if topmost else 'Start the file with builds_on("bx").'
-            raise Refusal(
-                node,
-                f'No book below has a rule "{node.name}" to replace.',
-                suggest(node.name, topmost, unbuilt),
-            )
-        self.written[key] = _Written(draft, node, topmost.get(node.name))
-        self.declared.rule_keys.add(key)
-        if not node.name.startswith("_"):
-            topmost[node.name] = key
 
     def _callees_first(self) -> list[str]:
         calls = {key: dict(self._calls_in(written)) for key, written in self.written.items()}
@@ -195,7 +60,7 @@ class _Linker:
                 circle = circle[start:] + circle[: start + 1]
                 self._refuse_circle(circle, calls[circle[0]].pop(circle[1]))
 
-    def _calls_in(self, written: _Written) -> Iterator[tuple[str, ast.AST]]:
+    def _calls_in(self, written: Written) -> Iterator[tuple[str, ast.AST]]:
         if written.replaces:
             yield written.replaces, written.node
         for name, call in written.draft.rules[written.node].calls.items():
@@ -217,11 +82,35 @@ class _Linker:
             Fault(written.draft.source.place(node), f"A rule cannot lead back to itself: {names}.", fix)
         )
 
-    def _lower(self, written: _Written) -> None:
-        draft, node = written.draft, written.node
-        if written.replaces and written.replaces not in self.declared.rules:
+    def _lower(self, written: Written) -> None:
+        draft, node, declared = written.draft, written.node, self.declared
+        if written.replaces and written.replaces not in declared.rules:
             raise AlreadyRefused
-        scope = self._scope(draft)
+        # After an edit to a house rule, most rules of the books below come out just as they did before.
+        circumstances = (
+            node,
+            self.drafts[: self.drafts.index(draft)],
+            *map(self._outline, dict(self._calls_in(written))),
+        )
+        rule = draft.lowered.get(circumstances) or self._checked(written)
+        effects = effects_of(rule.body, declared.effects)
+        if effects.depth > DEEPEST_CALLS or effects.size > LARGEST_RULE:
+            problem = (
+                f"{node.name} leads to calls over {DEEPEST_CALLS} deep, or to over {LARGEST_RULE:,} lines."
+            )
+            raise Refusal(node, problem, "Repeat with a loop, not with layers of calls.")
+        declared.rules[rule.key], declared.effects[rule.key] = rule, effects
+        if not self.faults:
+            draft.lowered[circumstances] = rule
+
+    def _outline(self, key: str) -> Hashable:
+        """All that checking a call depends on."""
+        rule, effects = self.declared.rules.get(key), self.declared.effects.get(key)
+        return rule and effects and (key, rule.parameters, rule.result, effects.writes, effects.statements)
+
+    def _checked(self, written: Written) -> Rule:
+        draft, node = written.draft, written.node
+        scope = self.declarations.scope(draft)
         scope.replaced = self.declared.rules[written.replaces] if written.replaces else None
         parameters = self._parameters(draft, node, scope.replaced)
         inputs = tuple(argument.arg for argument in node.args.args)
@@ -231,33 +120,15 @@ class _Linker:
         stated = NOTHING if stated == NONE else stated
         body, result = lower_body(scope, node, scope.replaced.result if scope.replaced else stated)
         prose = ast.get_docstring(node) or ""
+        with noting_refusals(draft.source, self.faults):
+            _refuse_unknown_mentions(prose, node, {**scope.rulings, **scope.constants}, self.declared.refused)
         if result == UNKNOWN:
             raise AlreadyRefused
-        rule = Rule(
-            node.name,
-            draft.name,
-            prose,
-            scope.place(node),
-            parameters,
-            inputs,
-            result,
-            body,
-            written.replaces,
-        )
-        effects = effects_of(body, self.declared.effects)
-        if effects.depth > DEEPEST_CALLS or effects.size > LARGEST_RULE:
-            problem = (
-                f"{node.name} leads to calls over {DEEPEST_CALLS} deep, or to over {LARGEST_RULE:,} lines."
-            )
-            raise Refusal(node, problem, "Repeat with a loop, not with layers of calls.")
-        self.declared.rules[rule.key], self.declared.effects[rule.key] = rule, effects
         if stated and node.returns and not fits(result, stated):
-            raise Refusal(
-                node.returns, f"{node.name} gives {result}.", "Mend the type after ->, or leave it out."
-            )
-        _refuse_unknown_mentions(
-            prose, node, {**self.declared.rulings, **scope.constants}, self.declared.refused
-        )
+            fix = "Mend the type after ->, or leave it out."
+            self.faults.append(Fault(scope.place(node.returns), f"{node.name} gives {result}.", fix))
+        place = scope.place(node)
+        return Rule(node.name, draft.name, prose, place, parameters, inputs, result, body, written.replaces)
 
     def _parameters(
         self, draft: Draft, node: ast.FunctionDef, replaced: Rule | None
@@ -296,7 +167,7 @@ class _Linker:
             holds = annotated_type(argument.annotation, self.declared)
         if holds is None:
             raise Refusal(argument, f'"{name}" needs a type.', f"Write {name}: int, or {name}: Creature.")
-        value = self._fixed_value(draft, default, holds).value if default else None
+        value = self.declarations.fixed_value(draft, default, holds).value if default else None
         if inherited and (
             holds != inherited.type or (default and (inherited.required or value != inherited.default))
         ):

@@ -93,6 +93,7 @@ class Scope:
     source: Source
     book: str
     constants: Mapping[str, Constant]
+    rulings: Mapping[str, Setting]
     faults: list[Fault]
     replaced: Rule | None = None
     assignments: Mapping[str, list[ast.expr | None]] = field(default_factory=dict)

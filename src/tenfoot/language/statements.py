@@ -182,9 +182,7 @@ class _Body:
             raise Refusal(
                 target, f'"{name}" already means something, so it cannot be set.', "Use another name."
             )
-        if name in self.scope.constants or (
-            name in self.scope.declared.rulings and name not in self.scope.variables
-        ):
+        if name in self.scope.constants or (name in self.scope.rulings and name not in self.scope.variables):
             fix = 'Use another name. What must change and last belongs in "class Scene:".'
             raise Refusal(target, f'"{name}" is fixed for the whole run, so a rule cannot set it.', fix)
         self.scope.forget(name)
@@ -213,10 +211,7 @@ class _Body:
         if isinstance(target, ast.Attribute):
             owner = scope.keep(expressions.value(scope, target.value))
             before = expressions.field_of(scope, owner, target)
-        elif (
-            isinstance(target, ast.Name)
-            and target.id in scope.declared.rulings.keys() - scope.variables.keys()
-        ):
+        elif isinstance(target, ast.Name) and target.id in scope.rulings.keys() - scope.variables.keys():
             return self._set_local(target, UNKNOWN)
         else:
             before = expressions.value(scope, target)

@@ -164,7 +164,7 @@ def _wording(scope: Scope, node: ast.expr) -> Wording:
     if isinstance(node, ast.JoinedStr):
         return tuple(_spoken(scope, piece, node) for piece in node.values)
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
-        in_reach = [*scope.assignments, *scope.declared.rulings]
+        in_reach = [*scope.assignments, *scope.rulings]
         if any(f"{{{name}{after}" in node.value for name in in_reach for after in "}.:"):
             raise Refusal(
                 node, "The {name} in this text would be shown as it stands.", 'Put an f before it: f"...".'
