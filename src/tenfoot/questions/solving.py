@@ -16,7 +16,8 @@ TOO_MANY_STATES = "This has too many states to solve exactly, so it was playtest
 
 # Roughly microseconds. A duel is nearly always within reach, so it is worth waiting for; a crowd seldom is.
 _BUDGET_FOR_A_DUEL = 6_000_000
-_BUDGET_FOR_A_CROWD = 700_000
+_BUDGET_FOR_A_CROWD = 1_000_000
+_BUDGET_FOR_A_BATTLE = 400_000
 _BUDGET_FOR_A_SERIES = 60_000_000
 # A playtest of about a second.
 _RUNS = 200_000
@@ -81,7 +82,7 @@ class Series:
         """Samples in different streams are independent, which the interval of a change relies on."""
         self._tell(0, 1)
         if not any(all(map(operator.ge, place, failed)) for failed in self._too_large):
-            budget = min(_usual_budget(posed), max(_BUDGET_FOR_A_CROWD, _BUDGET_FOR_A_SERIES // self.size))
+            budget = min(_usual_budget(posed), max(_BUDGET_FOR_A_BATTLE, _BUDGET_FOR_A_SERIES // self.size))
             if solved := exact_odds(posed, budget >> len(self._too_large)):
                 return self._counted(solved)
             self._too_large.append(place)
@@ -116,4 +117,7 @@ class Series:
 
 
 def _usual_budget(posed: Posed) -> int:
-    return _BUDGET_FOR_A_DUEL if len(posed.cast.records) <= 2 else _BUDGET_FOR_A_CROWD
+    sides = sum(parameter.type.item.kind == "record" for parameter in posed.rule.parameters)
+    if sides == 0 or len(posed.cast.records) <= 2:
+        return _BUDGET_FOR_A_DUEL
+    return _BUDGET_FOR_A_CROWD if sides == 1 else _BUDGET_FOR_A_BATTLE
