@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from tenfoot.campaign.narrator import Narrator
-from tenfoot.campaign.state import Entry, Line, Marked
+from tenfoot.campaign.state import Entry, Line, Marked, Waiting
 from tenfoot.engines.events import Event
 from tenfoot.report.markup import Format, bold, escape, italic, lines, one_line, struck
 from tenfoot.report.narration import capitalised, story_lines, value_text, words_text
@@ -26,7 +26,7 @@ def _unmarked(bbcode: str) -> Iterator[str | Marked]:
 NARRATOR = Narrator(_story, words_text, value_text, change_lines)
 
 
-def story_of(entry: Entry) -> Sequence[Line]:
+def story_of(entry: Entry | Waiting) -> Sequence[Line]:
     """Without an opening line that only repeats the title, as "Round 2." does."""
     return entry.story[1:] if entry.story[:1] == ((f"{entry.title}.",),) else entry.story
 

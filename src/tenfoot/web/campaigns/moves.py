@@ -1,0 +1,115 @@
+"""Turns a posted form into a move of the campaign. The form's "do" says which."""
+
+from dataclasses import replace
+
+from starlette.datastructures import FormData
+
+from tenfoot.campaign import edits, playing
+from tenfoot.campaign.sheets import is_dead
+from tenfoot.campaign.state import SIDES, Action, Campaign, Side, checked_name
+from tenfoot.campaign.store import GoTo, Move
+from tenfoot.errors import TenfootError
+from tenfoot.report.campaign import NARRATOR
+from tenfoot.web.pages import text_in
+
+_DAMAGED = "That form is damaged. Load the page again."
+
+
+def move_for(campaign: Campaign, form: FormData) -> Move:
+    settings = campaign.settings
+    match text_in(form, "do"):
+        case "settings":
+            return replace(
+                settings,
+                name=checked_name(text_in(form, "name"), "A campaign") if "name" in form else settings.name,
+                real_dice=_yes(form, "real_dice", settings.real_dice),
+                asks=_yes(form, "asks", settings.asks),
+            )
+        case "undo" if campaign.waiting:
+            return playing.take_back(campaign, NARRATOR) or GoTo(campaign.head)
+        case "undo":
+            return GoTo(campaign.head - 1)
+        case "go to":
+            return GoTo(number_in(form, "step"))
+        case "reply":
+            return playing.resume(campaign, NARRATOR, playing.Reply(text_in(form, "reply")))
+        case "leave the rest":
+            return playing.resume(campaign, NARRATOR, playing.Reply(leave_the_rest=True))
+        case _ if campaign.waiting:
+            raise TenfootError("A step is waiting for you at the table. Finish or cancel it first.")
+        case "rule":
+            action = Action("rule", text_in(form, "rule"), named(form, "argument"))
+            return playing.start(campaign, NARRATOR, action)
+        case "begin fight" | "fight round" | "fight on" as kind:
+            return playing.start(campaign, NARRATOR, Action(kind))
+    return _edit_for(campaign, form)
+
+
+def _edit_for(campaign: Campaign, form: FormData) -> Move:
+    state, name, note = campaign.state, text_in(form, "name"), text_in(form, "note")
+    owner = number_in(form, "owner") if text_in(form, "owner") else None
+    match text_in(form, "do"):
+        case "add":
+            typed, of_class = text_in(form, "creatures"), text_in(form, "class")
+            return edits.add_creatures(state, NARRATOR, typed, _side(form), name, of_class)
+        case "add wonder":
+            return edits.add_wonder(state, name, note, owner)
+        case "overrule":
+            return edits.overrule(state, NARRATOR, number_in(form, "record"), named(form, "field"))
+        case "lower" | "raise" as way:
+            id, sign = number_in(form, "record"), -1 if way == "lower" else 1
+            return edits.nudge(state, NARRATOR, id, text_in(form, "field"), text_in(form, "by"), sign)
+        case "revise":
+            id, typed_fields = number_in(form, "record"), named(form, "field")
+            return edits.revise(state, NARRATOR, id, typed_fields, name, note, _side(form), owner)
+        case "remove":
+            return edits.remove(state, NARRATOR, [number_in(form, "record")])
+        case "clear" | "clear the dead" as how:
+            side = [kept for kept in state.records.values() if kept.side == _side(form)]
+            return edits.remove(state, NARRATOR, [k.id for k in side if how == "clear" or is_dead(k)])
+        case "call off":
+            return edits.call_off_fight(state)
+        case "jot":
+            return edits.jot(state, note)
+        case "books":
+            # Layers keep the order in which they were laid, and new ones go on top.
+            game, *chosen = books_in(form)
+            laid = [book for book in state.setup.books if book in chosen]
+            return edits.change_books(state, [game, *laid, *chosen])
+        case "rulings":
+            return edits.change_rulings(state, named(form, "ruling"))
+    raise TenfootError(_DAMAGED)
+
+
+def books_in(form: FormData) -> list[str]:
+    if not (game := text_in(form, "game")):
+        raise TenfootError("Choose a game to play.")
+    return [game, *map(str, form.getlist(f"with.{game}"))]
+
+
+def named(form: FormData, prefix: str) -> dict[str, str]:
+    """The text of each control called PREFIX.NAME. Several boxes of one name are joined with spaces."""
+    texts: dict[str, list[str]] = {}
+    for key, text in form.multi_items():
+        if key.startswith(f"{prefix}.") and isinstance(text, str):
+            texts.setdefault(key.removeprefix(f"{prefix}."), []).append(text)
+    # A box that is not ticked sends nothing, so each has a hidden "no" in front of it.
+    return {name: "yes" if sent == ["no", "yes"] else " ".join(sent).strip() for name, sent in texts.items()}
+
+
+def number_in(form: FormData, name: str) -> int:
+    text = text_in(form, name)
+    if not (text.isdecimal() and len(text) < 12):
+        raise TenfootError(_DAMAGED)
+    return int(text)
+
+
+def _side(form: FormData) -> Side:
+    for side in SIDES:
+        if side == text_in(form, "side"):
+            return side
+    raise TenfootError(_DAMAGED)
+
+
+def _yes(form: FormData, name: str, otherwise: bool) -> bool:
+    return text_in(form, name) == "yes" if name in form else otherwise

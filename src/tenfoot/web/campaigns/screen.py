@@ -1,0 +1,94 @@
+"""The pages of one campaign. Each form posts to the page that it is on, so a refusal comes back in place."""
+
+import hashlib
+from collections.abc import Callable
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
+from starlette.datastructures import FormData
+from starlette.exceptions import HTTPException
+
+from tenfoot.campaign import store
+from tenfoot.campaign.game import WONDER
+from tenfoot.errors import TenfootError
+from tenfoot.report.campaign import story_of
+from tenfoot.report.narration import capitalised, value_text
+from tenfoot.web.campaigns.moves import move_for, number_in
+from tenfoot.web.campaigns.views import Context, Screen, Typed
+from tenfoot.web.pages import Posted, page
+
+router = APIRouter(prefix="/campaigns/{id}")
+
+_VIEWS: dict[str, Callable[[Screen], Context]] = {
+    view.__name__: view
+    for view in (Screen.table, Screen.run, Screen.wonders, Screen.log, Screen.copy, Screen.rules)
+}
+_WORDING = {"capitalised": capitalised, "value_text": value_text, "story_of": story_of}
+
+
+def _show(
+    request: Request, id: str, view: str | int, form: FormData | None = None, error: Exception | None = None
+) -> Response:
+    """A `view` that is a number is the sheet of that record."""
+    try:
+        screen = Screen(store.load(id), request.query_params)
+    except store.NoSuchCampaignError as missing:
+        raise HTTPException(404, str(missing)) from None
+    context = {
+        "campaign": screen.campaign,
+        "screen": screen,
+        "game": screen.opened.game,
+        "trouble": screen.opened.trouble,
+        "view": view,
+        "typed": Typed(form or FormData()),
+        "error": error,
+        **_WORDING,
+        **(screen.sheet(view) if isinstance(view, int) else _VIEWS[view](screen)),
+    }
+    status = 200 if error is None else 409 if isinstance(error, store.StaleError) else 400
+    return page(request, f"campaigns/{'sheet' if isinstance(view, int) else view}.html", status, **context)
+
+
+def _take(request: Request, id: str, view: str | int, form: FormData, then: str) -> Response:
+    asked = hashlib.sha256(ascii(form.multi_items()).encode()).hexdigest()
+    try:
+        store.change(id, number_in(form, "revision"), asked, lambda campaign: move_for(campaign, form))
+    except TenfootError as error:
+        return _show(request, id, view, form, error)
+    return RedirectResponse(f"/campaigns/{id}{then}", 303)
+
+
+def _known(view: str) -> str:
+    if view not in _VIEWS:
+        raise HTTPException(404)
+    return view
+
+
+@router.get("")
+def show_table(request: Request, id: str) -> Response:
+    return _show(request, id, "table")
+
+
+@router.post("")
+def act_at_table(request: Request, id: str, form: Posted) -> Response:
+    return _take(request, id, "table", form, "")
+
+
+@router.get("/records/{record}")
+def show_sheet(request: Request, id: str, record: int) -> Response:
+    return _show(request, id, record)
+
+
+@router.post("/records/{record}")
+def act_on_sheet(request: Request, id: str, record: int, form: Posted) -> Response:
+    return _take(request, id, record, form, "/wonders" if form.get("class") == WONDER else "")
+
+
+@router.get("/{view}")
+def show(request: Request, id: str, view: str) -> Response:
+    return _show(request, id, _known(view))
+
+
+@router.post("/{view}")
+def act(request: Request, id: str, view: str, form: Posted) -> Response:
+    return _take(request, id, _known(view), form, "" if view == "run" else f"/{view}")

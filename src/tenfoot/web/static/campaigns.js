@@ -1,0 +1,88 @@
+// Sends a campaign's forms without leaving the page, so the referee's place on it is kept.
+// Every form also works without this script.
+
+// An answer can come back between the two halves of a double tap, and put a fresh button under the finger.
+const DOUBLE_TAP_MS = 400;
+let busy = false;
+
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (!form.matches("[data-move]")) return;
+  event.preventDefault();
+  if (busy) return;
+  const body = new URLSearchParams(new FormData(form, event.submitter));
+  const settled = new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MS));
+  setBusy(true);
+  try {
+    const response = await fetch(location.pathname + location.search, { method: "POST", body });
+    const text = await response.text();
+    if (new URL(response.url).pathname !== location.pathname) location.assign(response.url);
+    else show(text, form, response);
+  } catch {
+    complain("Tenfoot did not answer. Check that it is running, and try again: nothing will be done twice.");
+  }
+  setBusy(true);
+  await settled;
+  setBusy(false);
+});
+
+function setBusy(now) {
+  busy = now;
+  const campaign = document.getElementById("campaign");
+  campaign.ariaBusy = now;
+  for (const button of campaign.querySelectorAll("[data-move] button")) button.ariaDisabled = now;
+}
+
+function show(text, form, response) {
+  const page = new DOMParser().parseFromString(text, "text/html");
+  const fresh = page.getElementById("campaign");
+  if (!fresh) return complain((page.querySelector("[role=alert]") ?? page.body).textContent);
+  const old = document.getElementById("campaign");
+  const anchor = form.parentElement.closest("[id]");
+  const top = anchor.getBoundingClientRect().top;
+  const focused = document.activeElement.id;
+  for (const { id } of old.querySelectorAll("details[open]")) page.getElementById(id)?.setAttribute("open", "");
+  old.replaceWith(fresh);
+  document.title = page.title;
+  if (response.redirected) history.replaceState(null, "", response.url);
+
+  const next = [focused, ...(anchor.id === "dock" ? ["usual", "roll-for-me", "next"] : [])];
+  next.map((id) => document.getElementById(id)).find(Boolean)?.focus({ preventScroll: true });
+  const again = document.getElementById(anchor.id);
+  const atTheTable = !document.querySelector(".after-the-cast");
+  if (atTheTable && response.ok && form.closest("#dock, .fight-links")) showLatest();
+  else if (again && anchor.id !== "dock") scrollBy(0, again.getBoundingClientRect().top - top);
+}
+
+// A finished step is read from its start, and a waiting one at its end.
+function showLatest() {
+  const latest = document.getElementById("latest").getBoundingClientRect();
+  const dock = document.getElementById("dock").getBoundingClientRect();
+  const docked = dock.bottom >= innerHeight - 1;
+  const [ceiling, floor] = docked ? [12, dock.top - 12] : [dock.height, innerHeight - 12];
+  const tooLow = latest.bottom - floor;
+  const tooHigh = latest.top - ceiling;
+  const waiting = document.querySelector(".asked");
+  scrollBy(0, waiting && tooLow > tooHigh ? tooLow : Math.min(tooHigh, Math.max(0, tooLow)));
+}
+
+function complain(message) {
+  document.querySelector(".refusal")?.remove();
+  const alert = Object.assign(document.createElement("p"), { className: "message error refusal", role: "alert" });
+  alert.textContent = message.trim();
+  document.querySelector(".campaign-head").after(alert);
+}
+
+document.addEventListener("click", (event) => {
+  const boxes = [...(event.target.closest("[data-tick-all]")?.parentElement.querySelectorAll("label:not(.fallen) input") ?? [])];
+  const ticked = boxes.every((box) => box.checked);
+  for (const box of boxes) box.checked = !ticked;
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (!target.dataset.filter) return;
+  const wanted = target.value.trim().toLowerCase();
+  for (const item of document.querySelectorAll(target.dataset.filter)) {
+    item.hidden = !item.textContent.toLowerCase().includes(wanted);
+  }
+});
