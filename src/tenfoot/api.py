@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from tenfoot.questions.odds import Odds, Outcome
     from tenfoot.questions.playtesting import Playtest
     from tenfoot.questions.question import Question
+    from tenfoot.questions.ranking import Ranking
+    from tenfoot.questions.sweeping import Sweep
     from tenfoot.questions.tables import TableRolls
 
 Argument = str | int | bool
@@ -50,10 +52,8 @@ def odds(question: str, *arguments: Argument, seed: int | None = None, **setting
     if not names_a_rule(question):
         from tenfoot.questions.dice import dice_odds
 
-        if arguments or any(settings.values()):
-            raise TenfootError(
-                "Dice take no arguments, books or rulings. Ask about one expression at a time."
-            )
+        _refuse_ranges(question)
+        _refuse_for_dice(*arguments, *filter(None, settings.values()))
         return dice_odds(question, seed)
     from tenfoot.questions.question import pose
     from tenfoot.questions.solving import rule_odds
@@ -77,28 +77,75 @@ def playtest(
     question: str,
     *arguments: Argument,
     runs: int | None = None,
+    precision: float | None = None,
     seed: int | None = None,
     threads: int | None = None,
     **settings: Unpack[Settings],
 ) -> Playtest:
-    """Run a rule many times. Without `runs`, as many as take a few seconds."""
+    """Run a rule many times. `precision=0.001` runs until each chance is known to 0.1 points."""
     from tenfoot.questions import playtesting
     from tenfoot.questions.question import pose
 
-    return playtesting.playtest(pose(_question(question, arguments, settings)), seed, runs, threads)
+    posed = pose(_question(question, arguments, settings))
+    return playtesting.playtest(posed, seed, runs, threads, precision=precision)
 
 
 def compare(
     question: str,
     *arguments: Argument,
     tries: Sequence[str | Path],
+    runs: int | None = None,
     seed: int | None = None,
     **settings: Unpack[Settings],
 ) -> Comparison:
     """The question as it stands, and then with each of `tries`: a book, or "RULING=VALUE"."""
     from tenfoot.questions import comparing
 
-    return comparing.compare(_question(question, arguments, settings), _several(tries), seed)
+    return comparing.compare(_question(question, arguments, settings), _several(tries), seed, runs=runs)
+
+
+def sweep(
+    question: str,
+    *arguments: Argument,
+    tries: Sequence[str | Path] = (),
+    runs: int | None = None,
+    seed: int | None = None,
+    **settings: Unpack[Settings],
+) -> Sweep:
+    """The odds at each point of one or two ranges, "a..b".
+
+    With `tries`, each point is a comparison. With `runs` alone, each is a playtest.
+    """
+    from tenfoot.questions import sweeping
+    from tenfoot.questions.subjects import names_a_rule
+
+    if not names_a_rule(question):
+        _refuse_for_dice(*arguments, *filter(None, (*settings.values(), tries, runs)))
+        return sweeping.sweep_dice([question], seed)
+    asked = _question(question, arguments, settings, may_sweep=True)
+    if tries:
+        return sweeping.sweep_comparison(asked, _several(tries), seed, runs=runs)
+    return (
+        sweeping.sweep_odds(asked, seed) if runs is None else sweeping.sweep_playtest(asked, seed, runs=runs)
+    )
+
+
+def rank(
+    file: str | Path | None = None,
+    *,
+    book: str | Path | None = None,
+    books: Sequence[str | Path] = (),
+    rulings: Mapping[str, Argument] | None = None,
+    ac: Literal["ascending", "descending"] | None = None,
+    yardstick: str | None = None,
+    seed: int | None = None,
+) -> Ranking:
+    """Rate a file's monsters, or a book's stock foes, by how many yardsticks make an even fight."""
+    from tenfoot.program.values import spell
+    from tenfoot.questions import ranking
+
+    typed = {name: spell(value) for name, value in (rulings or {}).items()}
+    return ranking.rank(Path(file) if file else None, book, _several(books), typed, ac, yardstick, seed)
 
 
 def table(
@@ -123,7 +170,22 @@ def _several(names: Sequence[str | Path] | str | Path) -> tuple[str | Path, ...]
     return (names,) if isinstance(names, str | Path) else tuple(names)
 
 
-def _question(subject: str, arguments: Sequence[Argument], settings: Settings) -> Question:
+def _refuse_for_dice(*given: object) -> None:
+    if given:
+        raise TenfootError("Dice take no arguments, books or rulings. Ask about one expression at a time.")
+
+
+def _refuse_ranges(*values: Argument) -> None:
+    from tenfoot.questions.ranges import ranges_in
+
+    for text in map(str, values):
+        if ranges_in(text):
+            raise TenfootError(f'"{text[:80]}" holds a range, so it has many answers: use tenfoot.sweep.')
+
+
+def _question(
+    subject: str, arguments: Sequence[Argument], settings: Settings, may_sweep: bool = False
+) -> Question:
     from tenfoot.program.values import spell
     from tenfoot.questions.question import Question, split_rule
 
@@ -131,6 +193,8 @@ def _question(subject: str, arguments: Sequence[Argument], settings: Settings) -
         raise TypeError(
             f'unexpected keyword argument "{min(unknown)}"; name a rule\'s argument as "name=value"'
         )
+    if not may_sweep:
+        _refuse_ranges(*arguments, *settings.get("rulings", {}).values())
     return Question(
         *split_rule(subject),
         arguments=tuple(map(spell, arguments)),

@@ -49,6 +49,14 @@ setting_options = _together(
 question_options = _together(
     click.argument("words", metavar="BOOK:RULE [ARGUMENT]...", nargs=-1, required=True), setting_options
 )
+figure_options = _together(
+    click.option(
+        "--outcome", "outcomes", multiple=True, metavar="OUTCOME", help="Show this outcome's chance."
+    ),
+    click.option("--tally", "tallies", multiple=True, metavar="TALLY", help="Show this tally."),
+    click.option("--csv", "as_csv", is_flag=True, help="Print the figures as CSV."),
+    click.option("--plot", type=Path, metavar="FILE", help="Write a chart, as .svg, .png or .pdf."),
+)
 
 
 def typed_rulings(settings: Sequence[str]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """A playtest: a rule run many times on the native engine, and what came of it."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import closing
@@ -102,7 +103,12 @@ def check_effort(runs: int | None, precision: float | None, threads: int | None)
 
 def show_run(posed: Posed, found: Playtest, typed: str) -> Play | None:
     """The first run that had this outcome, narrated; or None if the playtest never met it."""
-    outcome = find_outcome(typed, outcomes_in([found]))
+    known: list[Outcome] = [*outcomes_in([found]), NEVER_ENDS, *(posed.rule.result.choices or ())]
+    if posed.rule.result.kind == "int" and re.fullmatch(r"\s*-?\d{1,12}\s*", typed):
+        known.append(int(typed))
+    elif posed.rule.result.has_records:
+        known += [*map(str, posed.cast.records), "none"]
+    outcome = find_outcome(typed, known)
     if outcome not in found.first_run or found.seed is None:
         return None
     return replay(posed, found.seed, found.first_run[outcome])
@@ -152,7 +158,7 @@ def _summary(posed: Posed, sample: "Sample", seed: int, notes: list[str]) -> Pla
         decisions=pruned.decisions,
         house_rules={book: Fraction(sample.came_into_play[book], runs) for book in posed.house_books},
         unseen=tuple(outcome for outcome in conceivable(pruned) if outcome not in weights),
-        notes=(*(_never_came_into_play(book) for book in idle), *notes, *posed.notes),
+        notes=(*(never_came_into_play(book) for book in idle), *notes, *posed.notes),
         spreads=finite,
         deaths={str(record): deaths for record, deaths in sample.deaths.items()},
         alike=_alike(posed, sample.deaths),
@@ -182,7 +188,7 @@ def _margin(spread: Mapping[int, int], runs: int) -> float:
     return max(Z_95 * math.sqrt(variance / max(runs - 1, 1)), 3 / runs)
 
 
-def _never_came_into_play(book: str) -> str:
+def never_came_into_play(book: str) -> str:
     return (
         f'The house rule "{book}" never came into play. '
         f'"tenfoot rules {book}" shows the flags and rulings that call on it.'

@@ -14,7 +14,7 @@ from tenfoot.errors import TenfootError
 from tenfoot.language.layering import BookSource
 from tenfoot.questions import comparing
 from tenfoot.questions.comparing import Comparison
-from tenfoot.questions.dice import dice_odds
+from tenfoot.questions.dice import dice_odds, expressions_in
 from tenfoot.questions.measures import Estimate, Measure
 from tenfoot.questions.odds import Interrupted, Odds, Progress
 from tenfoot.questions.question import Question, find_rule, pose
@@ -149,6 +149,9 @@ def sweep_comparison(
 
 def sweep_dice(texts: Sequence[str], seed: int | None = None, progress: Progress | None = None) -> Sweep:
     """Several expressions run side by side, over the same values. One with no range stays as it is."""
+    firsts = [with_values(text, [found.values[0] for found in ranges_in(text)]) for text in texts]
+    if len(expressions_in(firsts)) < len(texts):
+        texts = [" ".join(texts)]
     swept = [found for text in texts if (found := _axes_in([text]))]
     axes, seed = swept[0] if swept else (), settle_seed(seed)
     _check_size(axes, len(texts))

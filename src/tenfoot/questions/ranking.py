@@ -1,0 +1,297 @@
+"""Rates monsters by how many of a book's yardstick creature make an even fight.
+
+Fights lie on a ladder: ... 1 against 3, 1 against 2, 1 against 1, 2 against 1 ... A search finds the rungs
+between which the yardsticks' chance passes a half, and the rating is read off the line that joins them.
+"""
+
+import math
+import os
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+from typing import Literal
+
+from tenfoot.bestiary.blocks import StatBlock
+from tenfoot.errors import Fault, FaultsError, TenfootError
+from tenfoot.language.layering import BookSource, load_rules
+from tenfoot.program.rulebook import Program
+from tenfoot.program.values import Cast, Record, Value, spell
+from tenfoot.questions.creatures import Roster, blank_record, stock_blocks
+from tenfoot.questions.measures import Estimate, outcomes_in, sampled_chance
+from tenfoot.questions.monsters import USUAL_BOOK, Monster, monsters, stock_monsters
+from tenfoot.questions.odds import Odds, Outcome, Progress
+from tenfoot.questions.playtesting import playtest
+from tenfoot.questions.question import Posed, settle_rulings
+from tenfoot.seeds import LARGEST_SEED, settle_seed
+
+RUNS = 2500
+LARGEST_SIDE = 500
+
+_STEPS = 30_000_000
+_BETWEEN_RUNGS = 0x2545F4914F6CDD1D
+_COUNTS = sorted({*range(1, 30), *(round(30 * 1.04**n) for n in range(72)), LARGEST_SIDE})
+_LADDER = [*(2 - side for side in reversed(_COUNTS[1:])), *_COUNTS]
+"""A rung of 3 is three yardsticks against one monster; 0 is one against two, and -1 one against three."""
+_NEAR_CERTAIN = 0.002
+
+
+@dataclass(frozen=True)
+class Rating:
+    name: str
+    worth: float
+    """How many yardsticks make an even fight with one of these. At 0.5, one yardstick is a match for two."""
+    low: float
+    high: float
+    """The 95% interval. Off either end of the ladder, `worth` is that end, and the interval is open."""
+    runs: int
+    not_modelled: tuple[str, ...] = ()
+    assumed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Ranking:
+    book: str
+    yardstick: str
+    ratings: tuple[Rating, ...]
+    """The strongest first."""
+    seed: int
+    wins: tuple[Outcome, ...]
+    draws: tuple[Outcome, ...]
+    """The outcomes that count for the yardsticks, and those that count half."""
+    rulings: Mapping[str, str]
+    decisions: tuple[str, ...]
+    house_rules: Mapping[str, Fraction]
+    faults: tuple[Fault, ...] = ()
+    """The stat blocks that could not be rated."""
+
+
+def rank(
+    file: Path | None = None,
+    book: BookSource | None = None,
+    books: Sequence[BookSource] = (),
+    rulings: Mapping[str, str] | None = None,
+    ac: Literal["ascending", "descending"] | None = None,
+    yardstick: str | None = None,
+    seed: int | None = None,
+    progress: Progress | None = None,
+) -> Ranking:
+    """The monsters of a file, or else the book's stock foes. `books` are house rules."""
+    book, foes, faults = _foes(file, book, books, ac)
+    program = load_rules([book or USUAL_BOOK, *books])
+    name = load_rules([book or USUAL_BOOK]).books[-1].name
+    arena = _Arena(program, settle_rulings(program, rulings or {}), name, yardstick, settle_seed(seed))
+    if file is None:
+        foes = [foe for foe in foes if foe.block.name != arena.yardstick] or foes
+    fought: list[Odds] = []
+    ratings: list[Rating] = []
+    # Compiling and fighting both run outside the GIL.
+    pool = ThreadPoolExecutor(os.cpu_count())
+    try:
+        for rating, fights in pool.map(arena.rate, foes):
+            ratings.append(rating)
+            fought += fights
+            if progress:
+                progress(len(ratings), len(foes))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    in_play = {
+        house: sum((odds.house_rules[house] * odds.total for odds in fought), Fraction(0))
+        / sum(odds.total for odds in fought)
+        for house in fought[0].house_rules
+    }
+    outcomes = [each for each in outcomes_in(fought) if any(each in odds.weights for odds in fought)]
+    return Ranking(
+        name,
+        arena.yardstick,
+        tuple(sorted(ratings, key=lambda rating: (-rating.worth, -rating.high, rating.low))),
+        arena.seed,
+        wins=tuple(outcome for outcome in outcomes if arena.score(outcome) == 1),
+        draws=tuple(outcome for outcome in outcomes if arena.score(outcome) == 0.5),
+        rulings={ruling: value for odds in fought for ruling, value in odds.rulings.items()},
+        decisions=tuple(dict.fromkeys(decision for odds in fought for decision in odds.decisions)),
+        house_rules=in_play,
+        faults=faults,
+    )
+
+
+def _foes(
+    file: Path | None,
+    book: BookSource | None,
+    books: Sequence[BookSource],
+    ac: Literal["ascending", "descending"] | None,
+) -> tuple[BookSource | None, list[Monster], tuple[Fault, ...]]:
+    """The game, its monsters, and the blocks that were passed over. A file may choose its own game."""
+    if file is None:
+        stock = stock_monsters(book, books).monsters
+        names = {monster.block.name for monster in stock}
+        foes = [monster for monster in stock if not _is_a_class_level(monster.block.name, names)]
+        return book, foes or list(stock), ()
+    from tenfoot.bestiary.reading import read_bestiary_file
+
+    found = monsters(read_bestiary_file(file, ac), book, books)
+    if not found.monsters:
+        raise FaultsError(*found.faults)
+    [(game, _)] = Counter(monster.book for monster in found.monsters).most_common(1)
+    strays = (
+        Fault(each.block.place, f"{each.block.name} is not written for {game}.", f"Try --book {each.book}.")
+        for each in found.monsters
+        if each.book != game
+    )
+    foes = [monster for monster in found.monsters if monster.book == game]
+    return game if found.chosen_books else book, foes, (*found.faults, *strays)
+
+
+def _is_a_class_level(name: str, names: set[str]) -> bool:
+    level = re.fullmatch(r"(.+) \d+", name)
+    return level is not None and f"{level[1]} 1" in names
+
+
+@dataclass
+class _Arena:
+    program: Program
+    rulings: Mapping[str, Value]
+    book: str
+    chosen_yardstick: str | None
+    seed: int
+    yardstick: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        fight = self.program.in_force.get("fight")
+        sides = fight.parameters[:2] if fight else ()
+        are_sides = [p.type.kind == "list" and p.type.has_records for p in sides] == [True, True]
+        if not fight or not are_sides or any(parameter.required for parameter in fight.parameters[2:]):
+            raise TenfootError(
+                f"{self.book} cannot rank monsters: it needs a rule "
+                "fight(party: list[Creature], monsters: list[Creature])."
+            )
+        named = self.chosen_yardstick or self.program.constant("YARDSTICK")
+        if not isinstance(named, str):
+            raise TenfootError(
+                f"{self.book} names no yardstick. Give one with --yardstick, "
+                'or add a line such as YARDSTICK = "fighter 1" to the book.'
+            )
+        self.rule, self.yardstick = fight, named.strip()
+        roster = Roster(self.program, self.rulings, stock_blocks(self.program))
+        mustered = roster.muster(named, sides[0].type.item.record)
+        if len(mustered) != 1:
+            raise TenfootError(f'A yardstick is one creature, and "{named[:80]}" is {len(mustered)}.')
+        self.model = mustered[0]
+
+    def rate(self, monster: Monster) -> tuple[Rating, list[Odds]]:
+        foe = self._record(monster.block)
+        fights: dict[int, Odds] = {}
+
+        def chance_at(step: int) -> Estimate:
+            if step not in fights:
+                fights[step] = self._fight(foe, _LADDER[step])
+            won = sum(self.score(outcome) * runs for outcome, runs in fights[step].weights.items())
+            return sampled_chance(round(won), fights[step].total)
+
+        worth, low, high = _even_fight(chance_at)
+        defaults = [f"{name}={spell(monster.fields[name])}" for name in monster.defaulted]
+        assumed = (*monster.block.assumed, *([f"It is given {', '.join(defaults)}."] if defaults else []))
+        runs = sum(odds.total for odds in fights.values())
+        return Rating(monster.block.name, worth, low, high, runs, monster.left_out, assumed), [
+            *fights.values()
+        ]
+
+    def score(self, outcome: Outcome) -> float:
+        """What an outcome is worth to the party: by its name, or else by who gets it in a walkover."""
+        if said := re.fullmatch(r"(?:the )?(party|monsters) (\w+)", str(outcome).casefold()):
+            return float((said[1] == "party") == (said[2] in ("win", "wins")))
+        return self._walkovers.get(outcome, 0.5)
+
+    @cached_property
+    def _walkovers(self) -> dict[Outcome, float]:
+        fights = (self._fight(self.model, rung).weights for rung in (20, -18))
+        won, lost = (max(weights, key=weights.__getitem__) for weights in fights)
+        if won == lost:
+            raise TenfootError(
+                f"The fights of {self.book} do not say who won: 20 against 1 and 1 against 20 both end "
+                f'"{won}". Have fight return "party wins" or "party falls".'
+            )
+        return {won: 1, lost: 0}
+
+    def _record(self, block: StatBlock) -> Record:
+        return Roster(self.program, self.rulings, ()).record(
+            self.rule.parameters[1].type.item.record, block, {}
+        )
+
+    def _fight(self, foe: Record, rung: int) -> Odds:
+        party, others = (
+            tuple(replace(model, fields=dict(model.fields), number=first + n) for n in range(size))
+            for model, first, size in (
+                (self.model, 1, max(rung, 1)),
+                (foe, 1 + LARGEST_SIDE, max(2 - rung, 1)),
+            )
+        )
+        arguments = (party, others, *(parameter.default for parameter in self.rule.parameters[2:]))
+        cast = Cast(blank_record(self.program, "Scene", "the referee"), arguments, party + others)
+        seed = (self.seed + rung * _BETWEEN_RUNGS) % (LARGEST_SEED + 1)
+        return playtest(Posed(foe.name, self.program, self.rule, self.rulings, cast), seed, RUNS, 1, _STEPS)
+
+
+def _even_fight(chance_at: Callable[[int], Estimate]) -> tuple[float, float, float]:
+    """The worth at which the chance passes a half, and those between which it cannot be told from a half."""
+    losing, winning = _bracket(chance_at)
+    worth = _crossing(chance_at, losing, winning, doubt=0)
+    low, high = losing, winning
+    while low >= 0 and chance_at(low).high >= 0.5:
+        low -= 1
+    while high < len(_LADDER) and chance_at(high).low <= 0.5:
+        high += 1
+    return (
+        min(max(worth, 1 / LARGEST_SIDE), LARGEST_SIDE),
+        _crossing(chance_at, low, low + 1, doubt=1),
+        _crossing(chance_at, high - 1, high, doubt=-1),
+    )
+
+
+def _bracket(chance_at: Callable[[int], Estimate]) -> tuple[int, int]:
+    """Neighbouring steps of the ladder, one mostly lost and one mostly won. Either may be off its end."""
+    losing, winning, step = -1, len(_LADDER), _LADDER.index(2)
+    for tried in count():
+        chance = float(chance_at(step).value)
+        losing, winning = (losing, step) if chance >= 0.5 else (step, winning)
+        if winning - losing == 1:
+            break
+        # The rung just past a guess is the likeliest to close the bracket. If guesses keep missing, halve it.
+        aimed = bisect_left(_LADDER, _guess(_worth(_LADDER[step]), chance), key=_worth) - (chance >= 0.5)
+        step = min(max(aimed if tried < 6 else (losing + winning) // 2, losing + 1), winning - 1)
+    return losing, winning
+
+
+def _guess(worth: float, chance: float) -> float:
+    """Where the even fight may be, from one that was not. Larger fights turn more sharply on numbers."""
+    if not _NEAR_CERTAIN < chance < 1 - _NEAR_CERTAIN:
+        return worth * 3 if chance < 0.5 else worth / 1.5
+    return float(worth * ((1 - chance) / chance) ** (1 / (3 * math.sqrt(max(worth, 1 / worth)))))
+
+
+def _crossing(chance_at: Callable[[int], Estimate], left: int, right: int, doubt: int) -> float:
+    """Where the line between two steps, raised by `doubt` times its margin, passes a half."""
+    if left < 0 or right >= len(_LADDER):
+        off_the_top = right >= len(_LADDER)
+        if doubt == (1 if off_the_top else -1):
+            return _worth(_LADDER[left if off_the_top else right])
+        return math.inf if off_the_top else 0
+    first, second = chance_at(left), chance_at(right)
+
+    def is_past(thousandths: int) -> bool:
+        part = thousandths / 1000
+        margin = math.hypot((1 - part) * first.margin, part * second.margin)
+        return (1 - part) * float(first.value) + part * float(second.value) + doubt * margin >= 0.5
+
+    part = bisect_left(range(1000), True, key=is_past) / 1000
+    return _worth(_LADDER[left] + part * (_LADDER[right] - _LADDER[left]))
+
+
+def _worth(rung: float) -> float:
+    return rung if rung >= 1 else 1 / (2 - rung)

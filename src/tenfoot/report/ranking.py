@@ -1,0 +1,92 @@
+"""A ranking of monsters as text, JSON and CSV."""
+
+import math
+from typing import Any
+
+from tenfoot.errors import listed
+from tenfoot.questions.ranking import LARGEST_SIDE, Ranking, Rating
+from tenfoot.report.estimates import as_lines, decisions_in_brief, in_play_text, paragraphs
+from tenfoot.report.figures import Cell, csv_text
+from tenfoot.report.markup import one_line
+from tenfoot.report.wording import aligned, outcome_text, wrapped
+
+
+def ranking_text(ranking: Ranking) -> str:
+    rows = [["Monster", "Worth", "95% interval", ""], *map(_row, ranking.ratings)]
+    left_out = [f"{r.name}: {'; '.join(r.not_modelled)}" for r in ranking.ratings if r.not_modelled]
+    guesses: dict[str, list[str]] = {}
+    for rating in ranking.ratings:
+        for sentence in rating.assumed:
+            guesses.setdefault(sentence, []).append(rating.name)
+    return paragraphs(
+        [
+            wrapped(
+                f'How many of "{ranking.yardstick}" make an even fight with each monster, in {ranking.book}'
+            ),
+            aligned(rows, "<>><"),
+            ["* Not modelled:", *(f"  {line}" for each in left_out for line in wrapped(each, "  ", 78))]
+            if left_out
+            else [],
+            as_lines(f"For {listed(names)}: {sentence}" for sentence, names in guesses.items()),
+            as_lines(ranking_small_print(ranking)),
+        ]
+    )
+
+
+def ranking_small_print(ranking: Ranking) -> list[str]:
+    wins, draws = (
+        listed((f'"{outcome_text(outcome)}"' for outcome in outcomes), "or")
+        for outcomes in (ranking.wins, ranking.draws)
+    )
+    rulings = ", ".join(f"{name}={value}" for name, value in ranking.rulings.items())
+    return [
+        f"Sampled: {sum(rating.runs for rating in ranking.ratings):,} fights, seed {ranking.seed}.",
+        f"A fight is even when half end in {wins if ranking.wins else 'a win'}"
+        + (f", counting {draws} as half a win." if ranking.draws else ".")
+        + " A worth is read off between the whole numbers on either side.",
+        *([f"Rulings: {rulings}"] if rulings else []),
+        *decisions_in_brief(ranking.decisions),
+        *(in_play_text(book, [part]) for book, part in ranking.house_rules.items()),
+    ]
+
+
+def _row(rating: Rating) -> list[str]:
+    name = one_line(rating.name) + " *" * bool(rating.not_modelled)
+    if rating.low >= LARGEST_SIDE:
+        return [name, f"over {LARGEST_SIDE}", "", ""]
+    if rating.high <= 1 / LARGEST_SIDE:
+        return [name, f"under 1/{LARGEST_SIDE}", "", ""]
+    places = 3 if rating.worth < 0.2 else 2 if rating.worth < 20 else 1
+    high = "any" if rating.high == math.inf else f"{rating.high:.{places}f}"
+    crowd = f"one is a match for {1 / rating.worth:.1f}" if rating.worth < 0.95 else ""
+    return [name, f"{rating.worth:.{places}f}", f"{rating.low:.{places}f} to {high}", crowd]
+
+
+def ranking_json(ranking: Ranking) -> list[dict[str, Any]]:
+    """An object for each monster, the strongest first. `high` is null past the largest fight tried."""
+    return [
+        {
+            "name": rating.name,
+            "worth": round(rating.worth, 4),
+            "low": round(rating.low, 4),
+            "high": None if rating.high == math.inf else round(rating.high, 4),
+            "yardstick": ranking.yardstick,
+            "method": "sampled",
+            "runs": rating.runs,
+            "seed": ranking.seed,
+            "not_modelled": list(rating.not_modelled),
+            "assumed": list(rating.assumed),
+            "rulings": dict(ranking.rulings),
+        }
+        for rating in ranking.ratings
+    ]
+
+
+def ranking_csv(ranking: Ranking) -> str:
+    def cell(value: Any) -> Cell:
+        if isinstance(value, dict):
+            return "; ".join(f"{name}={each}" for name, each in value.items())
+        return "; ".join(value) if isinstance(value, list) else value
+
+    ratings = ranking_json(ranking)
+    return csv_text([list(ratings[0]), *(map(cell, rating.values()) for rating in ratings)])
