@@ -68,7 +68,8 @@ def rows_of(data, name):
 
 @pytest.mark.parametrize("mark", ",;\t|")
 def test_any_separator(mark):
-    text = f'Beasts, big and small\r\n\r\nName{mark}HD{mark}\r\n "Rat; giant, {mark}"{mark} 1 \r\n{mark}\r\nOgre{mark}4'
+    text = f"Beasts, big and small\r\n\r\nName{mark}HD{mark}\r\n"
+    text += f' "Rat; giant, {mark}"{mark} 1 \r\n{mark}\r\nOgre{mark}4'
     assert rows_of(text.encode(), "a.csv")[1:] == [
         (3, "Name", "HD"),
         (4, f"Rat; giant, {mark}".strip(), "1"),

@@ -22,7 +22,7 @@ FOUNDRY = {
     "formula": "1d6",
     "results": [
         {"range": [1, 2], "text": "<p>Rats</p>"},
-        {"range": [3, 5], "name": "Wolves, grey", "description": ""},
+        {"range": [3.0, "5"], "name": "Wolves, grey", "description": ""},
         {"range": [6, 6], "type": 2, "collection": "some.actors", "text": "Ogre"},
     ],
 }
@@ -49,7 +49,7 @@ FOUNDRY = {
         ("a.txt", "Beasts (d6)\n1 - 2)  Rats\n3 - 5)  Wolves, grey\n6)      Ogre"),
         (
             "a.txt",
-            "+-----+--------+\n| d6 | Beasts |\n+==+==+\n| 1-2 | Rats |\n+--+--+\n| 3-5 | Wolves, grey |\n|6|Ogre|",
+            "+--+--+\n| d6 | Beasts |\n+==+==+\n|1-2|Rats|\n+--+--+\n| 3-5 | Wolves, grey |\n|6|Ogre|",
         ),
         ("paste", "d6\tBeasts\n1-2\tRats\n3-5\tWolves, grey\n6\tOgre"),
         ("paste", 'd6,Beasts\n1-2,Rats\n3-5,"Wolves, grey"\n6,Ogre'),
@@ -145,7 +145,7 @@ def test_the_layouts_of_d66(text):
         ("* Orcs\n  AC 6,\n  12 strong\n* Imps", ["Orcs AC 6, 12 strong", "Imps"]),
         ("1 A band of\n20 orcs\n2 Imps\n3 Elves", ["A band of 20 orcs", "Imps", "Elves"]),
         ("1. A chest with 3 locks\n2. A rack of 4 spears", ["A chest with 3 locks", "A rack of 4 spears"]),
-        ("1. Red\x1b[31m\n2. R&amp;D", ["Red [31m", "R&D"]),
+        ("1. Red\x1b[31m\n2. R&amp;D", ["Red", "R&D"]),
     ],
 )
 def test_lists(text, results):
@@ -206,6 +206,7 @@ def test_a_raw_control_character_in_json_is_named():
     ("name", "data", "cause"),
     [
         ("a.md", b"", "No table was found"),
+        ("a.csv", b"d6,Beast,Mood", "No table was found"),
         ("a.md", b"Just a sentence.", "No table was found"),
         ("a.csv", b"d6,Beast\n2-Jan,Rat\n3,Imp", r"a.csv:2.* is a date"),
         ("a.json", b'{"results": [\n{"range": [1, 2],}]}', r"a.json:2.* not valid JSON"),

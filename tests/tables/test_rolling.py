@@ -136,7 +136,7 @@ def test_columns():
 
 def test_a_cycle_is_refused_by_name_and_spares_other_tables():
     file = read(f"# Hen\n- {{Egg}}\n- x\n# Egg\n- {{Hen}}\n- y{GEMS}")
-    with pytest.raises(TenfootError, match='notes.md:5.*Cycle: "Hen" → "Egg" → "Hen"'):
+    with pytest.raises(TenfootError, match=r'notes.md:5.*Cycle: "Hen" → "Egg" → "Hen"'):
         table(file)
     assert [fault.place.line for fault in table_faults(file)] == [5]
     assert table(file, pick="gems", dice=[1]).text == "opal"

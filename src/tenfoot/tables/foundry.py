@@ -12,7 +12,6 @@ from tenfoot.tables.drafts import LONGEST_TITLE, Draft
 from tenfoot.tables.records import Row, quoted, tidy
 from tenfoot.tables.spans import Span
 
-_FARTHEST = 10**7
 _TAG = re.compile(r"</?(?:(p|br|div|li|ul|ol|h\d|t[dr])|[a-z]{1,10})(?: [^<>]{0,500})?/?>", re.IGNORECASE)
 
 
@@ -92,10 +91,12 @@ def _draft(table: dict[str, Any], lines: Iterator[int], file: str) -> Draft:
 
 
 def _span(ends: object) -> Span | None:
-    match ends:
-        case [int(low), int(high)] if -_FARTHEST < low <= high < _FARTHEST:
-            return Span(int(low), int(high))
-    return None
+    """Scripts that write these files also give 4.0 or "4" for 4."""
+    found = (
+        [re.fullmatch(r"(-?[0-9]{1,7})(\.0+)?", str(end)) for end in ends] if isinstance(ends, list) else []
+    )
+    numbers = [int(match[1]) for match in found if match]
+    return Span(*numbers) if len(found) == len(numbers) == 2 and numbers[0] <= numbers[1] else None
 
 
 def _cells(result: dict[str, Any]) -> tuple[str, ...]:

@@ -291,8 +291,8 @@ def _unnumbered(rows: Sequence[SheetRow], title: str, headed: bool | None) -> li
     if headed is None:
         start = next(position for position, row in enumerate(rows) if len(row.cells) > 1)
         title = _filled(rows[0])[0][:LONGEST_TITLE] if start else title
-        rows, headed = rows[start:], len(rows) > start + 1
-        notes = [f"takes line {rows[0].line} for its header"] if headed else []
+        rows, headed = rows[start:], True
+        notes = [f"takes line {rows[0].line} for its header"]
     width = len(rows[0].cells) if headed else max(len(row.cells) for row in rows)
     header = tuple(cell[:LONGEST_TITLE] for cell in rows[0].cells) if headed else ("",) * width
     body = [Row(row.line, UNNUMBERED, _fit(row.cells, width)) for row in rows[headed:]]

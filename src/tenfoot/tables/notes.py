@@ -21,7 +21,8 @@ _ONLY_A_DIE = re.compile(
 )
 # Unlike a count ("a chest with 3 locks"), a row's number has a capital after it or punctuation beside it.
 _INNER_NUMBER = re.compile(
-    r"(?P<comma>[,;])? \(?(?P<low>[0-9]{1,4})(?:[-–](?P<high>[0-9]{1,4}))?(?(comma)[.):]? |(?:[.):] | (?=[A-Z])))"
+    r"(?P<comma>[,;])? \(?(?P<low>[0-9]{1,4})(?:[-–](?P<high>[0-9]{1,4}))?"
+    r"(?(comma)[.):]? |(?:[.):] | (?=[A-Z])))"
 )
 _LIST_HEADINGS = {"name", "names", "result", "results", "item", "items", "entry", "encounter", "encounters"}
 

@@ -80,7 +80,8 @@ def _is_separated(text: str) -> bool:
 
 def _from_sheets(sheets: list[Sheet], name: str, stem: str) -> tuple[list[Draft], list[str]]:
     _refuse_long(sum(sheet.rows[-1].line for sheet in sheets if sheet.rows), name)
-    drafts, notes = [], []
+    drafts: list[Draft] = []
+    notes: list[str] = []
     for sheet in sheets:
         title = "" if _DEFAULT_TAB.fullmatch(sheet.title) else tidy(sheet.title)[:LONGEST_TITLE]
         tidied = (SheetRow(row.line, tuple(map(tidy, row.cells))) for row in sheet.rows)

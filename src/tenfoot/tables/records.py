@@ -8,6 +8,7 @@ from tenfoot.errors import Fault
 from tenfoot.tables.die import Die
 from tenfoot.tables.spans import Span
 
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 
 
@@ -56,7 +57,7 @@ class TableFile:
 
 def tidy(text: str) -> str:
     """Text on one line, without the control codes that a terminal would obey."""
-    return " ".join(_UNPRINTABLE.sub(" ", text).split())
+    return " ".join(_UNPRINTABLE.sub(" ", _COLOUR_CODE.sub("", text)).split())
 
 
 def name_key(name: str) -> str:
