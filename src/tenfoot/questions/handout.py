@@ -5,41 +5,44 @@ A `str` is always the name of a shelved book or table, and never opened as a pat
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from tenfoot.bestiary.blocks import Bestiary
 from tenfoot.dice.sixes import Chart
 from tenfoot.errors import TenfootError, suggest
 from tenfoot.language.layering import BookSource
 from tenfoot.language.shelf import no_such_book_hint, shelved_books
+from tenfoot.program.instructions import Field, RulingValue, expressions_in
 from tenfoot.program.pruning import called_from
 from tenfoot.questions.books import Contents, contents_of
 from tenfoot.questions.dice import dice_odds
 from tenfoot.questions.handout_tables import PrintedTables, Rolled, printed_tables, rolled_for_a_sheet
 from tenfoot.questions.monsters import Monster, Monsters, monsters
 from tenfoot.questions.odds import Odds
-from tenfoot.questions.outcomes import tally_names
 from tenfoot.questions.playtesting import playtest
-from tenfoot.questions.question import Posed, Question, book_name, find_rule, pose
+from tenfoot.questions.question import Posed, Question, find_rule, pose
+from tenfoot.questions.ranges import ranges_in
 from tenfoot.questions.solving import exact_odds, rule_odds
+from tenfoot.questions.sweeping import Sweep, is_sweep, sweep_dice, sweep_odds
 from tenfoot.questions.tables import TableSource
 from tenfoot.questions.typed import matching
 from tenfoot.seeds import settle_seed
 
 MOST_QUESTIONS = 50
+MOST_D6_RESULTS = 2_000
 _EXAMPLES_OF_A_BOOK = 2
-# Each is about a tenth of a second's work, or a little more, since a shelf of books has dozens.
-_BUDGET_OF_AN_EXAMPLE = 300_000
-_RUNS_OF_AN_EXAMPLE = 10_000
-_STEPS_OF_AN_EXAMPLE = 10_000_000
+# The least effort that an example gets, about a tenth of a second. The fewer the books, the more each has.
+_BUDGET = 250_000
+_RUNS = 10_000
+_STEPS = 6_000_000
+_BOOKS_AT_LEAST_EFFORT = 16
+_MOST_EFFORT = 5
 
 
 @dataclass(frozen=True)
 class Figure:
-    odds: Odds
+    answer: Odds | Sweep
     question: Question | None = None
     """None for dice."""
-    posed: Posed | None = None
 
 
 @dataclass(frozen=True)
@@ -88,6 +91,8 @@ def gather_handout(
         raise TenfootError("There is nothing to print. Name a book or a table, such as grappling or wonders.")
     if len(questions) > MOST_QUESTIONS:
         raise TenfootError(f"A handout holds the odds of at most {MOST_QUESTIONS} questions.")
+    if sum(chart.sides for chart in d6_charts) > MOST_D6_RESULTS:
+        raise TenfootError(f"A handout charts dice of {MOST_D6_RESULTS:,} sides in all, or fewer.")
     seed, rulings = settle_seed(seed), rulings or {}
     chosen = [(_shelved(book), rule) for book, rule in map(_book_and_rule, dict.fromkeys(books))]
     asked = [question if isinstance(question, str) else _on_the_shelf(question) for question in questions]
@@ -98,17 +103,21 @@ def gather_handout(
     stat_blocks = [_monsters(bestiary, [book for book, _ in chosen], contents) for bestiary in bestiaries]
     warnings += (f"{fault.place}: {fault.problem}" for read in stat_blocks for fault in read.faults)
     figures = tuple(_answer(question, rulings, seed) for question in asked)
-    programs = [*(each.program for each in contents), *(each.posed.program for each in figures if each.posed)]
+    programs = [
+        *(each.program for each in contents),
+        *(each.question.program() for each in figures if each.question),
+    ]
     unprinted = {book.path: None for program in programs for book in program.books if book.path.is_file()}
     for each in contents:
         unprinted.pop(each.book.path, None)
+    effort = max(1, min(_MOST_EFFORT, _BOOKS_AT_LEAST_EFFORT // max(1, len(contents))))
     return Handout(
         title=title,
         tables=printed,
         monsters=tuple(monster for read in stat_blocks for monster in read.monsters),
         figures=figures,
         chapters=tuple(
-            Chapter(each, tuple(_examples(each, rulings, seed, warnings)) if examples else ())
+            Chapter(each, tuple(_examples(each, rulings, seed, effort, warnings)) if examples else ())
             for each in contents
         ),
         d6_charts=tuple(d6_charts),
@@ -156,19 +165,27 @@ def _that_apply(rulings: Mapping[str, str], question: Question) -> dict[str, str
 
 def _for_players(book: BookSource, only: str, rulings: Mapping[str, str]) -> Contents:
     contents = contents_of(book, _that_apply(rulings, Question(book, only)))
-    if only:
-        program = contents.program
-        rule = find_rule(program, only, contents.book.name)
-        if rule.book != contents.book.name:
-            raise TenfootError(f"{rule.name} is a rule of {rule.book}. Ask for {rule.book}:{rule.name}.")
-        used = called_from(rule.key, program.rules)
-        entries = sorted(
-            (e for e in contents.entries if e.rule.key in used), key=lambda e: e.rule is not rule
-        )
-        own = tuple(question for question in contents.examples if question.rule == rule.name)
-        contents = replace(contents, entries=tuple(entries), examples=own)
+    contents = _cut_to(only, contents) if only else contents
+    read = (entry for entry in contents.entries if entry.prose and entry.rule.name != "fill_in")
+    return replace(contents, entries=tuple(read))
+
+
+def _cut_to(name: str, contents: Contents) -> Contents:
+    """A rule, then the book's rules that it uses, with the rulings and fields that they read."""
+    rule = find_rule(contents.program, name, contents.book.name)
+    if rule.book != contents.book.name:
+        raise TenfootError(f"{rule.name} is a rule of {rule.book}. Ask for {rule.book}:{rule.name}.")
+    used = called_from(rule.key, contents.program.rules)
+    parts = [part for each in used.values() for part in expressions_in(each.body)]
+    rulings = {part.name for part in parts if isinstance(part, RulingValue)}
+    fields = {part.field for part in parts if isinstance(part, Field)}
+    entries = (entry for entry in contents.entries if entry.rule.key in used)
     return replace(
-        contents, entries=tuple(e for e in contents.entries if e.prose and e.rule.name != "fill_in")
+        contents,
+        entries=tuple(sorted(entries, key=lambda entry: entry.rule is not rule)),
+        rulings=tuple(ruling for ruling in contents.rulings if ruling.name in rulings),
+        fields={of: [f for f in own if (of, f.name) in fields] for of, own in contents.fields.items()},
+        examples=tuple(question for question in contents.examples if question.rule == rule.name),
     )
 
 
@@ -192,28 +209,28 @@ def _monsters(bestiary: Bestiary, books: Sequence[BookSource], contents: Sequenc
 
 def _answer(question: Question | str, rulings: Mapping[str, str], seed: int) -> Figure:
     if isinstance(question, str):
-        return Figure(dice_odds(question, seed))
-    posed = pose(replace(question, rulings={**_that_apply(rulings, question), **question.rulings}))
-    return Figure(rule_odds(posed, seed), question, posed)
+        return Figure(sweep_dice([question], seed) if ranges_in(question) else dice_odds(question, seed))
+    ruled = replace(question, rulings={**_that_apply(rulings, question), **question.rulings})
+    return Figure(sweep_odds(ruled, seed) if is_sweep(ruled) else rule_odds(pose(ruled), seed), question)
 
 
 def _examples(
-    contents: Contents, rulings: Mapping[str, str], seed: int, warnings: list[str]
+    contents: Contents, rulings: Mapping[str, str], seed: int, effort: int, warnings: list[str]
 ) -> Iterator[Figure]:
     """The referee's rulings outrank those of a "Try:" line, so that the odds are of the rules as printed."""
     for question in contents.examples[:_EXAMPLES_OF_A_BOOK]:
+        ruled = replace(question, rulings={**question.rulings, **_that_apply(rulings, question)})
         try:
-            posed = pose(replace(question, rulings={**question.rulings, **_that_apply(rulings, question)}))
-            odds = None if _is_a_battle(posed) else exact_odds(posed, _BUDGET_OF_AN_EXAMPLE)
-            odds = odds or playtest(posed, seed, _RUNS_OF_AN_EXAMPLE, most_steps=_STEPS_OF_AN_EXAMPLE)
+            answer = sweep_odds(ruled, seed) if is_sweep(ruled) else _quick_odds(pose(ruled), seed, effort)
         except TenfootError as error:
-            book = Path(book_name(question.book)).stem
-            warnings.append(f'The odds of {book}\'s "Try:" line for {question.rule} are left out. {error}')
+            warnings.append(f'{contents.book.name} gets no odds for "Try: {question.rule}". {error}')
         else:
-            yield Figure(odds, question, posed)
+            yield Figure(answer, replace(question, rulings={n: ruled.rulings[n] for n in question.rulings}))
 
 
-def _is_a_battle(posed: Posed) -> bool:
-    """A crowd that fights round by round has too many states, and finding that out takes a second."""
-    fights = any(rule.name == "fight" for rule in posed.pruned.rules.values())
-    return len(posed.cast.records) > 2 and fights and "rounds" in tally_names(posed.pruned)
+def _quick_odds(posed: Posed, seed: int, effort: int) -> Odds:
+    # Only a duel of a fight can be solved, and seldom at the least effort. Failing costs more than sampling.
+    is_fight = any(rule.name == "fight" for rule in posed.pruned.rules.values())
+    is_hopeless = is_fight and (len(posed.cast.records) > 2 or effort == 1)
+    solved = None if is_hopeless else exact_odds(posed, _BUDGET * effort)
+    return solved or playtest(posed, seed, _RUNS * effort, most_steps=_STEPS * effort)

@@ -21,13 +21,14 @@ from tenfoot.tables.records import TableFile, name_key
 from tenfoot.tables.templates import TableCall, read_template
 
 MOST_CELLS = 30_000
-_INTRODUCTION = re.compile(r"\s*# .*\n\s*\n((?:[^\W\d].*\n(?:.+\n)*\s*\n)+)")
+_INTRODUCTION = re.compile(r"\s*# (.*)\n+((?:[^\W\d].*\n(?:.+\n)*\n+)*)")
 
 
 @dataclass(frozen=True)
 class PrintedTables:
     file: TableFile
-    prose: str
+    title: str = ""
+    prose: str = ""
     """The paragraphs under a Markdown file's title, which is where its credit stands."""
 
 
@@ -39,7 +40,7 @@ class Rolled:
 
 def printed_tables(sources: Sequence[TableSource], warnings: list[str]) -> tuple[PrintedTables, ...]:
     """A shelved file that another refers to is printed too, since a reader could not roll without it."""
-    wanted = list(dict.fromkeys(name_key(s) if isinstance(s, str) else s for s in sources))
+    wanted = list(dict.fromkeys(sources))
     shelved = set(map(name_key, table_names()))
     printed, cells = [], 0
     for source in wanted:
@@ -60,7 +61,7 @@ def rolled_for_a_sheet(source: TableSource, seed: int) -> Rolled:
 
 def _opened(source: TableSource) -> PrintedTables:
     if isinstance(source, TableFile):
-        return PrintedTables(source, "")
+        return PrintedTables(source)
     if isinstance(source, str):
         file = named_tables(source)
         own = user_folder() / "tables" / file.name
@@ -68,10 +69,10 @@ def _opened(source: TableSource) -> PrintedTables:
     else:
         file, path = open_tables(source), source
     if path.suffix.lower() not in (".md", ".markdown"):
-        return PrintedTables(file, "")
-    above = read_text(path).split("\n")[: file.tables[0].line - 1]
+        return PrintedTables(file)
+    above = [line.rstrip() for line in read_text(path).split("\n")[: file.tables[0].line - 1]]
     found = _INTRODUCTION.match("\n".join([*above, "", ""]))
-    return PrintedTables(file, found[1].strip() if found else "")
+    return PrintedTables(file, found[1], found[2].strip()) if found else PrintedTables(file)
 
 
 def _foreign_names(file: TableFile) -> Iterator[str]:

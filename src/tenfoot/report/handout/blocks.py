@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 
 class Span(NamedTuple):
@@ -29,9 +29,8 @@ class Heading:
 @dataclass(frozen=True)
 class Paragraph:
     words: Words
-    small: bool = False
-    hanging: bool = False
-    """One of a run of entries, such as rulings."""
+    kind: Literal["prose", "entry", "small"] = "prose"
+    """An entry opens with a label, as a ruling does."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +90,7 @@ def plain(text: str) -> Words:
 
 
 def small_print(text: str) -> Paragraph:
-    return Paragraph(plain(text), small=True)
+    return Paragraph(plain(text), kind="small")
 
 
 def headings(blocks: Sequence[Block]) -> list[Heading]:

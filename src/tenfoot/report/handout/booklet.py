@@ -42,7 +42,7 @@ def booklet(handout: Handout, sheet: bool) -> Document:
         )
     credits = list(_credits(handout))
     if sheet:
-        body += (Paragraph(credit.words, small=True) for credit in credits)
+        body += (Paragraph(credit.words, kind="small") for credit in credits)
     else:
         body += [Heading("Credits", 2 if alone else 1, "credits"), *credits, _colophon(handout)]
     every = [] if sheet else headings(body)
@@ -82,10 +82,10 @@ def _opening(body: list[Block]) -> list[Block]:
 
 def _credits(handout: Handout) -> Iterator[Paragraph]:
     """A printed book opens with its own credit, so those here are of the books beneath."""
-    yield from (Paragraph(emphasised(credit), hanging=True) for credit in handout.credits)
+    yield from (Paragraph(emphasised(credit), kind="entry") for credit in handout.credits)
     for contents in handout.beneath:
         words = emphasised(contents.prose.partition("\n\n")[0])
-        yield Paragraph([Span(f"{short_title(contents.book)}. ", bold=True), *words], hanging=True)
+        yield Paragraph([Span(f"{short_title(contents.book)}. ", bold=True), *words], kind="entry")
 
 
 def _colophon(handout: Handout) -> Paragraph:

@@ -1,51 +1,112 @@
 """Odds for the page: a table that is its own bar chart, over what the figures rest on."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from tenfoot.errors import listed
-from tenfoot.program.values import spell
+from tenfoot.program.rulebook import Rule
 from tenfoot.questions.handout import Figure
+from tenfoot.questions.measures import MEAN, Measure, chosen_measures
 from tenfoot.questions.odds import Odds
-from tenfoot.questions.question import Posed, Question
+from tenfoot.questions.question import Question, find_rule
+from tenfoot.questions.solving import TOO_MANY_STATES
+from tenfoot.questions.sweeping import Sweep
 from tenfoot.questions.typed import matching
 from tenfoot.report.bands import bands_of, names_of
+from tenfoot.report.estimates import decisions_in_brief, figure_text, measure_name
 from tenfoot.report.handout.blocks import Block, Grid, Heading, Paragraph, Span, Together, plain, small_print
 from tenfoot.report.handout.prose import as_heading, in_words, short_title
-from tenfoot.report.wording import interval, mean_text, method_line, outcome_text, share, tally_text
+from tenfoot.report.sweeps import sweep_small_print
+from tenfoot.report.wording import (
+    decimal,
+    interval,
+    method_line,
+    outcome_text,
+    share,
+    with_margin,
+)
 
 _MOST_BANDS = 21
 
 
 def figure_blocks(figure: Figure, anchor: str, in_chapter: bool = False) -> Together:
-    odds, question, posed = figure.odds, figure.question, figure.posed
-    blocks: list[Block]
-    if question and posed:
-        title = f"Odds: {in_words(posed.rule.name)}" if in_chapter else as_heading(posed.rule.name)
-        books = [short_title(book) for book in posed.program.books]
-        mark = (
-            []
-            if in_chapter
-            else plain(" with ".join([books[0], *([listed(books[1:])] if books[1:] else [])]))
-        )
-        setting = list(_setting(question, posed))
-        blocks = [Heading(title, 2, anchor, mark), *([Paragraph(setting)] if setting else [])]
+    answer, question = figure.answer, figure.question
+    if question:
+        opening = _rule_opening(question, anchor, in_chapter)
     else:
-        blocks = [Heading(odds.question, 2, anchor), Paragraph(plain(odds.reading))]
+        reading = [Paragraph(plain(answer.reading))] if isinstance(answer, Odds) else []
+        opening = [Heading(answer.question, 2, anchor), *reading]
+    return Together([*opening, *(_odds(answer) if isinstance(answer, Odds) else _sweep(answer))])
+
+
+def _rule_opening(question: Question, anchor: str, in_chapter: bool) -> list[Block]:
+    program = question.program()
+    rule = find_rule(program, question.rule, "")
+    game, *house_rules = map(short_title, program.books)
+    if in_chapter:
+        heading = Heading(f"Odds: {in_words(rule.name)}", 2, anchor)
+    else:
+        books = f"{game} with {listed(house_rules)}" if house_rules else game
+        heading = Heading(as_heading(rule.name), 2, anchor, plain(books))
+    setting = list(_setting(question, rule))
+    return [heading, *([Paragraph(setting, kind="entry")] if setting else [])]
+
+
+def _odds(odds: Odds) -> Iterator[Block]:
     if list(odds.weights) != ["done"]:
-        blocks.append(_grid(odds))
-    averages = [f"{name} {tally_text(odds, name)}" for name in odds.tallies]
-    if mean := mean_text(odds):
-        averages.insert(0, f"result {mean}" if averages else mean)
-    if averages:
-        blocks.append(Paragraph([Span("On average: ", italic=True), Span(f"{'; '.join(averages)}.")]))
-    return Together([*blocks, small_print(" ".join(_grounds(odds)))])
+        yield _grid(odds)
+    means = {"result": MEAN} if odds.mean is not None else {}
+    means |= {name: Measure("tally", name) for name in odds.tallies}
+    if means:
+        averages = "; ".join(f"{name}\u00a0{_mean(measure, odds)}" for name, measure in means.items())
+        yield Paragraph([Span("On average: ", italic=True), Span(f"{averages}.")], kind="entry")
+    rulings = ", ".join(f"{in_words(name)} {value}" for name, value in odds.rulings.items())
+    decisions = decisions_in_brief(odds.decisions)
+    yield _grounds(
+        [method_line(odds), *([f"Rulings: {rulings}"] if rulings else []), *decisions, *odds.notes]
+    )
 
 
-def _setting(question: Question, posed: Posed) -> Iterator[Span]:
+def _mean(measure: Measure, odds: Odds) -> str:
+    found = measure.of(odds)
+    if found is None:
+        return "infinite"
+    if found.sampled:
+        return with_margin(found.value, found.margin).replace(" ", "\u00a0")
+    return "under 0.01" if found.is_clear and 0 < found.value < 0.005 else decimal(round(found.value, 2))
+
+
+def _sweep(sweep: Sweep) -> Iterator[Block]:
+    """A row for each point. A lone figure gets bars."""
+    measures = chosen_measures(sweep.answers)
+    is_mixed = len({odds.method == "sampled" for odds in sweep.answers}) > 1
+    header = [*(_without_code(axis.label) for axis in sweep.axes), *map(measure_name, measures)]
+    rows = [
+        [
+            *map(str, point.values),
+            *(
+                "~" * (is_mixed and point.odds.method == "sampled") + figure_text(m, point.odds)
+                for m in measures
+            ),
+        ]
+        for point in sweep
+    ]
+    values = [figure.value for figure in sweep.figures(measures[0]).values()]
+    has_bars = len(measures) == 1 and len(values) == len(rows) and min(values) >= 0 < max(values)
+    yield Grid(
+        [[name[:1].upper() + name[1:] for name in header]],
+        [list(map(plain, row)) for row in rows],
+        "^" * len(sweep.axes) + ">" * len(measures),
+        keys=len(sweep.axes),
+        bars=[float(value / max(values)) for value in values] if has_bars else (),
+    )
+    yield _grounds(sweep_small_print(sweep, measures))
+
+
+def _setting(question: Question, rule: Rule) -> Iterator[Span]:
     """Each argument under its name, and then the rulings that this question alone changes."""
-    names = [parameter.name for parameter in posed.rule.parameters]
+    names = [parameter.name for parameter in rule.parameters]
     named, in_order = {}, []
     for argument in question.arguments:
         word, equals, value = argument.partition("=")
@@ -55,8 +116,7 @@ def _setting(question: Question, posed: Posed) -> Iterator[Span]:
             in_order.append(argument)
     typed = named | dict(zip((name for name in names if name not in named), in_order, strict=False))
     given = [(name, typed[name]) for name in names if name in typed]
-    changed = [name for written in question.rulings if (name := matching(written, posed.rulings))]
-    for name, value in (*given, *((name, spell(posed.rulings[name])) for name in changed)):
+    for name, value in (*given, *question.rulings.items()):
         yield Span(f"{as_heading(name)}: ", italic=True)
         yield Span(f"{_without_code(value)}. ")
 
@@ -76,19 +136,14 @@ def _grid(odds: Odds) -> Grid:
     return Grid([list(columns)], rows, sides, keys=0, bars=[weight / max(weights) for weight in weights])
 
 
-def _grounds(odds: Odds) -> Iterator[str]:
-    yield method_line(odds)
-    if odds.rulings:
-        yield f"Rulings: {'; '.join(f'{in_words(name)} {value}' for name, value in odds.rulings.items())}."
-    if odds.decisions:
-        yield f"Choices assumed: {' '.join(map(_without_code, odds.decisions))}"
-    # That it was sampled is said above, and a player has no use for a command to type.
-    for note in odds.notes:
-        if "too many" not in note:
-            yield re.sub(r' "tenfoot .*', "", note)
+def _grounds(statements: Sequence[str]) -> Paragraph:
+    """A player has no use for a command to type, nor for why something was sampled."""
+    kept = (re.sub(r' "tenfoot .*', "", said) for said in statements if said != TOO_MANY_STATES)
+    return small_print(" ".join(f"{_without_code(said).removesuffix('.')}." for said in kept))
 
 
 def _without_code(text: str) -> str:
     for sign, printed in ((">=", "≥"), ("<=", "≤"), ("!=", "≠"), ("==", "="), ("_", " ")):
         text = text.replace(sign, printed)
-    return re.sub(r"\b([a-z]+)\.(?=[a-z])", r"\1’s ", re.sub(r"(?<=\w)=(?=\S)", " ", text))
+    text = re.sub(r"\b([a-z]+)\.(?=(?!(?:rules|md|txt|csv|xlsx)\b)[a-z]{2})", r"\1’s ", text)
+    return re.sub(r"(?<=\w)=(?=\S)", " ", text)

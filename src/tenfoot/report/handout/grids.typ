@@ -2,29 +2,31 @@
 
 #import "measures.typ": *
 
-#let type-size = 0.92 * size
-#let pad-x = 0.32 * size
+#let (usual-type, tight-type) = (0.92 * size, 0.78 * size)
+#let pad-x = 0.33em
 #let most-folded-rows = 18
 #let most-unbroken-lines = 13
 #let sides = ("<": left, "^": center, ">": right)
 
-#let width-of(texts, bold) = {
-  let widths = texts.map(said => measure(text(weight: if bold { "bold" } else { "regular" }, said)).width)
-  calc.max(0pt, ..widths) + 2 * pad-x + 0.5pt
+#let width-in(type-size, texts, bold) = {
+  let weight = if bold { "bold" } else { "regular" }
+  let widths = texts.map(said => measure(text(size: type-size, weight: weight, said)).width)
+  calc.max(0pt, ..widths) + 2 * pad-x.em * type-size + 0.5pt
 }
 
 // For each column, the width at which nothing wraps, and the least at which it still reads well.
-#let needs(grid, room) = grid.widest.enumerate().map(((n, widest)) => {
+#let needs(grid, room, type-size) = grid.widest.enumerate().map(((n, widest)) => {
+  let width-of(texts, bold) = width-in(type-size, texts, bold)
   let header = grid.header.map(row => row.at(n))
   let full = calc.max(width-of(widest.cells, n < grid.keys), width-of(header, true))
   let header-words = header.map(said => said.split(regex("[ \u{200b}]"))).flatten()
   let word = calc.max(width-of(widest.words, n < grid.keys), width-of(header-words, true))
-  let readable = if full > 30 * size { 10 * size } else { 7.5 * size }
+  let readable = if full > 30 * size { 10 * type-size } else { 6.5 * type-size }
   (full: full, least: calc.min(full, calc.max(word, readable), 0.6 * room))
 })
 
 // The columns of each panel. The key columns start every one.
-#let panels(needs, keys, room) = {
+#let cut(needs, keys, room) = {
   let made = (range(keys),)
   for n in range(keys, needs.len()) {
     let taken = made.last().map(m => needs.at(m).least).sum(default: 0pt)
@@ -32,6 +34,12 @@
     made.last().push(n)
   }
   made
+}
+
+// As few panels as possible, and as even.
+#let panels(needs, keys, room) = {
+  let ways = range(10, 21).map(part => cut(needs, keys, room * part / 20))
+  ways.find(way => way.len() == ways.last().len())
 }
 
 #let widths(needs, keys, room) = {
@@ -53,10 +61,10 @@
 #let ruled(grid, rows, shown, columns, bars: ()) = {
   let heads = grid.header.len()
   let extra = if bars == () { () } else { ([],) }
-  let cell(spans, n) = table.cell(
-    breakable: spans.map(span => span.first().len()).sum(default: 0) > 300,
-    if n < grid.keys { strong(words(spans)) } else { words(spans) },
-  )
+  let cells(row) = {
+    let is-long = row.any(spans => length-of(spans) > 300)
+    shown.map(n => table.cell(breakable: is-long, if n < grid.keys { strong(words(row.at(n))) } else { words(row.at(n)) }))
+  }
   table(
     columns: columns + extra.map(_ => 1fr),
     align: shown.map(n => sides.at(grid.sides.at(n))) + (left,),
@@ -71,7 +79,7 @@
     ..if heads > 1 { (table.vline(x: grid.keys, stroke: 0.4pt),) },
     ..rows
       .enumerate()
-      .map(((y, row)) => shown.map(n => cell(row.at(n), n)) + extra.map(_ => bar(bars.at(y))))
+      .map(((y, row)) => cells(row) + extra.map(_ => bar(bars.at(y))))
       .flatten(),
     table.hline(stroke: 0.8pt),
   )
@@ -83,16 +91,19 @@
 }
 
 #let show-grid(grid, room) = {
-  set text(size: type-size, hyphenate: false, number-width: "tabular")
+  set text(size: usual-type, hyphenate: false, number-width: "tabular")
   set par(justify: false, first-line-indent: 0pt)
   context {
-    let needs = needs(grid, room)
+    let (usual, tight) = (usual-type, tight-type).map(type-size => needs(grid, room, type-size))
+    let is-tight = cut(tight, grid.keys, room).len() == 1 and cut(usual, grid.keys, room).len() > 1
+    let needs = if is-tight { tight } else { usual }
+    set text(size: tight-type) if is-tight
     let every = range(needs.len())
     let count = grid.rows.len()
     let full = needs.map(need => need.full).sum()
     let folds = calc.min(3, calc.floor((room + size) / (full + size)), calc.floor(count / 6))
     if grid.bars != () {
-      let columns = widths(needs, 0, calc.min(full + needs.len() * pad-x, 0.84 * room))
+      let columns = widths(needs, 0, calc.min(full + needs.len() * 0.4 * size, 0.84 * room))
       whole-if-short(ruled(grid, grid.rows, every, columns, bars: grid.bars), count, room)
     } else if folds > 1 and needs.len() == 2 and count <= folds * most-folded-rows {
       let columns = widths(needs, grid.keys, (room - (folds - 1) * size) / folds)

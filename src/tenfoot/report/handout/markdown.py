@@ -1,6 +1,7 @@
 """A handout as Markdown, for a blog or a forum."""
 
 import re
+import textwrap
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
@@ -70,20 +71,21 @@ class _Writer:
 
     def words(self, words: Words) -> str:
         runs = groupby(words, lambda span: span._replace(text=""))
-        return "".join(
-            self._span(look._replace(text="".join(s.text for s in run))) for look, run in runs
-        ).strip()
+        spans = (look._replace(text="".join(span.text for span in run)) for look, run in runs)
+        return "".join(self._span(span, opens=not n) for n, span in enumerate(spans)).strip()
 
-    def _span(self, span: Span) -> str:
+    def _span(self, span: Span, opens: bool) -> str:
         text = re.sub(r"\s", " ", span.text)
         if not (core := text.strip()):
             return text
-        # A "!" before a link would make it a picture.
-        marked = re.sub("!$", r"\\!", escape(core, "markdown"))
+        # Only at the start of a line could "12." begin a list. A "!" before a link would make it a picture.
+        lead = "" if opens else "x"
+        marked = re.sub("!$", r"\\!", escape(lead + core, "markdown").removeprefix(lead))
+        stars = "*" * (2 * span.bold + span.italic)
+        marked = f"{stars}{marked}{stars}"
         if span.link in self._slugs:
             marked = f"[{marked}](#{self._slugs[span.link]})"
-        stars = "*" * (2 * span.bold + span.italic)
-        return text.replace(core, f"{stars}{marked}{stars}", 1)
+        return text.replace(core, marked, 1)
 
     def _block(self, block: Block) -> str:
         match block:
@@ -95,7 +97,7 @@ class _Writer:
             case Items(items, start):
                 markers = ["- " if start is None else f"{start + n}. " for n in range(len(items))]
                 return "\n".join(
-                    marker + self.blocks(item).replace("\n", "\n" + " " * len(marker))
+                    marker + textwrap.indent(self.blocks(item), " " * len(marker)).lstrip()
                     for marker, item in zip(markers, items, strict=True)
                 )
             case Grid():

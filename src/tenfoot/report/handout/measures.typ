@@ -13,6 +13,8 @@
 // Text of any size that takes up so many lines, and so stays on the baseline.
 #let deep(lines, ..look) = text(top-edge: lines * line - below-baseline, ..look)
 
+#let length-of(spans) = spans.map(span => span.first().len()).sum(default: 0)
+
 #let words(spans) = for (said, bold, italic, anchor) in spans {
   let shown = if bold { strong(said) } else { said }
   if italic { shown = emph(shown) }

@@ -4,11 +4,11 @@
 #import "grids.typ": show-grid
 
 #let handout = json(bytes(sys.inputs.document))
-#let top-level = calc.min(2, ..handout.body.filter(b => b.kind == "Heading").map(b => b.level))
+#let top-level = calc.min(2, ..handout.body.filter(b => b.block == "Heading").map(b => b.level))
 
-#set document(title: handout.title, date: none)
+#set document(title: handout.title.replace("\u{200b}", ""), date: none)
 #set text(font: "Libertinus Serif", size: size, top-edge: line - below-baseline, bottom-edge: -below-baseline)
-#set par(leading: 0pt, spacing: 0pt, justify: given.columns == 1 or size < 11pt, first-line-indent: size)
+#set par(leading: 0pt, spacing: 0pt, justify: given.columns == 1 or column-width > 23 * size, first-line-indent: size)
 #set block(spacing: 0pt)
 #set list(indent: 0.3em, spacing: 0pt)
 #set enum(indent: 0.3em, spacing: 0pt)
@@ -30,9 +30,10 @@
   set par(justify: false, first-line-indent: 0pt)
   set text(hyphenate: false)
   if it.level + top-level == 2 {
-    block(above: line, sticky: true, width: 100%, stroke: (bottom: 0.8pt), deep(2, size: 1.6 * size, it.body))
+    let bar = (stroke: (top: 2.5pt + luma(130)), outset: (top: -0.2 * line))
+    block(above: line, below: 0pt, sticky: true, width: 100%, ..bar, deep(2, size: 1.6 * size, it.body))
   } else {
-    block(above: line, sticky: true, text(size: 1.1 * size, it.body))
+    block(above: line, below: 0pt, sticky: true, text(size: 1.1 * size, it.body))
   }
 }
 
@@ -44,7 +45,7 @@
 }))
 
 #let show-form(fields) = {
-  let is-score((_, said)) = said.len() <= 3
+  let is-score((_, said)) = said.match(regex("^[-+]?[0-9]{1,3}$")) != none
   let name(said) = text(size: 0.85 * size, smallcaps(said))
   let entries(fields) = grid(
     columns: (8 * size, 1fr),
@@ -54,7 +55,8 @@
   let (scores, rest) = (fields.filter(is-score), fields.filter(field => not is-score(field)))
   set par(justify: false)
   entries(rest.slice(0, calc.min(2, rest.len())))
-  for row in scores.chunks(6) {
+  let across = calc.ceil(scores.len() / calc.max(1, calc.ceil(scores.len() / 6)))
+  for row in scores.chunks(calc.max(1, across)) {
     block(above: line, breakable: false, grid(
       columns: (1fr,) * row.len(),
       column-gutter: 0.5 * size,
@@ -75,35 +77,39 @@
 }
 
 #let show-blocks(blocks, room) = for (n, it) in blocks.enumerate() {
-  let after = if n > 0 { blocks.at(n - 1).kind }
-  if it.kind == "Heading" {
+  let after = if n > 0 { blocks.at(n - 1).block }
+  let introduces = n + 1 < blocks.len() and blocks.at(n + 1).block == "Grid"
+  if it.block == "Heading" {
     [#heading(level: it.level - top-level + 1, it.text) #label(it.anchor)]
     if it.mark != () { mark(it.mark) }
-  } else if it.kind == "Paragraph" and it.small {
+  } else if it.block == "Paragraph" and it.kind == "small" {
     set text(size: 0.8 * size)
+    if after == "Together" { v(line, weak: true) }
     par(first-line-indent: 0pt, justify: false, words(it.words))
-  } else if it.kind == "Paragraph" and it.hanging {
-    par(first-line-indent: 0pt, hanging-indent: size, words(it.words))
-  } else if it.kind == "Paragraph" {
+  } else if it.block == "Paragraph" and introduces and length-of(it.words) < 200 {
+    block(sticky: true, par(first-line-indent: 0pt, justify: false, words(it.words)))
+  } else if it.block == "Paragraph" and it.kind == "entry" {
+    par(first-line-indent: 0pt, hanging-indent: size, justify: false, words(it.words))
+  } else if it.block == "Paragraph" {
     par(words(it.words))
-  } else if it.kind == "Items" {
+  } else if it.block == "Items" {
     let items = it.items.map(item => show-blocks(item, room))
     if it.start == none { list(..items) } else { enum(start: it.start, ..items) }
-  } else if it.kind == "Grid" {
-    if after == "Paragraph" and it.bars == () { v(line, weak: true) }
+  } else if it.block == "Grid" {
+    if after == "Paragraph" and blocks.at(n - 1).kind == "prose" and it.bars == () { v(line, weak: true) }
     show-grid(it, room)
-  } else if it.kind == "Together" {
+  } else if it.block == "Together" {
     let body = show-blocks(it.blocks, room)
-    let above = if after == "Heading" and blocks.at(n - 1).level == 2 { 0pt } else { line }
-    context block(above: above, breakable: measure(body, width: room).height > given.lines * line / 3, body)
-  } else if it.kind == "Beside" and handout.sheet and given.columns == 1 {
+    let is-long = it.blocks.any(each => each.block == "Grid" and each.rows.len() > given.lines)
+    context block(above: line, breakable: is-long or measure(body, width: room).height > given.lines * line / 3, body)
+  } else if it.block == "Beside" and handout.sheet and given.columns == 1 {
     let shares = it.groups.map(group => group.blocks.at(1).sides.len() + 2)
     let rooms = shares.map(share => (room - (shares.len() - 1) * gutter) * share / shares.sum())
     let groups = it.groups.zip(rooms).map(((group, room)) => show-blocks(group.blocks, room))
     block(above: line, grid(columns: rooms, column-gutter: gutter, ..groups))
-  } else if it.kind == "Beside" {
+  } else if it.block == "Beside" {
     show-blocks(it.groups, room)
-  } else if it.kind == "Form" {
+  } else if it.block == "Form" {
     show-form(it.fields)
   }
 }

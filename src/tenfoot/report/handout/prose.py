@@ -1,10 +1,12 @@
 """A docstring as blocks, and a name as words. Of Markdown, only emphasis and lists are read."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from tenfoot.program.rulebook import Book
@@ -37,12 +39,16 @@ def short_title(book: Book) -> str:
 
 
 def prose(text: str) -> list[Block]:
-    return list(_blocks(SyntaxTreeNode(_reader().parse(_guarded(text))).children, 0))
+    tokens = _reader().parse(_guarded(text))
+    for token in tokens:
+        # Emphasis may nest without limit, so it is kept out of the tree.
+        token.meta["words"], token.children = list(_spans(token)), None
+    return list(_blocks(SyntaxTreeNode(tokens).children, 0))
 
 
 def emphasised(text: str) -> list[Span]:
     """Text that stays one paragraph."""
-    return list(_spans(SyntaxTreeNode(_reader().parseInline(_guarded(text.strip())))))
+    return [span for token in _reader().parseInline(_guarded(text.strip())) for span in _spans(token)]
 
 
 def _guarded(text: str) -> str:
@@ -57,7 +63,7 @@ def _reader() -> MarkdownIt:
 def _blocks(nodes: Sequence[SyntaxTreeNode], depth: int) -> Iterator[Block]:
     for node in nodes:
         if node.type == "paragraph":
-            yield Paragraph(list(_spans(node)))
+            yield Paragraph(node.children[0].meta["words"])
         elif depth >= _DEEPEST:
             yield from _blocks(node.children, depth)
         else:
@@ -65,8 +71,9 @@ def _blocks(nodes: Sequence[SyntaxTreeNode], depth: int) -> Iterator[Block]:
             yield Items([list(_blocks(item.children, depth + 1)) for item in node.children], start)
 
 
-def _spans(node: SyntaxTreeNode, bold: bool = False, italic: bool = False) -> Iterator[Span]:
-    if node.type == "text" and node.content:
-        yield Span(re.sub(r"\s+", " ", node.content), bold, italic)
-    for child in node.children:
-        yield from _spans(child, bold or node.type == "strong", italic or node.type == "em")
+def _spans(inline: Token) -> Iterator[Span]:
+    depth: Counter[str] = Counter()
+    for token in inline.children or ():
+        depth[token.tag] += token.nesting
+        if token.content:
+            yield Span(re.sub(r"\s+", " ", token.content), depth["strong"] > 0, depth["em"] > 0)

@@ -52,10 +52,10 @@ def _replaced(contents: Contents, entry: Entry, printed: Mapping[str, str]) -> W
 
 
 def _rulings(contents: Contents) -> Iterator[Paragraph]:
-    """The book's own, and any that the referee changed in the books below."""
+    """The book's own, and any that the referee changed."""
     for ruling in contents.program.rulings.values():
         value = contents.values[ruling.name]
-        if ruling.book == contents.book.name or value != ruling.default:
+        if ruling in contents.rulings or value != ruling.default:
             yield _ruling(ruling, value)
 
 
@@ -65,4 +65,4 @@ def _ruling(ruling: Setting, value: Value) -> Paragraph:
 
 
 def _entry(label: str, text: str) -> Paragraph:
-    return Paragraph([Span(label, bold=True), Span(" "), *emphasised(text)], hanging=True)
+    return Paragraph([Span(label, bold=True), Span(" "), *emphasised(text)], kind="entry")

@@ -16,14 +16,14 @@ def monster_blocks(monsters: Sequence[Monster]) -> Iterator[Block]:
     for number, monster in enumerate(monsters):
         blocks: list[Block] = [
             Heading(monster.block.name, 2, f"monster-{number}"),
-            Paragraph(_stats(monster)),
+            Paragraph(_stats(monster), kind="entry"),
         ]
         if monster.left_out:
             special = [
-                Span("Special, and in no odds: ", italic=True),
+                Span("Special (in no odds): ", italic=True),
                 Span(f"{'; '.join(monster.left_out)}."),
             ]
-            blocks.append(Paragraph(special, hanging=True))
+            blocks.append(Paragraph(special, kind="entry"))
         if monster.block.assumed:
             blocks.append(small_print(" ".join(monster.block.assumed)))
         yield Together(blocks)

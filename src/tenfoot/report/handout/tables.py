@@ -40,11 +40,13 @@ def table_blocks(files: Sequence[PrintedTables]) -> Iterator[Block]:
         names = others | index_names(file)
         first, *rest = file.tables
         if rest and not first.is_template:
-            yield Heading(as_heading(PurePath(file.name).stem), 1, f"tables-{number}")
+            yield Heading(
+                printed.title or as_heading(PurePath(file.name).stem.replace("-", "_")), 1, f"tables-{number}"
+            )
             yield from prose(printed.prose)
             rest.insert(0, first)
         else:
-            yield Heading(first.title, 1, anchors[first])
+            yield Heading(first.title[:1].upper() + first.title[1:], 1, anchors[first])
             yield from prose(printed.prose)
             yield from _table(first, names, anchors)
         for table in rest:
@@ -67,7 +69,7 @@ def _table(table: Table, names: Mapping[str, Target], anchors: Mapping[Table, st
     else:
         rolls = any(span.italic for span in cells[0][0])
         yield Paragraph(
-            [*([Span("Roll for each part: ", bold=True)] if rolls else []), *cells[0][0]], hanging=True
+            [*([Span("Roll for each part: ", bold=True)] if rolls else []), *cells[0][0]], kind="entry"
         )
         if f"|{GLUE}" in table.rows[0].cell(0):
             yield small_print("A part that ends in a hyphen drops it, and joins the next as one word.")
@@ -95,7 +97,7 @@ def rolled_blocks(rolled: Rolled, anchor: str) -> Iterator[Block]:
     yield small_print(
         f"Rolled with seed {rolled.rolls.seed}" + (f": {dice_text(roll)}." if roll.dice else ".")
     )
-    yield from (Paragraph(b.words, small=True) for b in prose(rolled.prose) if isinstance(b, Paragraph))
+    yield from (Paragraph(b.words, kind="small") for b in prose(rolled.prose) if isinstance(b, Paragraph))
 
 
 def d6_blocks(charts: Sequence[Chart]) -> Iterator[Block]:

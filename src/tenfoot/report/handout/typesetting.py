@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, fields, is_dataclass, replace
 from functools import cache
@@ -24,8 +25,10 @@ _POINTS: dict[Paper, tuple[float, float]] = {
     "a4": (595.28, 841.89),
     "a5": (419.53, 595.28),
 }
-_SHEET_SIZES = (14, 13, 12, 11, 10.5, 10, 9.5, 9, 8.5, 8, 7.5, 7)
-_MOST_PAGES_TO_LEVEL = 40
+_SMALLEST_TYPE, _LARGEST_TYPE = 7, 14
+_MOST_HEADINGS_IN_ONE_COLUMN = 7
+_MOST_PAGES_TO_ADJUST = 12
+_LINES_OF_A_RUNT = 14
 _LONG_WORD = re.compile(r"[^\s\u200b]{20}(?=[^\s\u200b]{5})")
 _SAMPLES = 6
 
@@ -62,6 +65,8 @@ def typeset(document: Document, paper: Paper, warn: Callable[[str], object] | No
     page = _Page(*_POINTS[paper], *((38, 1, 9.6) if paper == "a5" else (48, 2, 10)))
     if document.sheet:
         page = _fitted(press, document, replace(page, margin=page.margin - 6))
+    else:
+        page = _without_a_runt(press, page)
     return press.pdf(_levelled(press, page))
 
 
@@ -89,20 +94,33 @@ class _Press:
 
 
 def _fitted(press: _Press, document: Document, page: _Page) -> _Page:
-    """The largest type in which a sheet takes one page. Prose in small type reads better in two columns."""
-    one_column = page.columns == 1 or any(isinstance(block, Beside | Form) for block in document.body)
-    has_rules = sum(isinstance(block, Heading) for block in document.body) > 3
-    tries = [
-        replace(page, size=size, columns=1 if one_column or (size >= 11 and not has_rules) else 2)
-        for size in _SHEET_SIZES
-        if size <= 11 or page.columns > 1
-    ]
-    if (pages := press.end(tries[-1])[0]) > 1:
-        raise TenfootError(
-            f"That is too much for a sheet: it takes {pages} pages in the smallest type. "
-            "Print less, such as one BOOK:RULE, or make a booklet of it."
-        )
-    return next(each for each in tries if press.end(each)[0] == 1)
+    """The largest type in which a sheet takes one page."""
+    kinds = {type(block) for block in document.body}
+    largest = min(_LARGEST_TYPE, page.width / (52 if Form in kinds else 38))
+    sizes = [size / 4 for size in range(int(largest * 4), _SMALLEST_TYPE * 4 - 1, -1)]
+    # Many short rules waste a wide line, and a long table may need two columns to fit at all.
+    has_rules = sum(isinstance(block, Heading) for block in document.body) > _MOST_HEADINGS_IN_ONE_COLUMN
+    layouts = [1] if kinds & {Beside, Form} else [2] if has_rules else [1, 2]
+    for columns in layouts:
+        tries = [replace(page, size=size, columns=columns) for size in sizes]
+        if (pages := press.end(tries[-1])[0]) == 1:
+            return tries[
+                bisect_left(tries, True, hi=len(tries) - 1, key=lambda each: press.end(each)[0] == 1)
+            ]
+    raise TenfootError(
+        f"That is too much for a sheet: it takes {pages} pages in the smallest type. "
+        "Print one BOOK:RULE, use larger paper, or make a booklet of it."
+    )
+
+
+def _without_a_runt(press: _Press, page: _Page) -> _Page:
+    """Slightly smaller type, if that saves a last page of a few lines."""
+    pages, empty = press.end(page)
+    if 1 < pages <= _MOST_PAGES_TO_ADJUST and page.lines * page.columns - empty <= _LINES_OF_A_RUNT:
+        for shrunk in (replace(page, size=page.size - less) for less in (0.25, 0.5, 0.75)):
+            if press.end(shrunk)[0] < pages:
+                return shrunk
+    return page
 
 
 def _levelled(press: _Press, page: _Page) -> _Page:
@@ -110,7 +128,7 @@ def _levelled(press: _Press, page: _Page) -> _Page:
     if page.columns == 1:
         return page
     pages, empty = press.end(page)
-    for slack in (1, 3, 6, 10, 16) if pages <= _MOST_PAGES_TO_LEVEL else ():
+    for slack in (1, 3, 6, 10, 16) if pages <= _MOST_PAGES_TO_ADJUST else ():
         level = replace(page, spare=empty // 2 - slack)
         if level.spare > 1 and press.end(level)[0] == pages:
             return level
@@ -147,7 +165,7 @@ def _data(value: object) -> Any:
         return [_data(item) for item in value]
     if not is_dataclass(value):
         return value
-    data = {"kind": type(value).__name__, **{f.name: _data(getattr(value, f.name)) for f in fields(value)}}
+    data = {"block": type(value).__name__, **{f.name: _data(getattr(value, f.name)) for f in fields(value)}}
     if isinstance(value, Heading):
         data["anchor"] = value.anchor
     if isinstance(value, Grid):

@@ -1,0 +1,52 @@
+"""How long the whole library's booklet takes, from a cold start, with every book's odds.
+
+The baseline is the two first questions of every book, answered at the usual effort of `tenfoot odds`.
+"""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from timing import best_cold, no_slower, output_of, verdict
+
+MOST_SECONDS = 10
+RUNS = 3
+
+ONE_BY_ONE = """
+for book in shelved_books():
+    for question in contents_of(book).examples[:2]:
+        rule_odds(pose(question), 1)
+"""
+IMPORTS = """
+from tenfoot.language.shelf import shelved_books
+from tenfoot.questions.books import contents_of
+from tenfoot.questions.question import pose
+from tenfoot.questions.solving import rule_odds
+"""
+
+
+def main() -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        words = ["handout", "--all", "--seed", "1", "-o", str(Path(folder) / "library.pdf")]
+        clock = min(waited(words) for _ in range(RUNS))
+        cpu = best_cold("", f"from tenfoot.cli.main import main; main({words}, standalone_mode=False)", RUNS)
+    figures = f"{clock:.1f} s by the clock, {cpu:.1f} s of CPU time"
+    return all(
+        [
+            verdict("The whole library", figures, f"under {MOST_SECONDS} s", clock < MOST_SECONDS),
+            no_slower(
+                "The whole library", cpu, best_cold(IMPORTS, ONE_BY_ONE, 1), "its questions alone", 0.5
+            ),
+        ]
+    )
+
+
+def waited(words: list[str]) -> float:
+    start = time.perf_counter()
+    output_of([sys.executable, "-m", "tenfoot", *words])
+    return time.perf_counter() - start
+
+
+if __name__ == "__main__":
+    sys.exit(not main())
