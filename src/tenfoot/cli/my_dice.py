@@ -12,7 +12,7 @@ from tenfoot.engines.sources import seeded
 from tenfoot.errors import TenfootError, listed
 from tenfoot.questions.typed import matching
 from tenfoot.report.markup import one_line
-from tenfoot.report.narration import capitalised, story_lines, value_text, words_text
+from tenfoot.report.narration import capitalised, purpose_of, story_lines, value_text, words_text
 from tenfoot.seeds import settle_seed
 
 _SHORT_ANSWERS = {"y": "yes", "n": "no"}
@@ -56,9 +56,8 @@ class AtTheTable:
         self.told = end
 
     def _ask_for(self, request: Face) -> None:
-        label = capitalised(words_text(request.label))
         wanted = f"the next d{request.sides} of {request.of}" if request.thrown_so_far else str(request.of)
-        line = _read(f"{label}{'. ' if label else ''}Roll {wanted}:")
+        line = _read(f"{purpose_of(request)}. Roll {wanted}:")
         faces = re.split(r"[\s,+]+", line)
         self.leaving_it_to_us = not line
         if line and not all(re.fullmatch(r"[0-9]{1,7}", face) for face in faces):

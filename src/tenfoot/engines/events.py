@@ -66,6 +66,12 @@ class Face:
     of: Dice
     label: Words
     thrown_so_far: int
+    rule: str
+    """The innermost public rule that is running."""
+    among: tuple[Value, ...]
+    """That rule's records, and lists of them."""
+    into: str
+    """The name that the rule gives to the total, if it names it at once."""
 
 
 @dataclass(frozen=True)

@@ -93,6 +93,7 @@ class _Machine:
         self.source, self.totals = source, totals
         self.story: list[Event] = []
         self.tape: list[int] = []
+        self.calls: list[tuple[Rule, list[Any]]] = []
         self.tallies: Counter[str] = Counter()
 
     def run(self, rule: Rule, arguments: Sequence[Value]) -> Run:
@@ -118,6 +119,7 @@ class _Machine:
     def call(self, key: str, arguments: list[Any]) -> Any:
         routine, world = self.routines[key], self.world
         frame, at = routine.frame_for(arguments), routine.start
+        self.calls.append((routine.rule, arguments))
         while (at := routine.run_to_pause(at, frame, world)) != END:
             line = routine.lines[at]
             self.meter.spend(1)
@@ -125,6 +127,7 @@ class _Machine:
             if line.sets is not None:
                 frame[line.sets] = answer
             at = line.following[0]
+        self.calls.pop()
         return frame[RESULT]
 
     def act(self, statement: Statement | None, operands: list[Any]) -> Any:
@@ -177,8 +180,10 @@ class _Machine:
         return options[chosen]
 
     def throw(self, statement: Roll, dice: Any, label: Words) -> int:
+        into = "" if statement.target.startswith("%") else statement.target
         handfuls = tuple(
-            self.handful(lot, label) for lot in _like_together([dice] if isinstance(dice, Dice) else dice)
+            self.handful(lot, label, into)
+            for lot in _like_together([dice] if isinstance(dice, Dice) else dice)
         )
         total = _Total(sum(int(handful.total) for handful in handfuls))
         if not SMALLEST <= total <= LARGEST:
@@ -187,14 +192,27 @@ class _Machine:
         self.story.append(total.thrown)
         return total
 
-    def handful(self, dice: Dice, label: Words) -> Rolled | Drawn:
+    def handful(self, dice: Dice, label: Words, into: str) -> Rolled | Drawn:
         if dice.notation and self.totals:
             return Drawn(dice, self.answer(Total(dice), SMALLEST, LARGEST) + dice.bonus)
-        start = len(self.tape)
-        return roll(
-            dice.expression,
-            lambda sides: self.answer(Face(sides, dice, label, len(self.tape) - start), 1, sides),
+        rule, arguments = next(call for call in reversed(self.calls) if not call[0].name.startswith("_"))
+        given = zip(arguments, rule.parameters, strict=True)
+        # A side of hundreds would be listed afresh for each die, and would tell nobody whose it is.
+        among = tuple(
+            self.outward(value, p.type) for value, p in given if p.type.has_records and _is_few(value)
         )
+        start = len(self.tape)
+
+        def face(sides: int) -> int:
+            return self.answer(
+                Face(sides, dice, label, len(self.tape) - start, rule.name, among, into), 1, sides
+            )
+
+        return roll(dice.expression, face)
+
+
+def _is_few(records: Any) -> bool:
+    return 0 < len(records) <= 50 if isinstance(records, tuple) else records is not None
 
 
 def _plain(value: Value) -> Value:

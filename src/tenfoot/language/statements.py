@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tenfoot.language import calls, comprehensions, conditions, expressions
 from tenfoot.language.annotations import annotated_type
@@ -20,8 +20,10 @@ from tenfoot.program.instructions import (
     Field,
     For,
     If,
+    Local,
     Loop,
     Return,
+    Roll,
     Store,
 )
 from tenfoot.program.types import NONE, NOTHING, UNKNOWN, Type, either, fits
@@ -129,7 +131,7 @@ class _Body:
                 raise Refusal(node, "This line works out a value and does nothing with it.", fix)
             case ast.Assign(targets, value):
                 found = expressions.value(scope, value)
-                found = scope.keep(found) if len(targets) > 1 else found
+                found = scope.keep(found) if len(targets) > 1 else self._named_at_once(found, targets[0])
                 for target in targets:
                     self._assign(target, found, value)
             case ast.AnnAssign(ast.Name() as target, annotation, ast.expr() as value):
@@ -162,10 +164,19 @@ class _Body:
             else expressions.value(self.scope, node)
         )
 
+    def _named_at_once(self, found: Expression, target: ast.expr) -> Expression:
+        """In `party = roll(d6)` the roll takes the name, so that a prompt for real dice can say whose it is."""
+        match self.scope.block[-1:], found, target:
+            case [Roll(total) as throw], Local(name), ast.Name(own) if name == total and name.startswith("%"):
+                self.scope.block[-1] = replace(throw, target=own)
+                return Local(own, found.type)
+        return found
+
     def _assign(self, target: ast.expr, found: Expression, value: ast.AST) -> None:
         if isinstance(target, ast.Name):
             self._set_local(target, found.type)
-            self.scope.emit(Assign(target.id, found))
+            if not (isinstance(found, Local) and found.name == target.id):
+                self.scope.emit(Assign(target.id, found))
         elif isinstance(target, ast.Attribute):
             found, owner = expressions.values(self.scope, [target.value], earlier=[found])
             self._store(owner, target, found, value)

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from tenfoot.dice.expression import as_plain
 from tenfoot.dice.rolling import Rolled
-from tenfoot.engines.events import Decided, Drawn, Event, Said, Shown, Thrown, Words
+from tenfoot.engines.events import Decided, Drawn, Event, Face, Said, Shown, Thrown, Words
 from tenfoot.errors import listed
 from tenfoot.program.values import Record, Value, spell
 from tenfoot.questions.creatures import plural
@@ -65,6 +65,14 @@ def value_text(value: Value) -> str:
     return listed(
         dict.fromkeys(str(r) if counts[r.name] == 1 else several(counts[r.name], r.name) for r in records)
     )
+
+
+def purpose_of(face: Face) -> str:
+    """Whose die is wanted, and what for: "Attack roll (orc; fighter 1): To hit fighter 1, needing 15"."""
+    rule = capitalised(face.rule.replace("_", " ").strip())
+    among = f" ({'; '.join(map(value_text, face.among))})" if face.among else ""
+    detail = capitalised(words_text(face.label)) or face.into.replace("_", " ").strip()
+    return one_line(f"{rule}{among}{': ' if detail else ''}{detail}")
 
 
 def several(count: int, name: str) -> str:
