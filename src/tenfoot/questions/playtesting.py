@@ -76,7 +76,7 @@ def playtest(
                     progress(so_far.runs, max(planned, so_far.runs))
                 if so_far.runs >= planned:
                     break
-                if len(so_far.endless_runs) * posed.cast.step_budget >= (most_steps or _STEPS_TO_WASTE):
+                if len(so_far.endless_runs) * posed.cast.step_budget >= _STEPS_TO_WASTE:
                     notes.append(_stopped(so_far, "since runs that never end are slow"))
                     break
     except KeyboardInterrupt:

@@ -40,6 +40,8 @@ _COUNTS = sorted({*range(1, 30), *(round(30 * 1.04**n) for n in range(72)), LARG
 _LADDER = [*(2 - side for side in reversed(_COUNTS[1:])), *_COUNTS]
 """A rung of 3 is three yardsticks against one monster; 0 is one against two, and -1 one against three."""
 _NEAR_CERTAIN = 0.002
+_MOST_LEVEL_STEPS = 3
+"""Where more rungs than this all look even, as in a stalemate, the interval is left open."""
 
 
 @dataclass(frozen=True)
@@ -244,9 +246,9 @@ def _even_fight(chance_at: Callable[[int], Estimate]) -> tuple[float, float, flo
     worth = _crossing(chance_at, losing, winning, doubt=0)
     low, high = losing, winning
     while low >= 0 and chance_at(low).high >= 0.5:
-        low -= 1
+        low = low - 1 if losing - low < _MOST_LEVEL_STEPS else -1
     while high < len(_LADDER) and chance_at(high).low <= 0.5:
-        high += 1
+        high = high + 1 if high - winning < _MOST_LEVEL_STEPS else len(_LADDER)
     return (
         min(max(worth, 1 / LARGEST_SIDE), LARGEST_SIDE),
         _crossing(chance_at, low, low + 1, doubt=1),

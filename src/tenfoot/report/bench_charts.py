@@ -23,18 +23,16 @@ _ERROR_BARS = {"ecolor": "#777777", "capsize": 3}
 
 def comparison_chart(comparison: Comparison, kind: Kind, measures: Sequence[Measure] = ()) -> bytes:
     """Each variant's chances as bars, beside its changes with their intervals. Numbers are overlaid."""
+    said = [*(verdict(comparison, n) for n in range(1, len(comparison))), *comparison_small_print(comparison)]
     if not measures and any(map(numbers_of, comparison)):
         named = [
             replace(odds, question=name) for name, odds in zip(comparison.names, comparison, strict=True)
         ]
-        return odds_chart(
-            [replace(named[0], notes=(comparison[0].question, *named[0].notes)), *named[1:]], kind
-        )
+        return odds_chart(named, kind, comparison[0].question, said)
     measures = measures or [Measure("chance", outcome) for outcome in outcomes_in(comparison)[:_MOST_ROWS]]
     chances = [measure for measure in measures if measure.kind == "chance"]
     groups = [chances] * bool(chances) + [[measure] for measure in measures if measure not in chances]
     heights = [0.8 + min(16, len(group) * (0.25 + 0.22 * len(comparison))) for group in groups]
-    said = [*(verdict(comparison, n) for n in range(1, len(comparison))), *comparison_small_print(comparison)]
     figure = new_figure(comparison[0].question, said, sum(heights) + 1, width=9)
     panels = figure.subplots(len(groups), 2, squeeze=False, height_ratios=heights, width_ratios=[3, 2])
     for group, (figures, changes) in zip(groups, panels, strict=True):

@@ -83,7 +83,7 @@ def saved(figure: Figure, kind: Kind) -> bytes:
     return file.getvalue()
 
 
-def odds_chart(answers: Sequence[Odds], kind: Kind) -> bytes:
+def odds_chart(answers: Sequence[Odds], kind: Kind, title: str = "", footnotes: Sequence[str] = ()) -> bytes:
     """Numbers as a histogram over their chance of "at least", and other outcomes as bars, all overlaid."""
     numeric = [odds for odds in answers if numbers_of(odds)]
     named = [odds for odds in answers if names_of([odds])]
@@ -91,8 +91,9 @@ def odds_chart(answers: Sequence[Odds], kind: Kind) -> bytes:
     bars = 0.7 + min(14, len(rows) * (0.22 + 0.16 * len(named)))
     heights = [2.8, 2.0] * bool(numeric) + [bars] * bool(named)
     several = len(answers) > 1
-    title = " against ".join(odds.question for odds in answers) if len(answers) < 4 else "Odds side by side"
-    figure = new_figure(title, _small_print(answers), sum(heights) + 0.6 + 0.22 * len(answers) * several)
+    asked = " against ".join(odds.question for odds in answers) if len(answers) < 4 else "Odds side by side"
+    height = sum(heights) + 0.6 + 0.22 * len(answers) * several
+    figure = new_figure(title or asked, footnotes or _small_print(answers), height)
     panels = list(figure.subplots(len(heights), squeeze=False, height_ratios=heights)[:, 0])
     if numeric:
         _draw_numbers(panels[0], panels[1], numeric, several)

@@ -119,10 +119,10 @@ def comparison_json(comparison: Comparison) -> list[dict[str, Any]]:
 
 def _variant_json(comparison: Comparison, variant: int) -> dict[str, Any]:
     odds = comparison[variant]
-    answer = odds_json(odds) | {"variant": comparison.names[variant]}
+    answer: dict[str, Any] = odds_json(odds) | {"variant": comparison.names[variant]}
     if not variant:
         return answer
-    own: dict[Any, dict[str, Any]] = dict(zip(odds.weights, answer["outcomes"], strict=True))
+    own = dict(zip(odds.weights, answer["outcomes"], strict=True))
     answer["outcomes"] = [
         (own.get(outcome) or _absent_json(odds, outcome)) | _change_json(comparison.change(variant, outcome))
         for outcome in outcomes_in(comparison)

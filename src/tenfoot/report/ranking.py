@@ -54,6 +54,8 @@ def _row(rating: Rating) -> list[str]:
     name = one_line(rating.name) + " *" * bool(rating.not_modelled)
     if rating.low >= LARGEST_SIDE:
         return [name, f"over {LARGEST_SIDE}", "", ""]
+    if rating.low == 0 and rating.high == math.inf:
+        return [name, "unclear", "", "numbers make little difference"]
     if rating.high <= 1 / LARGEST_SIDE:
         return [name, f"under 1/{LARGEST_SIDE}", "", ""]
     places = 3 if rating.worth < 0.2 else 2 if rating.worth < 20 else 1

@@ -61,12 +61,14 @@ def title_of(measure: Measure) -> str:
     return "Mean" if measure == MEAN else f'Mean of "{name}"'
 
 
-def place_name(axes: Sequence[Axis], values: Values) -> str:
+def _place_name(axes: Sequence[Axis], values: Values) -> str:
     """Such as "3 kobolds, fighter 2"."""
-    return ", ".join(
+    names = [
         with_values(axis.label, [value]) if ranges_in(axis.label) else f"{axis.label}={value}"
         for axis, value in zip(axes, values, strict=True)
-    )
+    ]
+    # Two ranges in one phrase each show the other as an ellipsis.
+    return names[0].replace("…", str(values[-1])) if "…" in names[0] else ", ".join(names)
 
 
 def swings(sweep: Sweep, measure: Measure) -> Iterator[str]:
@@ -84,7 +86,10 @@ def swings(sweep: Sweep, measure: Measure) -> Iterator[str]:
         if not spread.is_clear:
             yield f"{who}: " + ("any differences may be noise." if spread.sampled else f"{most} throughout.")
             continue
-        start, end = (place_name(sweep.axes, at) for at in (swing.step_from, swing.step_to))
+        start, end = (
+            answers[at][series].question if answers[at][series].reading else _place_name(sweep.axes, at)
+            for at in (swing.step_from, swing.step_to)
+        )
         steepest = f"Steepest step: {amount_text(step, scale, '+')}{unit}, from {start} to {end}."
         yield (
             f"{who}: {least} to {most}, a spread of {amount_text(spread, scale)}{unit}. "
@@ -165,7 +170,9 @@ class _Tables:
             yield [*wrapped(f"{title} (across: {across.label})", "  "), *table]
 
     def _labels(self) -> Column:
-        return self._column(one_line(self.sweep.axes[0].label), lambda point: str(point.values[0]))
+        label = self.sweep.axes[0].label
+        heading = "" if len(self.sweep.names) > 1 and label in self.sweep.names else one_line(label)
+        return self._column(heading, lambda point: str(point.values[0]))
 
     def _column(self, heading: str, cell: Callable[[Point], str]) -> Column:
         return [heading, *map(cell, self.sweep)]

@@ -1,0 +1,105 @@
+"""Comparisons: their figures, their verdicts and their formats."""
+
+import csv
+import pickle
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+import tenfoot
+from tenfoot.questions import solving
+
+
+@pytest.fixture
+def never_exact(monkeypatch):
+    monkeypatch.setattr(solving, "exact_odds", lambda posed, budget: None)
+
+
+def test_a_comparison_is_a_sequence_of_odds():
+    found = pickle.loads(pickle.dumps(tenfoot.compare("coin.rules:toss", tries=["needed=2", "edge.rules"])))
+    assert [odds.chance("won") for odds in found] == [Fraction(1, 2), Fraction(5, 6), Fraction(3, 4)]
+    assert found.names == ("as it stands", "needed=2", "edge.rules")
+    assert found.change(1, "won").value == Fraction(1, 3)
+
+
+def test_json_has_a_change_for_outcomes_that_only_one_side_has(figures):
+    first, second = figures("compare coin.rules:toss --try edge.rules")
+    assert all("change" not in outcome for outcome in first["outcomes"])
+    found = {each["outcome"]: (each["fraction"], each["change"]) for each in second["outcomes"]}
+    assert found == {"won": ("3/4", 0.25), "lost": ("0", -0.5), "edge": ("1/4", 0.25)}
+
+
+def test_a_range_of_rulings_is_tried_one_by_one(figures, said):
+    changes = [
+        each["outcomes"][0].get("change") for each in figures("compare coin.rules:toss --try needed=2..5")
+    ]
+    assert changes == pytest.approx([None, 1 / 3, 1 / 6, 0, -1 / 6])
+    assert "2 50.00% 83.33% +33.33" in said("compare coin.rules:toss --try needed=2..5")
+
+
+@pytest.mark.parametrize(
+    ("line", "sentence"),
+    [
+        ("coin.rules:toss --try needed=2", 'needed=2 raises "won" from 50.00% to 83.33%.'),
+        ("coin.rules:other --try unused=-2", "unused=-2 lowers the mean from 3.5 to 1.5."),
+        ("coin.rules:toss --try edge.rules", "came into play in 100% of runs"),
+        ("coin.rules:toss --try needed=4", "changes nothing: that is the ruling already"),
+        ("coin.rules:toss --try unused=3", "changes nothing: this question never meets that ruling"),
+        ("coin.rules:toss 9 --try needed=1", "changes nothing: the odds are exactly the same"),
+        ("coin.rules:toss --with edge.rules --try edge.rules", "it is in force already"),
+        ("bx:attack orc orc --try shields --try worth_a_shield=2", "its book must be added with --with"),
+    ],
+)
+def test_the_verdict(said, line, sentence):
+    assert sentence in said(f"compare {line}")
+
+
+def test_a_sampled_change_has_an_interval(figures, never_exact):
+    first, second = figures("compare coin.rules:until_six --try needed=10 --seed 1 --runs 20000")
+    yes = second["outcomes"][0]
+    assert yes["change_low"] < 0.3 < yes["change_high"]
+    # 1.96 * sqrt((0.2 * 0.8 + 0.5 * 0.5) / 20000), either way
+    assert yes["change_high"] - yes["change_low"] == pytest.approx(2 * 0.00887, rel=0.02)
+    assert first["seed"] == second["seed"] == 1
+    assert (
+        second["tally_changes"]["rounds"]["change_low"] < 0 < second["tally_changes"]["rounds"]["change_high"]
+    )
+
+
+def test_noise_is_called_noise(said, never_exact):
+    text = said("compare coin.rules:toss 9 --try needed=1 --seed 1 --runs 1000")
+    assert "on the outcome cannot be told from noise" in text
+
+
+def test_what_the_variants_share_is_said_once(said):
+    text = said(
+        'compare bx:fight "fighter 4" "6 kobolds (knife, grapples)" --try grappling --runs 2000 --seed 1'
+    )
+    assert "as it stands grappling change" in text
+    assert 'grappling lowers "party falls"' in text
+    assert [text.count(words) for words in ("morale=yes", "seed 1", "Not modelled", "came into play")] == [
+        1
+    ] * 4
+
+
+def test_csv_and_chart(cli):
+    done = cli("compare coin.rules:until_six --try needed=10 --csv --plot chart.png")
+    rows = {(row["variant"], row["name"]): row for row in csv.DictReader(done.stdout.splitlines())}
+    assert float(rows["needed=10", "true"]["change"]) == pytest.approx(0.3)
+    assert float(rows["as it stands", "rounds"]["value"]) == 6
+    assert Path("chart.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("coin.rules:toss", "Name something to try"),
+        ("coin.rules:toss --try neded=3", 'Did you mean "needed"?'),
+        ("bx:attack orc orc --try hp=3", 'no ruling called "hp"'),
+        ("coin.rules:toss --try needed=1..99", "the limit is 50"),
+        ("coin.rules:toss --try needed=3 --plot chart.doc", ".svg, .png or .pdf"),
+    ],
+)
+def test_refusals(said, line, cause):
+    assert cause in said(f"compare {line}", status=2)
