@@ -3,6 +3,7 @@
 Overruling and removing need no books, so they still work when a rule file is broken or gone.
 """
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
@@ -28,9 +29,13 @@ from tenfoot.errors import TenfootError, listed
 from tenfoot.program.types import INT
 from tenfoot.program.values import Record, spell
 from tenfoot.questions.creatures import Roster
+from tenfoot.questions.dice import roll_dice
 from tenfoot.questions.tables import named_tables, table
 from tenfoot.questions.typed import read_value
 
+_DICE_AS_A_COUNT = re.compile(
+    r"(^|,) {0,9}(\d{0,2}[dD]\d{1,3}(?:[-+]\d{1,3})?)(?= +[^\W\d])(?![^(]{0,999}\))"
+)
 _WHERE: Mapping[Side, str] = {"party": "in the party", "foes": "among the foes", "aside": "standing aside"}
 
 
@@ -66,21 +71,32 @@ def change_rulings(state: State, typed: Mapping[str, str]) -> Step | None:
 def add_creatures(
     state: State, narrator: Narrator, typed: str, side: Side, name: str = "", of_class: str = ""
 ) -> Step:
-    """`typed` is as on the command line: "6 kobolds (knife), ogre"."""
+    """`typed` is as on the command line: "6 kobolds (knife), ogre". A count may also be dice."""
     game = open_game(state.setup)
     of_class = of_class or game.program.creature_class or ""
     if of_class == "Scene" or of_class not in game.program.classes:
         raise TenfootError(f"This campaign's rules have no {of_class[:80].lower() or 'creature'} records.")
     roster = Roster(game.program, game.rulings, [*game.stock, *kept_blocks()])
+    typed, notes = _with_counts_rolled(typed)
     if not (records := roster.muster(typed, of_class)):
         raise TenfootError('Say whom to add, as in "6 kobolds (knife), ogre".')
     added = _as_kept(state, records, checked_name(name, "It") if name.strip() else "", side)
-    notes: list[str] = []
     for kind, block in roster.used.items():
         notes += (f"For {kind}: {sentence}" for sentence in block.assumed)
         notes += [f"Not modelled for {kind}: {'; '.join(block.left_out)}."] if block.left_out else []
     title = f"Now {_WHERE[side]}: {_named(added, narrator)}"
     return Step(Entry(title, notes=tuple(notes)), state.keeping(*added))
+
+
+def _with_counts_rolled(typed: str) -> tuple[str, list[str]]:
+    notes = []
+
+    def rolled(match: re.Match[str]) -> str:
+        count = max(1, int(roll_dice(match[2])[0].total))
+        notes.append(f"{match[2]} came to {count}.")
+        return f"{match[1]}{count}"
+
+    return _DICE_AS_A_COUNT.sub(rolled, typed), notes
 
 
 def add_wonder(state: State, name: str = "", note: str = "", owner: int | None = None) -> Step:
@@ -119,8 +135,10 @@ def overrule(state: State, narrator: Narrator, id: int, typed: Mapping[str, str]
     before = state.keeping(sheet.kept)
     fields = dict(sheet.kept.fields)
     for slot in sheet.slots:
-        text = typed.get(slot.name, slot.typed).strip()
-        if slot.type and (slot.misfit or not _same_text(text, slot.typed, slot.type.has_records)):
+        if slot.name not in typed or slot.type is None:
+            continue
+        text = typed[slot.name].strip()
+        if slot.misfit or not _same_text(text, slot.typed, slot.type.has_records):
             fields[slot.name] = as_stored(read_typed(text, slot.type, f'"{slot.name}"', records), ids)
     if repr(fields) == repr(dict(sheet.kept.fields)):
         return None

@@ -7,18 +7,18 @@ alone, and a value that no longer suits its field gives way to the default, with
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from tenfoot.bestiary.blocks import StatBlock
-from tenfoot.bestiary.reading import read_bestiary_file
+from tenfoot.bestiary.reading import read_bestiary
 from tenfoot.campaign.state import Kept, Setup, State
 from tenfoot.campaign.values import as_records, as_stored, suits
 from tenfoot.errors import TenfootError
-from tenfoot.files import user_folder
+from tenfoot.files import read_bytes, user_folder
 from tenfoot.language.layering import load_rules
 from tenfoot.language.shelf import shelved_books
-from tenfoot.program.instructions import FieldName, Store, walk
-from tenfoot.program.rulebook import Program, Rule
+from tenfoot.program.instructions import Constant, FieldName, Store, walk
+from tenfoot.program.rulebook import Program, Rule, Setting
 from tenfoot.program.values import Record, Value, spell
 from tenfoot.questions.creatures import blank_record, filled_in, given_fields, stock_blocks
 from tenfoot.questions.typed import read_value
@@ -32,18 +32,30 @@ WONDERS_BOOK = "rockets"
 class Game:
     program: Program
     rulings: Mapping[str, Value]
+    stock: Sequence[StatBlock]
+    classes: Mapping[str, Mapping[str, Setting]]
+    """The classes of the campaign's records that these books govern."""
     notes: tuple[str, ...] = ()
     """Which of the campaign's rulings no longer apply."""
 
     @cached_property
-    def changeable(self) -> frozenset[FieldName]:
-        """The fields that play can change, as against those that only say what a creature is."""
+    def _stores(self) -> list[Store]:
         rules = (rule for rule in self.program.rules.values() if rule.name != "fill_in")
-        return frozenset(s.field for rule in rules for s in walk(rule.body) if isinstance(s, Store))
+        return [statement for rule in rules for statement in walk(rule.body) if isinstance(statement, Store)]
 
     @cached_property
-    def stock(self) -> list[StatBlock]:
-        return stock_blocks(self.program)
+    def changeable(self) -> frozenset[FieldName]:
+        """The fields that play can change, as against those that only say what a creature is."""
+        return frozenset(store.field for store in self._stores)
+
+    @cached_property
+    def inflicted(self) -> frozenset[FieldName]:
+        """Those that play can do more to than switch off: a pin is inflicted, but a shield is only lost."""
+        return frozenset(
+            store.field
+            for store in self._stores
+            if not (isinstance(store.value, Constant) and store.value.value is False)
+        )
 
     @property
     def has_fights(self) -> bool:
@@ -78,15 +90,15 @@ def open_game(setup: Setup) -> Game:
                 rulings[name] = read_value(text, program.rulings[name].type, f'The ruling "{name}"')
         except TenfootError:
             notes.append(f'The ruling "{name}" can no longer be {text}, so it is {spell(rulings[name])}.')
-    return Game(program, rulings, tuple(notes))
+    return Game(program, rulings, stock_blocks(program), program.classes, tuple(notes))
 
 
 def open_wonders(setup: Setup) -> Game:
     """A campaign of any game may keep Wonders: where its own books have none, their home book serves."""
-    with suppress(TenfootError):
-        if WONDER in (game := open_game(setup)).program.classes:
-            return game
-    return open_game(replace(setup, books=(WONDERS_BOOK,)))
+    if WONDER in (game := open_game(setup)).classes:
+        return game
+    borrowed = open_game(Setup((WONDERS_BOOK,)))
+    return replace(borrowed, classes={WONDER: borrowed.classes[WONDER]})
 
 
 def game_of(setup: Setup, kept: Kept) -> Game:
@@ -98,18 +110,22 @@ def kept_blocks() -> list[StatBlock]:
     blocks: list[StatBlock] = []
     for path in sorted((user_folder() / "monsters").glob("[!.]*")):
         with suppress(TenfootError):
-            blocks += read_bestiary_file(path).blocks
+            blocks += _blocks_in(read_bytes(path), path.name)
     return blocks
+
+
+@lru_cache(maxsize=64)
+def _blocks_in(data: bytes, name: str) -> tuple[StatBlock, ...]:
+    return read_bestiary(data, name).blocks
 
 
 def with_new_fields(state: State, game: Game) -> State:
     """Each record gains the fields that its books have gained, as a new one of its kind would have them."""
-    classes = game.program.classes
-    behind = [k for k in state.records.values() if classes.get(k.of_class, {}).keys() - k.fields.keys()]
+    behind = [k for k in state.records.values() if game.classes.get(k.of_class, {}).keys() - k.fields.keys()]
     if not behind:
         return state
     records = as_records(state)
-    blocks = {block.name: block for block in game.stock}
+    blocks = {block.name: block for block in (*game.stock, *kept_blocks())}
     return state.keeping(
         *(_completed(kept, records[kept.id], blocks.get(kept.kind), game) for kept in behind)
     )

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from tenfoot.campaign.edits import out_of_the_fight
-from tenfoot.campaign.game import WONDER, Game, fit_to, open_game, open_wonders, with_new_fields
+from tenfoot.campaign.game import fit_to, open_game, open_wonders, with_new_fields
 from tenfoot.campaign.narrator import Narrator
 from tenfoot.campaign.sheets import is_dead
 from tenfoot.campaign.state import (
@@ -152,11 +152,6 @@ def _checked_face(face: int, sides: int) -> int:
     return face
 
 
-def game_for(state: State, action: Action) -> Game:
-    """A rule that is given a Wonder, as "Wonder.use", comes from the books that know Wonders."""
-    return open_wonders(state.setup) if action.rule.startswith(f"{WONDER}.") else open_game(state.setup)
-
-
 class _StoppedError(Exception):
     """Carries the request that the source left unanswered."""
 
@@ -165,7 +160,7 @@ class _Sitting:
     """One go at a step, which may call several rules in turn on the same records."""
 
     def __init__(self, state: State, narrator: Narrator, action: Action, source: Source) -> None:
-        self.game = game_for(state, action)
+        self.game = (open_wonders if action.kind == "wonder rule" else open_game)(state.setup)
         self.narrator, self.action, self.source = narrator, action, source
         self.story: list[Event] = []
         self.tape: list[int] = []
@@ -175,7 +170,7 @@ class _Sitting:
         if action.kind == "begin fight":
             state = self.before_a_fight(state)
         self.state = with_new_fields(state, self.game)
-        classes = self.game.program.classes
+        classes = self.game.classes
         self.records = {id: r for id, r in as_records(self.state).items() if r.of_class in classes}
         self.notes += fit_to(self.game, list(self.records.values()))
         self.opening = {id: record.fields for id, record in self.records.items()}
@@ -193,7 +188,7 @@ class _Sitting:
 
     def play(self) -> Step | Waiting:
         try:
-            outcome = self.run_rule() if self.action.kind == "rule" else self.run_fight()
+            outcome = self.run_rule() if self.action.kind in ("rule", "wonder rule") else self.run_fight()
         except _StoppedError as stopped:
             wanted = self.wanted(stopped.args[0])
             return Waiting(self.action, self.title, self.narrator.story(self.story), wanted, tuple(self.tape))
@@ -203,7 +198,7 @@ class _Sitting:
         return Step(Entry(self.title, outcome, story, changes, tuple(self.notes), self.action), after)
 
     def run_rule(self) -> str:
-        name = self.action.rule.removeprefix(f"{WONDER}.")
+        name = self.action.rule
         if (rule := self.game.program.in_force.get(name)) is None:
             raise TenfootError(f'This campaign has no rule called "{name[:80]}".')
         arguments, shown = [], []

@@ -5,6 +5,7 @@ and where the books cannot be read, from the stored values alone.
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from tenfoot.campaign.game import Game, game_of, with_new_fields
@@ -29,6 +30,7 @@ class Slot:
     declared: Setting | None
     changeable: bool
     """Whether some rule sets it."""
+    inflicted: bool
 
     @property
     def misfit(self) -> bool:
@@ -85,8 +87,13 @@ class Sheet:
         return [
             slot
             for slot in self.slots
-            if slot.kind == "record" or (slot.kind in ("bool", "text") and slot.changeable and slot.unusual)
+            if slot.kind == "record" or (slot.kind in ("bool", "text") and slot.inflicted and slot.unusual)
         ]
+
+    @property
+    def gear(self) -> list[Slot]:
+        """What it has, and play can take away."""
+        return [slot for slot in self.switches if slot.value and not slot.inflicted]
 
     @property
     def traits(self) -> list[Slot]:
@@ -99,7 +106,8 @@ def is_dead(kept: Kept) -> bool:
 
 
 def sheets_of(state: State, game: Game | None) -> dict[int, Sheet]:
-    state = with_new_fields(state, game) if game else state
+    with suppress(TenfootError):
+        state = with_new_fields(state, game) if game else state
     records = as_records(state)
     ids = {record: id for id, record in records.items()}
     return {id: Sheet(kept, _slots(records[id], game, ids)) for id, kept in state.records.items()}
@@ -115,8 +123,8 @@ def sheet_of(state: State, id: int) -> Sheet:
 
 
 def _slots(record: Record, game: Game | None, ids: Mapping[Record, int]) -> tuple[Slot, ...]:
-    declared = game.program.classes.get(record.of_class, {}) if game else {}
-    changeable = game.changeable if game else frozenset()
+    declared = game.classes.get(record.of_class, {}) if game else {}
+    changeable, inflicted = (game.changeable, game.inflicted) if game else ((), ())
     return tuple(
         Slot(
             name,
@@ -125,6 +133,7 @@ def _slots(record: Record, game: Game | None, ids: Mapping[Record, int]) -> tupl
             declared[name].type if name in declared else evident_type(value),
             declared.get(name),
             FieldName(record.of_class, name) in changeable,
+            FieldName(record.of_class, name) in inflicted,
         )
         for name in {**declared, **record.fields}
         if name in record.fields and not name.startswith("_")

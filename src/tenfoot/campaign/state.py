@@ -112,7 +112,8 @@ Line: TypeAlias = tuple[str | Marked, ...]
 class Action(_Checked):
     """What the rules are asked to do."""
 
-    kind: Literal["rule", "begin fight", "fight round", "fight on"]
+    kind: Literal["rule", "wonder rule", "begin fight", "fight round", "fight on"]
+    """A "wonder rule" comes from the books that know Wonders, which need not be the campaign's own."""
     rule: str = ""
     arguments: Mapping[str, str] = field(default_factory=dict)
     """As typed. Records are given by their ids, with spaces between."""

@@ -37,11 +37,11 @@ def move_for(campaign: Campaign, form: FormData) -> Move:
             return playing.resume(campaign, NARRATOR, playing.Reply(leave_the_rest=True))
         case _ if campaign.waiting:
             raise TenfootError("A step is waiting for you at the table. Finish or cancel it first.")
-        case "rule":
-            action = Action("rule", text_in(form, "rule"), named(form, "argument"))
+        case "rule" | "wonder rule" as kind:
+            action = Action(kind, text_in(form, "rule"), named(form, "argument"))
             return playing.start(campaign, NARRATOR, action)
-        case "begin fight" | "fight round" | "fight on" as kind:
-            return playing.start(campaign, NARRATOR, Action(kind))
+        case "begin fight" | "fight round" | "fight on" as part:
+            return playing.start(campaign, NARRATOR, Action(part))
     return _edit_for(campaign, form)
 
 

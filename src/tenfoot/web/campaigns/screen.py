@@ -1,6 +1,7 @@
 """The pages of one campaign. Each form posts to the page that it is on, so a refusal comes back in place."""
 
 import hashlib
+import re
 from collections.abc import Callable
 
 from fastapi import APIRouter, Request, Response
@@ -23,6 +24,7 @@ _VIEWS: dict[str, Callable[[Screen], Context]] = {
     view.__name__: view
     for view in (Screen.table, Screen.run, Screen.wonders, Screen.log, Screen.copy, Screen.rules)
 }
+_ADVICE_ON_FILES = re.compile(r", or add --monsters FILE\..*")
 _WORDING = {"capitalised": capitalised, "value_text": value_text, "story_of": story_of}
 
 
@@ -41,7 +43,7 @@ def _show(
         "trouble": screen.opened.trouble,
         "view": view,
         "typed": Typed(form or FormData()),
-        "error": error,
+        "error": error and _ADVICE_ON_FILES.sub(", or keep its stat block under Monsters.", str(error)),
         **_WORDING,
         **(screen.sheet(view) if isinstance(view, int) else _VIEWS[view](screen)),
     }

@@ -19,11 +19,14 @@ from tenfoot.program.types import list_of, record_of
 from tenfoot.program.values import spell
 from tenfoot.questions.books import contents_of, shelf
 from tenfoot.report.campaign import log_text
+from tenfoot.report.narration import several
 from tenfoot.web.campaigns.moves import named
 from tenfoot.web.pages import address
 
 STEPS_ON_A_PAGE = 50
 _RECENT_RULES = 4
+_STILL_FRESH = 6
+"""What the rules last did stays on the table for this many steps, since overruling often follows it."""
 
 Context = dict[str, Any]
 
@@ -73,10 +76,7 @@ class Screen:
 
     @cached_property
     def sheets(self) -> dict[int, Sheet]:
-        try:
-            return sheets_of(self.campaign.state, self.opened.game)
-        except TenfootError:
-            return sheets_of(self.campaign.state, None)
+        return sheets_of(self.campaign.state, self.opened.game)
 
     @property
     def home(self) -> str:
@@ -93,11 +93,13 @@ class Screen:
         listed = [sheet for id, sheet in self.sheets.items() if id != SCENE and sheet.kept.of_class != WONDER]
         recent: dict[str, Action] = {}
         for action in (entry.action for entry in reversed(latest) if entry.action):
-            if game and action.rule in game.program.in_force:
+            if game and action.kind == "rule" and action.rule in game.program.in_force:
                 recent.setdefault(action.rule, action)
         return {
             "last": latest[-1],
+            "last_played": next((entry for entry in reversed(latest[-_STILL_FRESH:]) if entry.action), None),
             "sides": {side: [sheet for sheet in listed if sheet.kept.side == side] for side in SIDES},
+            "examples": _examples(game) if game else {},
             "scene": self.sheets.get(SCENE),
             "recent": {
                 a.rule: self._run_address(a.rule, a.arguments) for a in [*recent.values()][:_RECENT_RULES]
@@ -127,7 +129,7 @@ class Screen:
 
     def wonders(self) -> Context:
         state = self.campaign.state
-        game, trouble = _opened(open_wonders, state.setup)
+        game = _opened(open_wonders, state.setup).game
         by_owner: dict[int | None, list[int]] = {}
         for id, kept in state.records.items():
             if kept.of_class == WONDER:
@@ -137,7 +139,6 @@ class Screen:
         owner_type = record_of(own.program.creature_class or "" if own else "")
         return {
             "last": self._latest(1)[-1],
-            "trouble": trouble,
             "by_owner": {owner: [sheets[id] for id in ids] for owner, ids in by_owner.items()},
             "owners": self._owners(),
             "deeds": _taking(game, record_of(WONDER)),
@@ -171,6 +172,13 @@ class Screen:
         for ruling in game.program.rulings.values():
             by_book.setdefault(ruling.book, []).append((ruling, as_typed(game.rulings[ruling.name], {})))
         return {"rulings": by_book, "games": games(), "in_use": [book.name for book in game.program.books]}
+
+
+def _examples(game: Game) -> dict[str, str]:
+    """What might be typed to add to each side."""
+    unit = (game.program.creature_class or "").lower()
+    foe = game.stock[-1].name if game.stock else unit
+    return {"party": str(game.program.constant("YARDSTICK") or unit), "foes": foe and several(3, foe)}
 
 
 def _described(game: Game) -> dict[str, dict[Rule, str]]:

@@ -15,9 +15,8 @@ document.addEventListener("submit", async (event) => {
   setBusy(true);
   try {
     const response = await fetch(location.pathname + location.search, { method: "POST", body });
-    const text = await response.text();
-    if (new URL(response.url).pathname !== location.pathname) location.assign(response.url);
-    else show(text, form, response);
+    show(await response.text(), form, response);
+    if (response.ok) confirmDone(event.submitter?.id);
   } catch {
     complain("Tenfoot did not answer. Check that it is running, and try again: nothing will be done twice.");
   }
@@ -25,6 +24,10 @@ document.addEventListener("submit", async (event) => {
   await settled;
   setBusy(false);
 });
+
+// Going back, whether to a page swapped away or one that the browser kept, must show the campaign as it is now.
+addEventListener("popstate", () => location.hash || location.reload());
+addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 function setBusy(now) {
   busy = now;
@@ -41,10 +44,15 @@ function show(text, form, response) {
   const anchor = form.parentElement.closest("[id]");
   const top = anchor.getBoundingClientRect().top;
   const focused = document.activeElement.id;
-  for (const { id } of old.querySelectorAll("details[open]")) page.getElementById(id)?.setAttribute("open", "");
+  page.getElementById(form.closest("details")?.id)?.setAttribute("open", "");
   old.replaceWith(fresh);
   document.title = page.title;
-  if (response.redirected) history.replaceState(null, "", response.url);
+  if (new URL(response.url).pathname !== location.pathname) {
+    history.pushState(null, "", response.url);
+    scrollTo(0, 0);
+    return document.getElementById("latest")?.focus({ preventScroll: true });
+  }
+  history.replaceState(null, "", response.url);
 
   const next = [focused, ...(anchor.id === "dock" ? ["usual", "roll-for-me", "next"] : [])];
   next.map((id) => document.getElementById(id)).find(Boolean)?.focus({ preventScroll: true });
@@ -64,6 +72,18 @@ function showLatest() {
   const tooHigh = latest.top - ceiling;
   const waiting = document.querySelector(".asked");
   scrollBy(0, waiting && tooLow > tooHigh ? tooLow : Math.min(tooHigh, Math.max(0, tooLow)));
+}
+
+function confirmDone(id) {
+  const button = document.getElementById(id);
+  if (!button?.dataset.done) return;
+  const wording = button.textContent;
+  button.textContent = button.dataset.done;
+  button.classList.add("done");
+  setTimeout(() => {
+    button.textContent = wording;
+    button.classList.remove("done");
+  }, 1500);
 }
 
 function complain(message) {

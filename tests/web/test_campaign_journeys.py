@@ -1,0 +1,84 @@
+"""A referee with a phone, in a real browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+
+def tap(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+@pytest.fixture
+def phone(page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto("/campaigns")
+    page.get_by_role("link", name="Begin a campaign").click()
+    page.get_by_label("Name").fill("The Caves")
+    page.locator("[name=game][value=bx]").check()
+    page.locator("[value=shields]").check()
+    tap(page, "Begin")
+    for side, who, called in (("party", "fighter 4", "Brannoc"), ("foes", "ogre", "Grug")):
+        form = page.locator(f"#add-{side}")
+        form.get_by_label("Who").fill(who)
+        form.get_by_label("Called").fill(called)
+        tap(form, "Add")
+        expect(page.locator(f"#side-{side} .creature-name")).to_have_text(called)
+    return page
+
+
+def test_a_round_with_real_dice_is_played_undone_and_copied(phone):
+    brannoc, grug = phone.locator("#record-1 summary"), phone.locator("#record-2 summary")
+    for name in ("Real dice", "Fight", "Round 1", "6", "1", "20", "8"):
+        tap(phone, name)
+    expect(phone.locator("#latest")).to_contain_text("leaving 11 hp")
+    phone.reload()
+    phone.get_by_label("The faces that you rolled").fill("19 9")
+    tap(phone, "Enter")
+    expect(phone.locator("#dock")).to_contain_text("Splinter your shield?")
+    expect(phone.get_by_role("button", name="No", exact=True)).to_be_in_viewport()
+    tap(phone, "No")
+    expect(brannoc).to_contain_text("9/18")
+    tap(phone, "Undo")
+    expect(grug).to_contain_text("19/19")
+    tap(phone, "Redo")
+    expect(grug).to_contain_text("11/19")
+    assert phone.evaluate("document.documentElement.scrollWidth") <= 390
+    phone.get_by_role("link", name="Log").click()
+    phone.get_by_role("link", name="Copy as BBCode").click()
+    assert "[i]Brannoc: hp 18 → 9[/i]" in phone.get_by_label("The log").input_value()
+
+
+def test_a_double_tap_and_a_second_tab_never_apply_a_step_twice(phone):
+    other = phone.context.new_page()
+    other.goto(phone.url)
+    phone.locator("#record-1 summary").click()
+    phone.get_by_role("button", name="Lower hp").first.dblclick(delay=40)
+    expect(phone.locator("#campaign")).to_have_attribute("aria-busy", "false")
+    tap(other, "Fight")
+    expect(other.get_by_role("alert")).to_contain_text("nothing was done")
+    expect(other.locator("#record-1 summary")).to_contain_text("17/18")
+
+
+def test_a_sheet_a_rule_and_a_wonder(phone):
+    phone.locator("#record-2 summary").click()
+    phone.get_by_role("link", name="Open the whole sheet").click()
+    phone.locator("[name='field.hp']").fill("4")
+    phone.locator("[type=checkbox][name='field.helpless']").check()
+    tap(phone, "Save")
+    expect(phone.locator("#latest .step-changes")).to_have_text("Grug: hp 19 → 4, helpless")
+    tap(phone, "Real dice")
+    expect(phone.get_by_role("button", name="Real dice")).to_have_attribute("aria-pressed", "true")
+    phone.get_by_role("link", name="Run a rule").click()
+    phone.get_by_role("searchbox").fill("every attack of your routine")
+    phone.locator(".rule-list a:visible").click()
+    phone.get_by_role("group", name="Attacker").get_by_label("Brannoc").check()
+    phone.get_by_role("group", name="Target").get_by_label("Grug").check()
+    tap(phone, "Run it")
+    tap(phone, "4")
+    expect(phone.locator(".step-outcome")).to_have_text("Killed.")
+    phone.get_by_role("link", name="Wonders").click()
+    phone.get_by_label("What it does").fill("Hums near water.")
+    for name in ("Add the Wonder", "Upgrade", "Use", "2"):
+        tap(phone, name)
+    expect(phone.locator(".wonder")).to_contain_text("d6 at its best")
+    expect(phone.locator(".wonder-die")).to_have_text("d4")
