@@ -103,7 +103,8 @@ def test_stat_blocks_are_printed_and_can_be_asked_about(pdf, write):
 def test_tables_show_dice_ranges_and_references(pdf, write):
     write(
         "road.md",
-        "# The road\n\nBy Ada Quill.\n\n## Meetings\n\n| 2d6 | Who |\n|-|-|\n| 2-6 | {2d4} {Beasts|lower} |\n"
+        "# The road\n\n*By* Ada Quill.\n\n## Meetings\n\n"
+        "| 2d6 | Who |\n|-|-|\n| 2-6 | {2d4} {Beasts|lower} |\n"
         "| 7-12 | A pedlar with {wonders} |\n\n## Beasts (d2)\n\n- Wolves\n- Boars\n",
     )
     printed = pdf("road.md")

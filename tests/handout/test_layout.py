@@ -47,10 +47,12 @@ def test_a_booklet_keeps_its_baseline_and_fills_its_columns(pdf, medley, paper):
     def column(piece):
         return piece.page, paper != "a5" and piece.x > width / 2
 
-    feet = [max(own, key=lambda p: p.y) for _, own in groupby(sorted(pieces, key=column), column)]
+    columns = [list(own) for _, own in groupby(sorted(pieces, key=column), column)]
+    feet = [[p for p in own if p.y > max(each.y for each in own) - 1] for own in columns]
     assert len(feet) > 12
-    assert [foot.text for foot in feet if foot.bold and not foot.text[0].isdigit()] == []
-    assert all(foot.y > 0.65 * height for foot in feet if foot.page < len(printed.pages) - 1)
+    # Only a heading or a table's header is bold from end to end.
+    assert [foot[0].text for foot in feet if all(piece.bold for piece in foot)] == []
+    assert all(first.y > 0.65 * height for first, *_ in feet if first.page < len(printed.pages) - 1)
 
 
 def test_the_last_pages_columns_end_level(pdf):

@@ -172,9 +172,14 @@ def _question(text: str, options: dict[str, Any]) -> "Question | str":
     if not names_a_rule(text) and not names_a_rule(next(iter(text.split()), "")):
         return text
     try:
-        question = question_from(_odds.make_context("odds", list(reader)).params)
+        words = _odds.make_context("odds", list(reader)).params
     except (ValueError, click.UsageError) as error:
         raise TenfootError(f"Cannot read --odds {text[:80]}: {error}") from None
+    if words["seed"] is not None or words["as_json"]:
+        raise TenfootError(
+            "--odds takes a question, with any --with and --set. Give --seed outside its quotes."
+        )
+    question = question_from(words)
     return replace(
         question,
         book=find_book(str(question.book)),

@@ -21,7 +21,7 @@ from tenfoot.tables.records import TableFile, name_key
 from tenfoot.tables.templates import TableCall, read_template
 
 MOST_CELLS = 30_000
-_INTRODUCTION = re.compile(r"\s*# (.*)\n+((?:[^\W\d].*\n(?:.+\n)*\n+)*)")
+_INTRODUCTION = re.compile(r"\s*# (.*)\n+((?:(?![#|>`]|[-*+]\s|---|\d+[.)]?\s).+\n(?:.+\n)*\n+)*)")
 
 
 @dataclass(frozen=True)

@@ -92,5 +92,6 @@ def _colophon(handout: Handout) -> Paragraph:
     files = [chapter.contents.book.path.name for chapter in handout.chapters]
     files += (PurePath(printed.file.name).name for printed in handout.tables)
     source = f" from {listed(dict.fromkeys(files))}" if files else ""
-    own = " A chapter’s opening words name its sources." if len(files) > 1 else ""
+    openings = [*(chapter.contents.prose for chapter in handout.chapters), *(t.prose for t in handout.tables)]
+    own = " For each chapter’s sources, see its opening words." if sum(map(bool, openings)) > 1 else ""
     return small_print(f"Printed by Tenfoot{source}.{own}")

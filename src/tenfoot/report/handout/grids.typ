@@ -2,7 +2,7 @@
 
 #import "measures.typ": *
 
-#let (usual-type, tight-type) = (0.92 * size, 0.78 * size)
+#let (usual-type, tight-type) = (0.92 * size, 0.75 * size)
 #let pad-x = 0.33em
 #let most-folded-rows = 18
 #let most-unbroken-lines = 13

@@ -13,7 +13,7 @@ from typing import Any, Literal, get_args
 import typst
 
 from tenfoot.errors import TenfootError, listed
-from tenfoot.report.handout.blocks import Beside, Document, Form, Grid, Heading, Span, Words
+from tenfoot.report.handout.blocks import Beside, Document, Form, Grid, Heading, Span, Words, headings
 from tenfoot.report.markup import escape
 
 Paper = Literal["letter", "a4", "a5"]
@@ -99,7 +99,7 @@ def _fitted(press: _Press, document: Document, page: _Page) -> _Page:
     largest = min(_LARGEST_TYPE, page.width / (52 if Form in kinds else 38))
     sizes = [size / 4 for size in range(int(largest * 4), _SMALLEST_TYPE * 4 - 1, -1)]
     # Many short rules waste a wide line, and a long table may need two columns to fit at all.
-    has_rules = sum(isinstance(block, Heading) for block in document.body) > _MOST_HEADINGS_IN_ONE_COLUMN
+    has_rules = len(headings(document.body)) > _MOST_HEADINGS_IN_ONE_COLUMN
     layouts = [1] if kinds & {Beside, Form} else [2] if has_rules else [1, 2]
     for columns in layouts:
         tries = [replace(page, size=size, columns=columns) for size in sizes]
