@@ -86,8 +86,8 @@ def test_refusals(said, options, cause):
 
 
 def test_two_thousand_creatures(cli):
-    done = cli('playtest bx:fight "1000 fighter 1" "1000 goblins" --runs 20 --seed 1')
-    assert "goblin #1 to #1000, each" in done.stdout
+    done = cli('playtest bx:fight "1000 fighter 1" "1000 goblins" --set morale=no --runs 60 --seed 1')
+    assert "fighter 1 #1 to #1000, each" in done.stdout
     assert len(done.stdout.splitlines()) < 60
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tenfoot import api
+import tenfoot
 
 
 def test_stock_foes_are_rated_and_class_levels_are_not(figures):
@@ -18,12 +18,12 @@ def test_stock_foes_are_rated_and_class_levels_are_not(figures):
 
 def test_the_report(said):
     text = said("rank --book tug.rules --seed 1")
-    for words in ("over 500", "one is a match for", "Not modelled: ox: kicks", 'half end in "hurrah"'):
+    for words in ("over 500", "3 v 1: ", "Not modelled: ox: kicks", 'half end in "hurrah"'):
         assert words in text
 
 
 def test_rulings_and_another_yardstick():
-    found = api.rank(book="tug.rules", rulings={"handicap": 4}, yardstick="knight 1", seed=1)
+    found = tenfoot.rank(book="tug.rules", rulings={"handicap": 4}, yardstick="knight 1", seed=1)
     worths = {rating.name: rating.worth for rating in pickle.loads(pickle.dumps(found)).ratings}
     assert (worths["ox"], worths["peasant"], worths["hen"]) == pytest.approx((6, 2, 1), rel=0.12)
     assert found.rulings == {"handicap": "4"}
@@ -39,3 +39,14 @@ def test_a_twin_of_the_yardstick_is_worth_one(cli):
 def test_a_game_that_cannot_be_ranked(said):
     Path("tug.rules").write_text(Path("tug.rules").read_text().replace("def fight", "def brawl"))
     assert "it needs a rule fight(" in said("rank --book tug.rules", status=2)
+
+
+def test_sure_things_and_stalemates_claim_no_precision(figures):
+    game = Path("tug.rules").read_text().partition("    ours =")[0]
+    Path("tug.rules").write_text(
+        game + "    while monsters[0].weight > 100:\n        roll(d6)\n"
+        '    return "hurrah" if 10 * len(party) > monsters[0].weight * len(monsters) else "alas"\n'
+    )
+    found = {each["name"]: each for each in figures("rank --book tug.rules --seed 1")}
+    assert (found["ox"]["low"], found["ox"]["high"]) == (3, 4)
+    assert (found["mountain"]["worth"], found["mountain"]["high"]) == (None, None)

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 import tenfoot
-from tenfoot import api
 from tenfoot.cli import progress
 from tenfoot.questions import solving
 from tenfoot.questions.odds import Interrupted
@@ -53,7 +52,7 @@ def test_the_spread_and_the_steepest_step(said):
 
 
 def test_counts_and_fields_from_python():
-    found = api.sweep("tug.rules:fight", "1..2 peasants", "ox (weight=10..20..10)")
+    found = tenfoot.sweep("tug.rules:fight", "1..2 peasants", "ox (weight=10..20..10)")
     chances = {point.values: point.odds.chance("hurrah") for point in pickle.loads(pickle.dumps(found))}
     assert chances == {(n, w): Fraction(10 * n, 10 * n + w) for n in (1, 2) for w in (10, 20)}
     with pytest.raises(tenfoot.TenfootError, match=r"use tenfoot\.sweep"):

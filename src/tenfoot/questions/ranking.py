@@ -16,7 +16,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import count
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tenfoot.bestiary.blocks import StatBlock
 from tenfoot.errors import Fault, FaultsError, TenfootError
@@ -26,7 +26,7 @@ from tenfoot.program.values import Cast, Record, Value, spell
 from tenfoot.questions.creatures import Roster, blank_record, stock_blocks
 from tenfoot.questions.measures import Estimate, outcomes_in, sampled_chance
 from tenfoot.questions.monsters import USUAL_BOOK, Monster, monsters, stock_monsters
-from tenfoot.questions.odds import Odds, Outcome, Progress
+from tenfoot.questions.odds import NEVER_ENDS, Odds, Outcome, Progress
 from tenfoot.questions.playtesting import playtest
 from tenfoot.questions.question import Posed, settle_rulings
 from tenfoot.seeds import LARGEST_SEED, settle_seed
@@ -41,7 +41,20 @@ _LADDER = [*(2 - side for side in reversed(_COUNTS[1:])), *_COUNTS]
 """A rung of 3 is three yardsticks against one monster; 0 is one against two, and -1 one against three."""
 _NEAR_CERTAIN = 0.002
 _MOST_LEVEL_STEPS = 3
-"""Where more rungs than this all look even, as in a stalemate, the interval is left open."""
+"""Where more rungs than this all look even, the interval is left open."""
+_A_LEAP = 0.9
+"""Where one more creature adds this much to the chance, the interval is the whole gap between rungs."""
+
+
+class Bout(NamedTuple):
+    yardsticks: int
+    monsters: int
+    won: float
+    """The yardsticks' sampled chance."""
+
+
+class _StalemateError(Exception):
+    """Most fights never end. They are the slowest kind, and a search of them would learn nothing."""
 
 
 @dataclass(frozen=True)
@@ -51,8 +64,10 @@ class Rating:
     """How many yardsticks make an even fight with one of these. At 0.5, one yardstick is a match for two."""
     low: float
     high: float
-    """The 95% interval. Off either end of the ladder, `worth` is that end, and the interval is open."""
+    """The 95% interval. It is open past either end of the ladder, and at both ends in a stalemate."""
     runs: int
+    nearest: tuple[Bout, ...]
+    """The fights on either side of even."""
     not_modelled: tuple[str, ...] = ()
     assumed: tuple[str, ...] = ()
 
@@ -193,16 +208,22 @@ class _Arena:
         def chance_at(step: int) -> Estimate:
             if step not in fights:
                 fights[step] = self._fight(foe, _LADDER[step])
+            if fights[step].chance(NEVER_ENDS) > 0.5:
+                raise _StalemateError
             won = sum(self.score(outcome) * runs for outcome, runs in fights[step].weights.items())
             return sampled_chance(round(won), fights[step].total)
 
-        worth, low, high = _even_fight(chance_at)
+        try:
+            worth, low, high = _even_fight(chance_at)
+            steps = [step for step in _bracket(chance_at) if step in fights]
+        except _StalemateError:
+            worth, low, high, steps = 0, 0, math.inf, []
+        nearest = tuple(Bout(*_sides(_LADDER[step]), float(chance_at(step).value)) for step in steps)
         defaults = [f"{name}={spell(monster.fields[name])}" for name in monster.defaulted]
         assumed = (*monster.block.assumed, *([f"It is given {', '.join(defaults)}."] if defaults else []))
         runs = sum(odds.total for odds in fights.values())
-        return Rating(monster.block.name, worth, low, high, runs, monster.left_out, assumed), [
-            *fights.values()
-        ]
+        rating = Rating(monster.block.name, worth, low, high, runs, nearest, monster.left_out, assumed)
+        return rating, [*fights.values()]
 
     def score(self, outcome: Outcome) -> float:
         """What an outcome is worth to the party: by its name, or else by who gets it in a walkover."""
@@ -229,10 +250,7 @@ class _Arena:
     def _fight(self, foe: Record, rung: int) -> Odds:
         party, others = (
             tuple(replace(model, fields=dict(model.fields), number=first + n) for n in range(size))
-            for model, first, size in (
-                (self.model, 1, max(rung, 1)),
-                (foe, 1 + LARGEST_SIDE, max(2 - rung, 1)),
-            )
+            for model, first, size in zip((self.model, foe), (1, 1 + LARGEST_SIDE), _sides(rung), strict=True)
         )
         arguments = (party, others, *(parameter.default for parameter in self.rule.parameters[2:]))
         cast = Cast(blank_record(self.program, "Scene", "the referee"), arguments, party + others)
@@ -244,6 +262,9 @@ def _even_fight(chance_at: Callable[[int], Estimate]) -> tuple[float, float, flo
     """The worth at which the chance passes a half, and those between which it cannot be told from a half."""
     losing, winning = _bracket(chance_at)
     worth = _crossing(chance_at, losing, winning, doubt=0)
+    on_the_ladder = losing >= 0 and winning < len(_LADDER)
+    if on_the_ladder and chance_at(winning).value - chance_at(losing).value > _A_LEAP:
+        return worth, _worth(_LADDER[losing]), _worth(_LADDER[winning])
     low, high = losing, winning
     while low >= 0 and chance_at(low).high >= 0.5:
         low = low - 1 if losing - low < _MOST_LEVEL_STEPS else -1
@@ -297,3 +318,7 @@ def _crossing(chance_at: Callable[[int], Estimate], left: int, right: int, doubt
 
 def _worth(rung: float) -> float:
     return rung if rung >= 1 else 1 / (2 - rung)
+
+
+def _sides(rung: int) -> tuple[int, int]:
+    return max(rung, 1), max(2 - rung, 1)

@@ -1,5 +1,6 @@
 """What only a playtest can tell, as text, JSON and CSV: how long fights last, and who dies."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -26,8 +27,6 @@ LENGTH = "rounds"
 _MOST_BANDS = 15
 _MOST_LISTED = 8
 _LONGEST_BAR = 30
-_UNLIKE = 3
-"""In margins: creatures whose chances of dying are further apart than this do not share one figure."""
 
 
 class Chance(NamedTuple):
@@ -65,7 +64,9 @@ def death_rows(found: Playtest) -> Iterator[Chance]:
     for group in found.alike:
         deaths = [found.deaths[name] for name in group]
         most, least = (sampled_chance(end(deaths), found.total) for end in (max, min))
-        unlike = most.value - least.value > _UNLIKE * max(most.margin, least.margin)
+        # The more creatures there are, the further luck alone spreads them.
+        by_luck = 2 + math.sqrt(2 * math.log(len(group)))
+        unlike = most.value - least.value > by_luck * max(most.margin, least.margin)
         size = -(-len(group) // _MOST_LISTED) if unlike else len(group)
         for start in range(0, len(group), size):
             names, hits = group[start : start + size], deaths[start : start + size]

@@ -12,7 +12,7 @@ from tenfoot.report.wording import aligned, outcome_text, wrapped
 
 
 def ranking_text(ranking: Ranking) -> str:
-    rows = [["Monster", "Worth", "95% interval", ""], *map(_row, ranking.ratings)]
+    rows = [["Monster", "Worth", "95% interval", "Wins on either side of even"], *map(_row, ranking.ratings)]
     left_out = [f"{r.name}: {'; '.join(r.not_modelled)}" for r in ranking.ratings if r.not_modelled]
     guesses: dict[str, list[str]] = {}
     for rating in ranking.ratings:
@@ -43,7 +43,7 @@ def ranking_small_print(ranking: Ranking) -> list[str]:
         f"Sampled: {sum(rating.runs for rating in ranking.ratings):,} fights, seed {ranking.seed}.",
         f"A fight is even when half end in {wins if ranking.wins else 'a win'}"
         + (f", counting {draws} as half a win." if ranking.draws else ".")
-        + " A worth is read off between the whole numbers on either side.",
+        + " A worth is read off between the fights on either side; at 0.5, one yardstick matches two.",
         *([f"Rulings: {rulings}"] if rulings else []),
         *decisions_in_brief(ranking.decisions),
         *(in_play_text(book, [part]) for book, part in ranking.house_rules.items()),
@@ -55,21 +55,21 @@ def _row(rating: Rating) -> list[str]:
     if rating.low >= LARGEST_SIDE:
         return [name, f"over {LARGEST_SIDE}", "", ""]
     if rating.low == 0 and rating.high == math.inf:
-        return [name, "unclear", "", "numbers make little difference"]
+        return [name, "unclear", "", "numbers do not settle it"]
     if rating.high <= 1 / LARGEST_SIDE:
         return [name, f"under 1/{LARGEST_SIDE}", "", ""]
     places = 3 if rating.worth < 0.2 else 2 if rating.worth < 20 else 1
     high = "any" if rating.high == math.inf else f"{rating.high:.{places}f}"
-    crowd = f"one is a match for {1 / rating.worth:.1f}" if rating.worth < 0.95 else ""
-    return [name, f"{rating.worth:.{places}f}", f"{rating.low:.{places}f} to {high}", crowd]
+    bouts = ", ".join(f"{bout.yardsticks} v {bout.monsters}: {bout.won:.0%}" for bout in rating.nearest)
+    return [name, f"{rating.worth:.{places}f}", f"{rating.low:.{places}f} to {high}", bouts]
 
 
 def ranking_json(ranking: Ranking) -> list[dict[str, Any]]:
-    """An object for each monster, the strongest first. `high` is null past the largest fight tried."""
+    """An object for each monster, the strongest first. Figures that no fight could settle are null."""
     return [
         {
             "name": rating.name,
-            "worth": round(rating.worth, 4),
+            "worth": round(rating.worth, 4) or None,
             "low": round(rating.low, 4),
             "high": None if rating.high == math.inf else round(rating.high, 4),
             "yardstick": ranking.yardstick,

@@ -47,7 +47,8 @@ def _effect(comparison: Comparison, variant: int) -> str:
         unit = "in the mean" if numeric else "points"
         return (
             f"The effect of {name} on the outcome cannot be told from noise: "
-            f"if there is any, it is under {margin_text(bound, scale_of(measure))} {unit}.{aside}"
+            f"if there is any, it is under {margin_text(bound, scale_of(measure))} {unit}. "
+            f"More --runs would narrow that.{aside}"
         )
     if shifted:
         return f"{name} leaves the chance of every outcome as it was.{aside}"
