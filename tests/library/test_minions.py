@@ -18,3 +18,9 @@ def test_a_save_spares_a_minion_but_only_halves_for_others():
 def test_a_minion_rolls_no_hit_points():
     told = played("minions:fight", "elf 1", "zombie (minion)", dice=[4, 6, 1, 20, 1], roll_hp=True)
     assert told.outcome == "party wins"
+
+
+def test_hit_points_given_to_a_minion_do_not_count_in_a_fight():
+    assert (
+        played("minions:fight", "elf 1", "zombie (minion, hp=5)", dice=[6, 1, 20, 1]).outcome == "party wins"
+    )
