@@ -29,8 +29,11 @@ def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
 
 def decode(data: bytes, name: str) -> str:
     """A file's text, with plain line ends."""
+    import logging
+
     from bs4 import UnicodeDammit
 
+    logging.getLogger("bs4.dammit").disabled = True  # it takes an empty file for a garbled one, and says so
     # A byte order mark, then each of these in turn. Statistical guessers misread short files with a × or ½.
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
     if text is None or "\0" in text:

@@ -80,6 +80,7 @@ def test_creatures_may_be_typed_in_many_ways(cli, creatures):
         ("odds grapling:grapple a b", 'Did you mean "grappling"?'),
         ("odds grappling:graple a b", 'Did you mean "grapple"?'),
         ("odds grappling", "as in grappling:grapple"),
+        ('play bx:fight orc "1..3 orcs"', "holds a range"),
         ("play 2d6", "is not a rule"),
         ("odds missing.rules:f", "Cannot read missing.rules"),
         ('odds grappling:grapple "6 kobolds"', "still needs DEFENDER"),

@@ -47,14 +47,20 @@ def test_a_long_finite_chain_is_finished_though_its_end_is_unlikely():
     assert (odds.method, odds.chance(40)) == ("exact", Fraction(1, 20**40))
 
 
-STUCK = 'tally("before")\nif roll(d4) == 1:\n    while True:\n        tally("turns", roll(d2))\nreturn "done"'
+STUCK = """
+tally("before", 5000)
+if roll(d4) == 1:
+    while True:
+        tally("turns", roll(d2))
+return "done"
+"""
 
 
 def test_a_loop_with_no_way_out_never_ends_in_every_engine():
     question = posed(STUCK)
     odds, sample = exact_odds(question), playtest(question, seed=1, runs=100)
-    assert (odds.chance("never ends"), odds.tallies) == (Fraction(1, 4), {"before": 1, "turns": None})
-    assert (sample.runs, sample.tallies) == (100, {"before": 1, "turns": None})
+    assert (odds.chance("never ends"), odds.tallies) == (Fraction(1, 4), {"before": 5000, "turns": None})
+    assert (sample.runs, sample.tallies) == (100, {"before": 5000, "turns": None})
     assert sample.weights["never ends"] + sample.weights["done"] == 100
     assert 10 < sample.weights["never ends"] < 45
     assert play(posed("while True:\n    say('Again.')")).outcome == "never ends"
@@ -138,10 +144,72 @@ def test_the_seed_alone_fixes_a_playtest():
     assert one.weights != other.weights
 
 
-def test_a_house_rule_comes_into_play_only_when_it_makes_a_difference():
-    base = "def harm(n: int):\n    return n\ndef main():\n    return harm(roll(d4))"
-    house = 'builds_on("base")\n@replaces\ndef harm(n):\n    return usual(min(n, 3))'
-    question = Question(UnsavedBook("base", base), "main", books=(UnsavedBook("capped", house),))
-    assert playtest(pose(question), seed=1, runs=40_000).house_rules["capped"] == pytest.approx(
-        1 / 4, abs=0.01
+@pytest.mark.parametrize(
+    "body",
+    ["return usual(min(n, 3))", "return min(usual(n), 3)", "if n == 4:\n        wail()\n    return usual(n)"],
+)
+def test_a_house_rule_comes_into_play_only_when_it_makes_a_difference(body):
+    base = 'def wail():\n    tally("wails")\n'
+    base += "def harm(n: int):\n    return n\ndef main():\n    return harm(roll(d4))"
+    house = f'builds_on("base")\n@replaces\ndef harm(n):\n    {body}'
+    question = Question(UnsavedBook("base", base), "main", books=(UnsavedBook("house", house),))
+    share = playtest(pose(question), seed=1, runs=40_000).house_rules["house"]
+    assert share == pytest.approx(1 / 4, abs=0.01)
+
+
+LINKED = """
+class Creature:
+    hp: int = 1
+class Scene:
+    cap: int | None = None
+    foe: Creature | None = None
+    other: Creature | None = None
+    awake: bool = True
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "outcome"),
+    [
+        ("if roll(d2) + 1 > 2 and scene.cap is not None:\n    return scene.cap + 1\nreturn 0", 0),
+        (
+            "scene.foe = scene.other\nscene.awake = True\n"
+            "return scene.foe is not None and roll(d2) > 1 and scene.foe.hp > 0 and scene.awake",
+            False,
+        ),
+        ("return [2d6kh1, d4][roll(d1) - 1] == 2d6dl1", False),
+    ],
+)
+def test_what_a_test_guards_is_never_worked_out(body, outcome):
+    question = posed(body, before=LINKED)
+    assert exact_odds(question).chance(outcome) == playtest(question, runs=50).chance(outcome) == 1
+
+
+def test_none_and_the_text_none_are_two_outcomes():
+    odds = exact_odds(posed('return None if roll(d4) == 1 else "none"'))
+    assert (odds.chance("None"), odds.chance("none")) == (Fraction(1, 4), Fraction(3, 4))
+
+
+def test_a_counter_that_is_only_compared_leaves_a_loop_exact():
+    odds = exact_odds(posed("n = 0\nwhile roll(d6) < 6:\n    n += 1\nreturn 1 < n <= 3"))
+    assert (odds.method, odds.chance(True)) == ("exact", Fraction(5, 6) ** 2 - Fraction(5, 6) ** 4)
+
+
+def test_a_list_that_grows_for_ever_uses_up_the_budget():
+    question = posed("rolls = [1]\nwhile True:\n    rolls = rolls + [1]")
+    assert exact_odds(question) is None
+    assert play(question).outcome == "never ends"
+
+
+def test_the_deepest_rules_allowed_run_in_every_engine():
+    def ladder(name, rungs, last):
+        tests = "".join(f"    {'el' * (n > 0)}if x == {-n}:\n        return 0\n" for n in range(rungs))
+        return f"def {name}(x: int):\n{tests}    else:\n        return {last}\n"
+
+    before = ladder("inner", 100, "x") + ladder("outer", 96, "inner(x)")
+    question = posed("return outer(roll(d1))", before)
+    assert (
+        play(question).outcome == exact_odds(question).chance(1) == playtest(question, runs=2).chance(1) == 1
     )
+    with pytest.raises(tenfoot.TenfootError, match="200 levels deep"):
+        posed("return outer(1)", ladder("inner", 100, "x") + ladder("outer", 99, "inner(x)"))

@@ -92,6 +92,12 @@ def test_the_rules_below_are_checked_again_when_an_edit_bears_on_them(shelf):
         tenfoot.play("edited:f")
 
 
+def test_a_constant_below_cannot_be_changed_from_above(shelf):
+    shelf(low="CRIT = 20\ndef f():\n    return CRIT", high='builds_on("low")\nCRIT = 19')
+    with pytest.raises(tenfoot.TenfootError, match="CRIT is already set in a book below"):
+        tenfoot.play("high:f")
+
+
 def test_rivals_are_refused_with_the_reason(shelf):
     shelf(rival='builds_on("base")\nconflicts_with("doubled", "Both change the score.")')
     with pytest.raises(tenfoot.TenfootError, match=r"cannot be used together\. Both change the score\."):

@@ -7,8 +7,10 @@ import click
 
 from tenfoot.cli.my_dice import AtTheTable
 from tenfoot.cli.options import QuestionCommand, question_from, question_options
+from tenfoot.errors import TenfootError
 from tenfoot.questions.playing import play, play_from
 from tenfoot.questions.question import pose
+from tenfoot.questions.ranges import ranges_in
 from tenfoot.report.markup import FORMATS
 from tenfoot.report.play import play_json, play_text
 
@@ -25,6 +27,8 @@ def command(**options: Any) -> None:
     \b
     tenfoot play grappling:grapple "6 kobolds (knife)" "fighter 1" --seed 7
     """
+    if ranged := next(filter(ranges_in, (*options["words"][1:], *options["rulings"])), None):
+        raise TenfootError(f'"{ranged[:80]}" holds a range, and play runs a rule once. Use odds or compare.')
     posed = pose(question_from(options))
     played = (
         play_from(posed, AtTheTable(options["seed"])) if options["my_dice"] else play(posed, options["seed"])

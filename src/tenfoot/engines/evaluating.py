@@ -24,13 +24,16 @@ from tenfoot.program.values import Value
 
 Frame = list[Any]
 Evaluate = Callable[[Frame, World], Any]
+_GO_THROUGH_LISTS = ("join", "slice", "contains", "same items", "sort")
 
 
 class Evaluators:
     """Makes the functions for one rule, giving each of its locals a slot in the frame."""
 
-    def __init__(self, offsets: Mapping[FieldName, int], rulings: Mapping[str, Value]) -> None:
-        self.offsets, self.rulings = offsets, rulings
+    def __init__(
+        self, offsets: Mapping[FieldName, int], rulings: Mapping[str, Value], spend_on: Callable[[int], None]
+    ) -> None:
+        self.offsets, self.rulings, self.spend_on = offsets, rulings, spend_on
         self.slots: dict[str, int] = {}
 
     def slot(self, local: str) -> int:
@@ -59,8 +62,17 @@ class Evaluators:
                     then(frame, world) if test(frame, world) else otherwise(frame, world)
                 )
             case Operation(name, operands, _, place):
-                return _operation(OPERATIONS[name], [self.of(operand) for operand in operands], place)
+                operate = self._charged(OPERATIONS[name]) if name in _GO_THROUGH_LISTS else OPERATIONS[name]
+                return _operation(operate, [self.of(operand) for operand in operands], place)
         assert_never(expression)
+
+    def _charged(self, operate: Callable[..., Any]) -> Callable[..., Any]:
+        def charged(items: tuple[Any, ...], *others: Any) -> Any:
+            result = operate(items, *others)
+            self.spend_on(len(result if isinstance(result, tuple) else items))
+            return result
+
+        return charged
 
 
 def _operation(operate: Callable[..., Any], operands: list[Evaluate], place: Place) -> Evaluate:

@@ -68,7 +68,7 @@ def run(
 @lru_cache(maxsize=16)
 def _routines(program: Program, rulings: tuple[tuple[str, Value], ...], thread: int) -> Routines:
     """Kept, since a bestiary runs `fill_in` thousands of times. Each thread needs a meter of its own."""
-    return Routines(program.rules, offsets_in(program), dict(rulings), Meter(0))
+    return Routines(program.rules, offsets_in(program), dict(rulings), Meter(0, items_to_a_step=100))
 
 
 class _UnansweredError(Exception):

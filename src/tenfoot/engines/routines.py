@@ -60,6 +60,11 @@ class OutOfStepsError(Exception):
 @dataclass
 class Meter:
     left: int
+    items_to_a_step: int
+    """How many items of a list may be copied or searched for the price of one step."""
+
+    def spend_on(self, items: int) -> None:
+        self.spend(items // self.items_to_a_step)
 
     def spend(self, steps: int) -> None:
         self.left -= steps
@@ -120,7 +125,7 @@ class _Flattener:
 
     def __init__(self, routines: Routines, rule: Rule) -> None:
         self.routines, self.made = routines, Routine(rule)
-        self.values = Evaluators(routines.offsets, routines.rulings)
+        self.values = Evaluators(routines.offsets, routines.rulings, routines.meter.spend_on)
         self.exits: dict[str, int] = {}
         self.heads: dict[str, int] = {}
         self.growing_in_place: set[str] = set()
@@ -286,14 +291,14 @@ class _Flattener:
 
     def append(self, statement: Append, then: int) -> int:
         value, slot = self.values.of(statement.value), self.values.slot(statement.target)
-        copying_cost = 0 if statement.target in self.growing_in_place else 1
-        spend = self.routines.meter.spend
+        is_copied, spend_on = statement.target not in self.growing_in_place, self.routines.meter.spend_on
 
         def step(frame: Frame, world: World) -> int:
             frame[slot] += (value(frame, world),)
             if len(frame[slot]) > LONGEST_LIST:
                 raise failure("long list", statement.place)
-            spend(copying_cost * len(frame[slot]) // 200)
+            if is_copied:
+                spend_on(len(frame[slot]))
             return then
 
         return self.add(Line((then,), self.reads(statement.value) | {slot}), step)

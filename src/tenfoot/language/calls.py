@@ -43,6 +43,7 @@ _INSTEAD = {
     "int": "A yes already counts as 1, and a no as 0.",
     "list": "Write [x for x in ...].",
     "enumerate": "Loop over range(len(the_list)).",
+    "reversed": "Loop over range(len(the_list) - 1, -1, -1).",
     "zip": "Loop over range(len(the_list)).",
     "builds_on": "Move it to the top of the file, outside any rule.",
 }

@@ -21,6 +21,7 @@ from tenfoot.program.instructions import (
     Gather,
     If,
     Local,
+    RulingValue,
 )
 from tenfoot.program.types import BOOL, INT, Type, either, list_of
 
@@ -139,7 +140,7 @@ def _plain_default(scope: Scope, node: ast.expr) -> Expression:
     """It is worked out before the list, where Python has it after, so it must not roll or call."""
     with scope.capture() as setup:
         default = expressions.value(scope, node)
-    if setup or not isinstance(default, Constant | Local):
+    if setup or not isinstance(default, Constant | Local | RulingValue):
         raise Refusal(node, "The default must be a plain value or a name.", "Work it out on the line above.")
     return default
 
@@ -157,7 +158,9 @@ def _rank(scope: Scope, item: Expression, at: ast.expr, key: ast.expr | None) ->
     named = Local(scope.fresh("item"), item.type)
     scope.emit(Assign(named.name, item))
     calls.forget_what_changes(scope, key)
-    with scope.naming({key.args.args[0].arg: named.name}, named):
+    if isinstance(key.body, ast.Tuple):
+        raise Refusal(key.body, "A key is one number.", "Fold them into one, as in: c.level * 1000 + c.hp")
+    with scope.naming({key.args.args[0].arg: named.name}, named), scope.in_roll(None):
         return expressions.number(scope, key.body)
 
 

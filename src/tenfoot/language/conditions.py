@@ -118,6 +118,10 @@ def _joined(scope: Scope, all_needed: bool, operands: Sequence[ast.expr], as_val
     """`and` or `or`. Split in halves, so that a long run of them makes a shallow tree."""
     if len(operands) == 1:
         return test(scope, operands[0], as_value)
+    for operand in operands:
+        if isinstance(operand, ast.Constant) and type(operand.value) is int:
+            fix = f"Compare each in full: x == 1 or x == {operand.value}. Or write: x in [1, {operand.value}]"
+            raise Refusal(operand, f"{operand.value} is a number, which is no test on its own.", fix)
     middle = len(operands) // 2
     first = _joined(scope, all_needed, operands[:middle], as_value)
     facts = first.if_true if all_needed else first.if_false
@@ -143,6 +147,9 @@ def _chain(
     else:
         left, right = expressions.values(scope, [node], earlier=[left])
     if scope.rolling is not None:
+        if left.type == DICE and DICE in (right.type, right.type.item) and type(sign) not in _ORDERINGS:
+            problem = "Inside a roll, this could compare the dice themselves or what they show."
+            raise Refusal(node, problem, "Compare the dice on the line above, or write roll(a) == roll(b).")
         left, right = (_rolled_if_dice(scope, *side) for side in ((left, left_node), (right, node)))
     if len(signs) == 1:
         return _compare(scope, sign, left, left_node, right, node)

@@ -60,6 +60,9 @@ class Declarations:
             with self._declaring(draft, name):
                 if sum(name == other for other, _ in draft.constants) > 1:
                     raise Refusal(value, f"{name} is set twice.", "Keep one of them.")
+                if name in self.constants[draft.name] and name != "YARDSTICK":
+                    problem = f"{name} is already set in a book below, whose rules would not see this value."
+                    raise Refusal(value, problem, "Use another name, or make it a ruling in that book.")
                 self.constants[draft.name][name] = self.fixed_value(draft, value, None)
         for ruling in draft.rulings:
             with self._declaring(draft, ruling.name):

@@ -188,6 +188,12 @@ def arithmetic(scope: Scope, node: ast.BinOp, left: Expression, right: Expressio
     if type(node.op) not in _SIGNS:
         raise left_out(node.op, node)
     sign, kinds = _SIGNS[type(node.op)], (left.type.kind, right.type.kind)
+    if "text" in kinds and scope.rolling is not None:
+        raise Refusal(
+            node, "Dice in quotes must be the whole roll.", 'To add to them, write dice("2d6!") + bonus.'
+        )
+    if sign == "*" and "list" in kinds:
+        raise Refusal(node, "A list cannot be multiplied.", "For so many dice, write dice(count, sides).")
     if "text" in kinds:
         raise Refusal(node, "Texts cannot be joined or changed.", 'Put values in a text with say(f"{...}").')
     if sign == "+" and kinds[0] == "list":
@@ -196,7 +202,9 @@ def arithmetic(scope: Scope, node: ast.BinOp, left: Expression, right: Expressio
     if sign == "+" and left.type == right.type == DICE:
         if scope.rolling is None:
             raise Refusal(
-                node, "Two lots of dice can only be added in a roll.", f"Write roll({quoted(node)})."
+                node,
+                "Two lots of dice can only be added in a roll.",
+                f'Write roll({quoted(node)}). To keep them unrolled, write dice("d6+d4").',
             )
         return rolled(scope, scope.operate("list", list_of(DICE), node, left, right), node)
     if sign in "+-" and left.type == DICE and right.type != DICE:
@@ -281,6 +289,8 @@ def _name(scope: Scope, node: ast.Name) -> Expression:
 def _hint(scope: Scope, name: str) -> str:
     if name.lower() in _OTHER_LANGUAGES:
         return f"Write {_OTHER_LANGUAGES[name.lower()]}."
+    if (sized := re.fullmatch(r"(\w+?)_?d(\d+)", name)) and sized[1] in scope.assignments:
+        return f"For that many dice, write dice({sized[1]}, {sized[2]})."
     owners = [
         f"{local}.{name}"
         for local, known in {**scope.variables, "scene": SCENE.type}.items()

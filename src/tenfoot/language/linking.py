@@ -17,7 +17,8 @@ from tenfoot.program.effects import effects_of
 from tenfoot.program.rulebook import Book, Parameter, Program, Rule
 from tenfoot.program.types import NONE, NOTHING, UNKNOWN, fits
 
-DEEPEST_CALLS = 50
+DEEPEST_CALLS = 200
+MOST_LOCALS = 500
 LARGEST_RULE = 1_000_000
 
 
@@ -94,10 +95,13 @@ class _Linker:
         )
         rule = draft.lowered.get(circumstances) or self._checked(written)
         effects = effects_of(rule.body, declared.effects)
-        if effects.depth > DEEPEST_CALLS or effects.size > LARGEST_RULE:
-            problem = (
-                f"{node.name} leads to calls over {DEEPEST_CALLS} deep, or to over {LARGEST_RULE:,} lines."
+        if effects.depth > DEEPEST_CALLS:
+            problem = f"{node.name} leads to blocks and calls over {DEEPEST_CALLS} levels deep."
+            raise Refusal(
+                node, problem, "Use a list in place of a long run of elifs, or fewer layers of calls."
             )
+        if effects.size > LARGEST_RULE:
+            problem = f"With its calls written out, {node.name} would be over {LARGEST_RULE:,} lines long."
             raise Refusal(node, problem, "Repeat with a loop, not with layers of calls.")
         declared.rules[rule.key], declared.effects[rule.key] = rule, effects
         if not self.faults:
@@ -115,6 +119,8 @@ class _Linker:
         parameters = self._parameters(draft, node, scope.replaced)
         inputs = tuple(argument.arg for argument in node.args.args)
         scope.assignments = draft.rules[node].assignments
+        if len(scope.assignments) > MOST_LOCALS:
+            raise Refusal(node, f"A rule may set {MOST_LOCALS} different names.", "Split it into several.")
         scope.variables = {name: parameter.type for name, parameter in zip(inputs, parameters, strict=True)}
         stated = annotated_type(node.returns, self.declared) if node.returns else None
         stated = NOTHING if stated == NONE else stated

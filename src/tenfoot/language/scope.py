@@ -136,6 +136,14 @@ class Scope:
             self.block = outer
 
     @contextmanager
+    def in_roll(self, label: Wording | None) -> Iterator[None]:
+        outer, self.rolling = self.rolling, label
+        try:
+            yield
+        finally:
+            self.rolling = outer
+
+    @contextmanager
     def naming(self, aliases: Mapping[str, str], local: Local) -> Iterator[None]:
         outer, self.aliases = self.aliases, {**self.aliases, **aliases}
         self.variables[local.name] = local.type

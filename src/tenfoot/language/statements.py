@@ -165,7 +165,7 @@ class _Body:
         )
 
     def _named_at_once(self, found: Expression, target: ast.expr) -> Expression:
-        """In `party = roll(d6)` the roll takes the name, so that a prompt for real dice can say whose it is."""
+        """In `party = roll(d6)` the roll takes the name, so a prompt for real dice can say whose it is."""
         match self.scope.block[-1:], found, target:
             case [Roll(total) as throw], Local(name), ast.Name(own) if name == total and name.startswith("%"):
                 self.scope.block[-1] = replace(throw, target=own)
@@ -189,7 +189,11 @@ class _Body:
 
     def _set_local(self, target: ast.Name, holds: Type) -> None:
         name = target.id
-        if expressions.DICE_LITERAL.fullmatch(name) or name == "scene":
+        if expressions.DICE_LITERAL.fullmatch(name):
+            raise Refusal(
+                target, f"{name} is a die, like d6, so it cannot be set.", f"Call it die{name[1:]}."
+            )
+        if name == "scene":
             raise Refusal(
                 target, f'"{name}" already means something, so it cannot be set.', "Use another name."
             )

@@ -33,28 +33,23 @@ _DONE = Constant(None, NOTHING)
 
 def roll(scope: Scope, node: ast.Call) -> Expression:
     given = calls.bind(node, ["dice"], ["label"])
-    outer, scope.rolling = scope.rolling, None
-    try:
-        with _aside(scope, node):
-            label = _wording(scope, given["label"]) if "label" in given else ()
-            label = tuple(
-                p._replace(value=scope.keep(p.value)) if isinstance(p, Spoken) else p for p in label
-            )
-        scope.rolling = label
-        with scope.capture() as rolls:
-            total = _total(scope, given["dice"])
-    finally:
-        scope.rolling = outer
+    with scope.in_roll(None), _aside(scope, node):
+        label = _wording(scope, given["label"]) if "label" in given else ()
+        label = tuple(p._replace(value=scope.keep(p.value)) if isinstance(p, Spoken) else p for p in label)
+    with scope.in_roll(label), scope.capture() as rolls:
+        total = _total(scope, given["dice"])
     if total.type not in (INT, BOOL) or not any(
         isinstance(statement, Roll) for statement in walk(tuple(rolls))
     ):
         problem = f"There are no dice to roll in {quoted(given['dice'])}: it is {total.type}."
-        raise Refusal(given["dice"], problem, "Give dice, such as d20 or dice(count, sides).")
+        raise Refusal(given["dice"], problem, 'Give dice, such as d20, dice(count, sides) or dice("2d6!").')
     scope.emit(*rolls)
     return total
 
 
 def _total(scope: Scope, node: ast.expr) -> Expression:
+    if isinstance(node, ast.JoinedStr):
+        raise Refusal(node, "Dice cannot be put together from a text.", "Write dice(count, sides).")
     dice = expressions.value(scope, node)
     if isinstance(dice, Constant) and isinstance(dice.value, str):
         dice = expressions.dice_constant(dice.value, node)

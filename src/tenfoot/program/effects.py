@@ -25,7 +25,7 @@ class Effects:
     size: int
     """How many statements there would be with every call written out."""
     depth: int
-    """The longest chain of calls."""
+    """How deep blocks nest, counting on through calls, each of which is two levels."""
 
     def may(self, *kinds: type) -> bool:
         return not self.statements.isdisjoint(kinds)
@@ -33,24 +33,29 @@ class Effects:
 
 def effects_of(block: Block, known: Mapping[str, Effects]) -> Effects:
     own, calls = _without_calls(block)
-    called = [known[key] for key in calls]
+    called = [known[key] for key, _ in calls]
     return Effects(
         reads=own.reads.union(*(effects.reads for effects in called)),
         writes=own.writes.union(*(effects.writes for effects in called)),
         statements=own.statements.union(*(effects.statements for effects in called)),
         size=own.size + sum(effects.size for effects in called),
-        depth=max((effects.depth + 1 for effects in called), default=0),
+        depth=max([own.depth, *(depth + 2 + known[key].depth for key, depth in calls)]),
     )
 
 
 @lru_cache(maxsize=1024)
-def _without_calls(block: Block) -> tuple[Effects, tuple[str, ...]]:
+def _without_calls(block: Block) -> tuple[Effects, tuple[tuple[str, int], ...]]:
     """The checker and each engine ask about the same bodies."""
-    statements = list(walk(block))
+    depths = dict.fromkeys(block, 0)
+    for statement in (statements := list(walk(block))):
+        for inner in (*getattr(statement, "body", ()), *getattr(statement, "otherwise", ())):
+            depths[inner] = depths[statement] + 1
     reads = frozenset(part.field for part in expressions_in(block) if isinstance(part, Field))
     writes = frozenset(statement.field for statement in statements if isinstance(statement, Store))
-    own = Effects(reads, writes, frozenset(map(type, statements)), len(statements), 0)
-    return own, tuple(statement.rule for statement in statements if isinstance(statement, Call))
+    own = Effects(
+        reads, writes, frozenset(map(type, statements)), len(statements), max(depths.values(), default=0)
+    )
+    return own, tuple((call.rule, depths[call]) for call in statements if isinstance(call, Call))
 
 
 def effects_of_rules(rules: Mapping[str, Rule]) -> dict[str, Effects]:

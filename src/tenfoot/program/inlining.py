@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 from tenfoot.program.effects import Effects, effects_of
 from tenfoot.program.instructions import (
@@ -25,6 +26,11 @@ from tenfoot.program.rulebook import Rule
 
 
 def inline(pruned: Pruned, worth_it: Callable[[Rule, Effects], bool]) -> Pruned:
+    return replace(pruned, rules=_inlined(tuple(pruned.rules.values()), worth_it))
+
+
+@lru_cache(maxsize=32)
+def _inlined(callees_first: tuple[Rule, ...], worth_it: Callable[[Rule, Effects], bool]) -> dict[str, Rule]:
     rules: dict[str, Rule] = {}
     effects: dict[str, Effects] = {}
     chosen: set[str] = set()
@@ -38,12 +44,13 @@ def inline(pruned: Pruned, worth_it: Callable[[Rule, Effects], bool]) -> Pruned:
             for statement in block
         )
 
-    for key, rule in pruned.rules.items():
+    for rule in callees_first:
+        key = rule.key
         rules[key] = replace(rule, body=written_out(rule.body))
         effects[key] = effects_of(rules[key].body, effects)
         if worth_it(rules[key], effects[key]):
             chosen.add(key)
-    return replace(pruned, rules=called_from(pruned.entry.key, rules))
+    return called_from(callees_first[-1].key, rules)
 
 
 def _section(call: Call, rule: Rule, prefix: str) -> Section:

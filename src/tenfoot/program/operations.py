@@ -140,6 +140,8 @@ def folded(operation: Operation) -> Expression:
     values = [operand.value for operand in operation.operands if isinstance(operand, Constant)]
     if len(values) < len(operation.operands) or operation.name == "range":
         return operation
+    if None in values and operation.name not in ("==", "!=", "contains"):
+        return operation  # in a branch that a test for None keeps from running
     try:
         value = OPERATIONS[operation.name](*values)
     except OperationError:

@@ -5,10 +5,11 @@ the same in every record and is never changed. What is left also says which ruli
 answer rests on. The pruned program rolls the same dice in the same order as the whole one.
 """
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
+from tenfoot.program.counters import with_counters_capped
 from tenfoot.program.instructions import (
     Aside,
     Assign,
@@ -31,7 +32,6 @@ from tenfoot.program.instructions import (
     RulingValue,
     Statement,
     Store,
-    TheScene,
     expressions_in,
     parts,
     target_of,
@@ -66,23 +66,28 @@ class Pruned:
 
 
 def prune(program: Program, rule: Rule, rulings: Mapping[str, Value], cast: Cast) -> Pruned:
-    fixed = _uniform_fields(program, cast)
+    uniform = tuple(_uniform_fields(program, cast).items())
+    rules, pruner = _pruned_rules(program, rule.key, tuple(rulings.items()), uniform)
+    met, told = frozenset(pruner.rulings_met), frozenset(pruner.rulings_told)
+    return Pruned(program, rules, cast, met, told, tuple(pruner.decisions))
+
+
+@lru_cache(maxsize=32)
+def _pruned_rules(
+    program: Program,
+    key: str,
+    rulings: tuple[tuple[str, Value], ...],
+    uniform: tuple[tuple[FieldName, Value], ...],
+) -> tuple[dict[str, Rule], "_Pruner"]:
+    """Kept, since the points of a sweep mostly differ only in how many there are of each creature."""
+    fixed = dict(uniform)
     while True:
         # Start by supposing that no field changes, and give up each one that a reachable line stores to.
-        pruner = _Pruner(program, rulings, fixed)
-        pruner.rule(rule.key)
+        pruner = _Pruner(program, dict(rulings), fixed)
+        pruner.rule(key)
         if pruner.stored.isdisjoint(fixed):
-            break
+            return with_counters_capped(called_from(key, pruner.done)), pruner
         fixed = {field: value for field, value in fixed.items() if field not in pruner.stored}
-    rules = _without_idle_counters(called_from(rule.key, pruner.done))
-    return Pruned(
-        program,
-        rules,
-        cast,
-        frozenset(pruner.rulings_met),
-        frozenset(pruner.rulings_told),
-        tuple(pruner.decisions),
-    )
 
 
 def called_from(key: str, rules: Mapping[str, Rule]) -> dict[str, Rule]:
@@ -243,39 +248,3 @@ def _formula(body: Block) -> Expression | None:
         if not _is_short(named[statement.target]):
             break
     return None
-
-
-def _counted(statement: Statement) -> str | FieldName | None:
-    """The local or field that a statement merely counts up, too slowly ever to overflow."""
-    match statement:
-        case Assign(target, Operation("+", (Local(name), Constant(1)))) if name == target:
-            return name
-        case Store(TheScene(), field, Operation("+", (Field(TheScene(), read), Constant(1)))) if (
-            read == field
-        ):
-            return field
-    return None
-
-
-def _without_idle_counters(rules: dict[str, Rule]) -> dict[str, Rule]:
-    """Drop counters that only narration reads, such as the round number: they make a loop endless."""
-
-    def reads(block: Block) -> Counter[str | FieldName]:
-        every = expressions_in(block)
-        found = Counter(
-            p.name if isinstance(p, Local) else p.field for p in every if isinstance(p, Local | Field)
-        )
-        found.subtract(filter(None, map(_counted, walk(block))))
-        return found
-
-    by_rule = {key: reads(rule.body) for key, rule in rules.items()}
-
-    def is_idle(counter: str | FieldName | None, key: str) -> bool:
-        readers = [by_rule[key]] if isinstance(counter, str) else by_rule.values()
-        return counter is not None and not any(found[counter] for found in readers)
-
-    def without(block: Block, key: str) -> Block:
-        busy = (statement for statement in block if not is_idle(_counted(statement), key))
-        return tuple(with_blocks(statement, lambda inner: without(inner, key)) for statement in busy)
-
-    return {key: replace(rule, body=without(rule.body, key)) for key, rule in rules.items()}

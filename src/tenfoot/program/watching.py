@@ -2,11 +2,14 @@
 
 A replacement that hands its arguments to `usual`, and gives back the answer, has made no difference.
 It comes into play when it does anything else: skips `usual`, alters what goes in or comes out, rolls,
-tallies, or changes a field.
+tallies, changes a field, or calls a rule that may.
 """
 
+from collections.abc import Collection
 from dataclasses import replace
+from functools import lru_cache
 
+from tenfoot.program.effects import effects_of_rules
 from tenfoot.program.instructions import (
     NO,
     NO_VALUE,
@@ -41,12 +44,21 @@ def house_books(program: Program, asked: Rule) -> list[str]:
     return [name for name in names[names.index(asked.book) + 1 :] if name in replacing]
 
 
-def watch(program: Program, books: list[str]) -> Program:
-    rules = {key: _watched(rule) if rule.book in books else rule for key, rule in program.rules.items()}
+@lru_cache(maxsize=8)
+def watch(program: Program, books: tuple[str, ...]) -> Program:
+    # A watched rule makes its own marks. Any other that rolls or changes things acts for whoever calls it.
+    acting = {
+        key
+        for key, effects in effects_of_rules(program.rules).items()
+        if program.rules[key].book not in books and effects.may(Roll, Pick, Store, Tally)
+    }
+    rules = {
+        key: _watched(rule, acting) if rule.book in books else rule for key, rule in program.rules.items()
+    }
     return replace(program, rules=rules)
 
 
-def _watched(rule: Rule) -> Rule:
+def _watched(rule: Rule, acting: Collection[str]) -> Rule:
     mark = (CameIntoPlay(rule.book),)
     given = [Local(f"%given{at}", parameter.type) for at, parameter in enumerate(rule.parameters)]
     deferred, answer = Local("%deferred", BOOL), Local("%answer", rule.result)
@@ -69,6 +81,8 @@ def _watched(rule: Rule) -> Rule:
                     Assign(deferred.name, YES),
                     Assign(answer.name, NO_VALUE if rule.result == NOTHING else Local(target, rule.result)),
                 )
+            case Call(_, callee) if callee in acting:
+                return (*mark, statement)
             case Return(value) if rule.replaces:
                 altered = () if rule.result == NOTHING else (mark_unless_equal(value, answer),)
                 return If(deferred, altered, mark), statement

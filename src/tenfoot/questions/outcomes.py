@@ -17,6 +17,8 @@ _Weight = TypeVar("_Weight")
 def outcome_of(rule: Rule, result: Value) -> Outcome:
     if rule.result == NOTHING:
         return "done"
+    if result is None and "none" in (rule.result.choices or ()):
+        return "None"
     return result if isinstance(result, int | str) else spell(result)
 
 

@@ -95,7 +95,7 @@ class Posed:
         """The pruned program, marked to tell when each house rule comes into play."""
         if not self.house_books:
             return self.pruned
-        return prune(watch(self.program, self.house_books), self.rule, self.rulings, self.cast)
+        return prune(watch(self.program, tuple(self.house_books)), self.rule, self.rulings, self.cast)
 
     def rulings_assumed(self, pruned: Pruned, narrating: bool = False) -> dict[str, str]:
         """The rulings that the question can meet, and any that the user changed."""

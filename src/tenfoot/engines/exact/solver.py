@@ -49,7 +49,7 @@ class Solution:
 def solve(pruned: Pruned, budget: int) -> Solution | None:
     """The odds, or None if they take more than the budget: roughly, that many microseconds."""
     try:
-        solver = _Solver(inline(pruned, _is_a_phase), Meter(budget))
+        solver = _Solver(inline(pruned, _is_a_phase), Meter(budget, items_to_a_step=4))
         arguments = [solver.layout.inward(argument) for argument in pruned.cast.arguments]
         summary, footprint = solver.summary(
             pruned.entry.key, arguments, solver.layout.opening_world(), frozenset()
@@ -216,7 +216,8 @@ class _Call:
         summary, cells = self._what_may_come(
             line, [operand(frame, world) for operand in line.operands], world
         )
-        self.solver.meter.spend(10 + len(summary.branches) * (5 + (len(world) + len(frame)) // 60))
+        size = sum([len(value) if type(value) is tuple else 1 for value in frame + world])
+        self.solver.meter.spend(10 + len(summary.branches) * (5 + size // 60))
         edges = {
             sink: chance for sink, chance in ((_CUT, summary.cut), (_ENDLESS, summary.endless)) if chance
         }

@@ -13,12 +13,17 @@ from tenfoot.engines.native.formulas import (
 from tenfoot.engines.native.functions import Channel, Function, Shared
 from tenfoot.engines.native.image import WORD, Image
 from tenfoot.errors import Place
+from tenfoot.program.effects import Effects
 from tenfoot.program.inlining import inline
 from tenfoot.program.instructions import (
+    Call,
     FieldName,
+    Loop,
+    Tally,
     walk,
 )
-from tenfoot.program.pruning import Pruned
+from tenfoot.program.pruning import Pruned, called_from
+from tenfoot.program.rulebook import Rule
 from tenfoot.program.types import BOOL, INT, list_of
 from tenfoot.program.values import LARGEST_BONUS, LONGEST_LIST, MOST_DICE, MOST_SIDES, Record
 
@@ -37,11 +42,15 @@ class Emitted:
     mortals: tuple[Record, ...]
     """The records whose deaths are counted."""
     tape: int
+    looped_tallies: frozenset[str]
 
 
 def emit(pruned: Pruned, recording: bool = False) -> Emitted:
-    pruned = inline(pruned, lambda rule, effects: sum(1 for _ in walk(rule.body)) <= _LARGEST_INLINED)
-    return _module(Shared(pruned, recording))
+    return _module(Shared(inline(pruned, _is_small), recording))
+
+
+def _is_small(rule: Rule, effects: Effects) -> bool:
+    return sum(1 for _ in walk(rule.body)) <= _LARGEST_INLINED
 
 
 @cache
@@ -87,7 +96,24 @@ def _module(shared: Shared) -> Emitted:
         recorded="(call $record)" if shared.recording else "",
     )
     text = "\n".join(["(module", runtime, *functions, ")"])
-    return Emitted(text, image, tuple(shared.channels), tuple(shared.sites), tuple(death_cells), tape)
+    return Emitted(
+        text,
+        image,
+        tuple(shared.channels),
+        tuple(shared.sites),
+        tuple(death_cells),
+        tape,
+        _looped_tallies(shared.pruned),
+    )
+
+
+def _looped_tallies(pruned: Pruned) -> frozenset[str]:
+    """The tallies that a loop which never ends could keep adding to."""
+    loops = [s for rule in pruned.rules.values() for s in walk(rule.body) if isinstance(s, Loop)]
+    inside = list(walk(tuple(loops)))
+    for key in {s.rule for s in inside if isinstance(s, Call)}:
+        inside += (s for rule in called_from(key, pruned.rules).values() for s in walk(rule.body))
+    return frozenset(statement.name for statement in inside if isinstance(statement, Tally))
 
 
 def _death_cells(shared: Shared) -> dict[Record, int]:

@@ -125,7 +125,7 @@ class Formulas:
 
     def _either(self, width: str, test: str, then: str, otherwise: str, whole: Conditional) -> str:
         # Dice make a branch hard to predict, so where both sides are cheap and safe, both are worked out.
-        if _is_simple(whole.then) and _is_simple(whole.otherwise) and not _guards_against_none(whole.test):
+        if _is_simple(whole.then) and _is_simple(whole.otherwise):
             return f"(select {then} {otherwise} {test})"
         return f"(if (result {width}) {test} (then {then}) (else {otherwise}))"
 
@@ -174,10 +174,8 @@ def as_list(start: str, size: str) -> str:
 
 def _is_simple(expression: Expression) -> bool:
     inside = list(parts(expression))
-    return len(inside) <= 12 and all(
-        not isinstance(p, Operation) or p.name in (*_COMPARISONS, "not") for p in inside
+    return len(inside) <= 12 and not any(
+        (isinstance(part, Operation) and part.name not in (*_COMPARISONS, "not"))
+        or (isinstance(part, Field) and not isinstance(part.record, Local | TheScene))
+        for part in inside
     )
-
-
-def _guards_against_none(test: Expression) -> bool:
-    return any(part.type.optional for part in parts(test))

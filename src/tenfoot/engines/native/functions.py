@@ -50,6 +50,7 @@ from tenfoot.program.types import Type
 from tenfoot.program.values import Dice
 
 _FIRST_ROOM = 16 * WORD
+_OUT_OF_ROOM = "(i32.const -1)"
 _OUT_OF_BUDGET = "(i32.const 0)"
 
 Channel = tuple[type, str]
@@ -224,7 +225,7 @@ class Function:
         return (
             f"(local.set {end} (local.tee {start} (global.get $top)))"
             f"(global.set $top (local.tee {limit} (i32.add (local.get {start}) (i32.const {_FIRST_ROOM}))))"
-            f"{fail_if(f'(i32.gt_u (local.get {limit}) (global.get $kept))', _OUT_OF_BUDGET)}\n"
+            f"{fail_if(f'(i32.gt_u (local.get {limit}) (global.get $kept))', _OUT_OF_ROOM)}\n"
             f"{self.block(gather.body)}\n"
             f"(if (i32.eq (local.get {limit}) (global.get $top)) (then (global.set $top (local.get {end}))))"
             f"{self.set(gather.target, as_list(start, f'(i32.sub (local.get {end}) (local.get {start}))'))}"

@@ -20,8 +20,9 @@ from tenfoot.program.types import Type
 from tenfoot.program.values import LARGEST, SMALLEST, Dice, Value
 
 WORD = 8
-NONE = (1 << 38) - 1
-ENDLESS = NONE - 1
+NONE = 63 << 32
+"""No other value looks so. As an address it is 0, so a field of None can be loaded, and then thrown away."""
+ENDLESS = NONE + 1
 FANCY = 1 << 37
 
 MOST_CHANNELS = 1024
@@ -92,7 +93,10 @@ class Image:
         return self._placed[key]
 
     def _table(self, notation: str) -> int:
-        """A count of rows, then for each total the draw below which it comes up, and the total."""
+        """A count of rows; each total, after the draw below which it comes up; and a serial number.
+
+        The last keeps unlike notations with like odds from sharing an address, and so from being equal.
+        """
         if notation not in self._placed:
             try:
                 odds = distribution(parse(notation), Fraction(1, 10**17))
@@ -105,5 +109,5 @@ class Image:
             whole = sum(odds.weights.values())
             limits = ((so_far << 62) // whole for so_far in accumulate(odds.weights.values()))
             rows = [word for row in zip(limits, map(int, odds.weights), strict=True) for word in row]
-            self._placed[notation] = self._place([len(odds.weights), *rows])
+            self._placed[notation] = self._place([len(odds.weights), *rows, len(self._placed)])
         return self._placed[notation]

@@ -1,6 +1,7 @@
 ;; What every compiled rule stands on: dice, lists, and the loop that runs and counts.
 ;; Names in curly brackets are filled in by emitting.py. image.py says how values are held.
-;; A $site names the place and kind of a failure. Site 0 means that the run's budget is used up.
+;; A $site names the place and kind of a failure. Site 0 means that the run's steps are used up, and
+;; site -1 that its room for lists is.
 
 (memory (export "memory") {pages} {pages})
 (global $failed (export "failed") (mut i32) (i32.const 0))
@@ -106,7 +107,7 @@
 
 (func $allot (param $bytes i32) (result i32) (local $start i32)
   (global.set $top (i32.add (local.tee $start (global.get $top)) (local.get $bytes)))
-  (if (i32.gt_u (global.get $top) (global.get $kept)) (then (call $fail (i32.const 0))))
+  (if (i32.gt_u (global.get $top) (global.get $kept)) (then (call $fail (i32.const -1))))
   (local.get $start))
 
 ;; Doubles the room of a full list that is being gathered. Gives its new start and limit.

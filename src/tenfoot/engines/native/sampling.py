@@ -28,7 +28,7 @@ from tenfoot.program.values import Record, Value
 
 _STEPS_IN_A_BATCH = 4_000_000
 _ENDLESS_TALLY = 1000
-"""A tally that got this far in a run that never ended is taken to be still growing."""
+"""A tally inside a loop that got this far, in a run that never ended, is taken to be still growing."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def samples(
 ) -> Generator[Sample, None, None]:
     """Everything so far, after each batch, until `runs` are done or the caller has seen enough."""
     so_far = Sample()
-    for batch in _batches(emit(pruned), pruned.entry.result, seed, runs, threads or _cores()):
+    for batch in _batches(emit(pruned), pruned.entry.result, seed, runs, min(threads or _cores(), _cores())):
         so_far += batch
         yield so_far
 
@@ -138,7 +138,11 @@ class _Player:
     def __init__(self, emitted: Emitted, module: wasmtime.Module, result: Type) -> None:
         self.emitted, self.result = emitted, result
         self.store = wasmtime.Store(_engine())
-        self.exports: dict[str, Any] = dict(wasmtime.Instance(self.store, module, []).exports(self.store))
+        try:
+            instance = wasmtime.Instance(self.store, module, [])
+        except wasmtime.WasmtimeError:
+            raise TenfootError("There is too little free memory to playtest. Try --threads 1.") from None
+        self.exports: dict[str, Any] = dict(instance.exports(self.store))
         self.exports["memory"].write(self.store, emitted.image.data, emitted.image.start)
 
     def get(self, name: str) -> int:
@@ -161,14 +165,19 @@ class _Player:
             except wasmtime.Trap as trap:
                 if trap.trap_code != wasmtime.TrapCode.UNREACHABLE:
                     raise
-            if site := self.get("failed"):
+            if (site := self.get("failed")) < 0:
+                raise TenfootError(
+                    f"One run's lists filled the {memory.MEMORY >> 20} MB that a playtest has for them. "
+                    "Look for a loop that never ends, or keep a count in place of a growing list."
+                )
+            if site:
                 raise failure(*self.emitted.sites[site - 1])
             endless_runs.append(self.get("current_run"))
             counters = self.read(f"<{len(self.emitted.channels)}q", memory.CHANNELS + memory.WORD)
             infinite.update(
                 name
                 for (_, name), n in zip(self.emitted.channels, counters, strict=True)
-                if abs(n) >= _ENDLESS_TALLY
+                if abs(n) >= _ENDLESS_TALLY and name in self.emitted.looped_tallies
             )
             self.exports["finish"](self.store, memory.ENDLESS)
 
