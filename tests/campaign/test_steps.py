@@ -89,7 +89,10 @@ def test_decisions_are_put_to_the_referee(begin, answer, hp, shield):
 def test_a_fight_goes_round_by_round(duel):
     duel.fight("begin fight")
     duel.fight("fight round")
-    duel.reply("6 1 20 8 1")
+    assert duel.now.waiting.wanted.label == "party"
+    duel.reply("6 1")
+    assert duel.now.waiting.wanted.rule == "attack roll: Brannoc; ogre"
+    duel.reply("20 8 1")
     assert (duel.last.title, duel.fields(FOE)["hp"], duel.fields(SCENE)["round"]) == ("Round 1", 11, 1)
     duel.overrule(FOE, hp="2")
     duel.fight("fight round")

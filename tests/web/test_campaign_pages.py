@@ -210,3 +210,15 @@ def test_killing_the_server_loses_no_step_that_was_shown(client):
     assert acknowledged >= 5
     assert (field("hp"), store.load(ID).head) == (100_000 - acknowledged - 1, start.head + acknowledged + 1)
     assert "party d6 [<b>6</b>], monsters d6 [<b>1</b>]" in client.get(HOME).text
+
+
+def test_an_inventor_levels_up_from_the_wonders_page(client):
+    client.post(
+        "/campaigns/new", data={"id": ID, "name": "Mars", "game": "mazerats", "with.mazerats": "rockets"}
+    )
+    send(client, "add", side="party", creatures="inventor")
+    send(client, "settings", asks="no")
+    shown = send(client, "add wonder", "/wonders", owner="1").text
+    [form] = [form for form in shown.split("<form") if ">Level up<" in form]
+    client.post(f"{HOME}/wonders", data=dict(re.findall(r'name="([^"]+)" value="([^"]*)"', form)))
+    assert (field("level"), field("sides", 2)) == (2, 6)

@@ -17,6 +17,7 @@ from tenfoot.errors import TenfootError
 from tenfoot.files import read_bytes, user_folder
 from tenfoot.language.layering import load_rules
 from tenfoot.language.shelf import shelved_books
+from tenfoot.program.effects import effects_of_rules
 from tenfoot.program.instructions import Constant, FieldName, Store, walk
 from tenfoot.program.rulebook import Program, Rule, Setting
 from tenfoot.program.values import Record, Value, spell
@@ -55,6 +56,21 @@ class Game:
             store.field
             for store in self._stores
             if not (isinstance(store.value, Constant) and store.value.value is False)
+        )
+
+    @cached_property
+    def watched(self) -> frozenset[FieldName]:
+        """The changeable fields, less those of the base game that no fight touches, such as a level."""
+        if not self.has_fights:
+            return self.changeable
+        effects, base = effects_of_rules(self.program.rules), self.program.books[0].name
+        in_fights = {
+            field for name in FIGHT_RULES for field in effects[self.program.in_force[name].key].writes
+        }
+        return frozenset(
+            field
+            for field in self.changeable
+            if field in in_fights or self.program.classes[field.of_class][field.name].book != base
         )
 
     @property

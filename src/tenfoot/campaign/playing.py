@@ -7,7 +7,7 @@ from the start, so no half-run rule is ever stored.
 import re
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from tenfoot.campaign.edits import out_of_the_fight
@@ -152,6 +152,10 @@ def _checked_face(face: int, sides: int) -> int:
     return face
 
 
+def _titled(rule: str, arguments: Iterable[str]) -> str:
+    return ": ".join(filter(None, [rule.replace("_", " "), "; ".join(arguments)]))
+
+
 class _StoppedError(Exception):
     """Carries the request that the source left unanswered."""
 
@@ -214,7 +218,7 @@ class _Sitting:
             if parameter.required or value != parameter.default:
                 named = "" if parameter.type.has_records else f"{parameter.name.replace('_', ' ')} "
                 shown.append(named + self.narrator.value(value))
-        self.title = ": ".join(filter(None, [name.replace("_", " "), "; ".join(shown)]))
+        self.title = _titled(name, shown)
         self.note_rulings()
         result = self.call(rule, arguments)
         return "" if rule.result == NOTHING else self.narrator.value(result)
@@ -297,7 +301,9 @@ class _Sitting:
             )
         if isinstance(request, Face):
             thrown = tuple(self.tape[len(self.tape) - request.thrown_so_far :])
-            return DieWanted(tell.words(request.label), str(request.of), request.sides, thrown)
+            rule = _titled(request.rule, map(tell.value, request.among))
+            label = tell.words(request.label) or request.into.replace("_", " ")
+            return DieWanted(rule, label, str(request.of), request.sides, thrown)
         raise TenfootError(_RULES_CHANGED)
 
     def state_reached(self) -> State:

@@ -31,6 +31,7 @@ class Slot:
     changeable: bool
     """Whether some rule sets it."""
     inflicted: bool
+    watched: bool
 
     @property
     def misfit(self) -> bool:
@@ -72,7 +73,7 @@ class Sheet:
             Gauge(slot.name, numbers[slot.name], numbers.get(f"max_{slot.name}"))
             for slot in self.slots
             if slot.name in numbers and not (slot.name.startswith("max_") and slot.name[4:] in numbers)
-            if f"max_{slot.name}" in numbers or (slot.changeable and slot.value)
+            if numbers.get(f"max_{slot.name}") or (slot.watched and (slot.value or slot.unusual))
         ]
         return sorted(gauges, key=lambda gauge: gauge.full is None)
 
@@ -124,17 +125,15 @@ def sheet_of(state: State, id: int) -> Sheet:
 
 def _slots(record: Record, game: Game | None, ids: Mapping[Record, int]) -> tuple[Slot, ...]:
     declared = game.classes.get(record.of_class, {}) if game else {}
-    changeable, inflicted = (game.changeable, game.inflicted) if game else ((), ())
-    return tuple(
-        Slot(
-            name,
-            value := record.fields[name],
-            as_typed(value, ids),
-            declared[name].type if name in declared else evident_type(value),
-            declared.get(name),
-            FieldName(record.of_class, name) in changeable,
-            FieldName(record.of_class, name) in inflicted,
+    changeable, inflicted, watched = (game.changeable, game.inflicted, game.watched) if game else ((), (), ())
+
+    def slot(name: str) -> Slot:
+        value, setting, field = record.fields[name], declared.get(name), FieldName(record.of_class, name)
+        of_type = setting.type if setting else evident_type(value)
+        typed = as_typed(value, ids)
+        return Slot(
+            name, value, typed, of_type, setting, field in changeable, field in inflicted, field in watched
         )
-        for name in {**declared, **record.fields}
-        if name in record.fields and not name.startswith("_")
-    )
+
+    in_order = {**declared, **record.fields}
+    return tuple(slot(name) for name in in_order if name in record.fields and not name.startswith("_"))

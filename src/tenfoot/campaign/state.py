@@ -161,6 +161,8 @@ def _alike(kept: Kept, earlier: Kept | None) -> bool:
 
 @dataclass(frozen=True)
 class DieWanted(_Checked):
+    rule: str
+    """The rule that rolls, and who is in it."""
     label: str
     dice: str
     sides: int

@@ -9,7 +9,7 @@ CREATE TABLE campaigns (
         last_request TEXT NOT NULL,
         changed_at INTEGER NOT NULL
     );
-INSERT INTO "campaigns" VALUES('0123456789ab','{"name":"The Old Mill","real_dice":true,"asks":true}',4,'{"action":{"kind":"rule","rule":"gnaw","arguments":{"rat":"2","victim":"1"}},"title":"gnaw: rat #2; Brannoc","story":[],"wanted":{"label":"Bite","dice":"1d6","sides":6,"thrown":[]},"tape":[],"earlier_stops":[]}',8,'0',1798235654);
+INSERT INTO "campaigns" VALUES('0123456789ab','{"name":"The Old Mill","real_dice":true,"asks":true}',4,'{"action":{"kind":"rule","rule":"gnaw","arguments":{"rat":"2","victim":"1"}},"title":"gnaw: rat #2; Brannoc","story":[],"wanted":{"rule":"gnaw: rat #2; Brannoc","label":"Bite","dice":"1d6","sides":6,"thrown":[]},"tape":[],"earlier_stops":[]}',8,'0',1798235818);
 CREATE TABLE records (
         campaign TEXT NOT NULL,
         id INTEGER NOT NULL,
