@@ -33,6 +33,12 @@ class Evidence:
     has_thac0: bool
 
 
+def direction_in_name(file_name: str) -> Direction | None:
+    """A file called "orcs ascending AC" carries the user's word with it."""
+    named = re.search(r"(?i)(a|de)scending[ _-]ac$", file_name)
+    return None if named is None else "ascending" if named[1] in "aA" else "descending"
+
+
 def gather_evidence(entries: Iterable[Entry], told: Direction | None) -> Evidence:
     bare, has_thac0 = [10], False
     for entry in entries:

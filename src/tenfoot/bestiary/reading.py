@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path, PurePath
 
-from tenfoot.bestiary.armour_class import Direction, gather_evidence
+from tenfoot.bestiary.armour_class import Direction, direction_in_name, gather_evidence
 from tenfoot.bestiary.blocks import Bestiary, StatBlock
 from tenfoot.bestiary.columns import is_header, read_rows
 from tenfoot.bestiary.entries import Entry, UnreadableError
@@ -24,7 +24,7 @@ def read_bestiary(data: bytes, name: str, ac: Direction | None = None) -> Bestia
     found = list(_entries(data, name))
     entries = [entry for entry in found if isinstance(entry, Entry)]
     faults = [fault for fault in found if isinstance(fault, Fault)]
-    evidence = gather_evidence(entries, ac)
+    evidence = gather_evidence(entries, ac or direction_in_name(PurePath(name).stem))
     blocks = []
     for entry in entries:
         if entry.columns is None and not entry.stats:

@@ -3,11 +3,9 @@
 import click
 
 from tenfoot.errors import TenfootError
-from tenfoot.questions.dice import d6_chart, roll_from_d6s
+from tenfoot.questions.dice import USUAL_SET, d6_chart, roll_from_d6s
 from tenfoot.report.sixes import chart_roll_text, charts_text
 from tenfoot.seeds import settle_seed
-
-USUAL_SET = ("d4", "d8", "d10", "d12", "d20", "d100")
 
 
 @click.command()

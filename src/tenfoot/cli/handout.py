@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tenfoot.cli.d6 import USUAL_SET
 from tenfoot.cli.options import question_from, question_options, typed_rulings, working
 from tenfoot.errors import TenfootError, listed, suggest
 from tenfoot.files import write_whole
@@ -127,7 +126,7 @@ def _bases_first() -> list[Any]:
 
 
 def _meanings(subject: str) -> Iterator[tuple[str, Any]]:
-    from tenfoot.questions.dice import d6_chart
+    from tenfoot.questions.dice import USUAL_SET, d6_chart
     from tenfoot.questions.tables import table_names
 
     books, tables, word = books_in(Path()) | shelved_books(), table_names(), subject.casefold()

@@ -16,6 +16,7 @@ from tenfoot.questions.odds import Method, Odds, Outcome
 from tenfoot.seeds import settle_seed
 
 MOST_TIMES = 100_000
+USUAL_SET = ("d4", "d8", "d10", "d12", "d20", "d100")
 
 
 def roll_dice(text: str, times: int = 1, seed: int | None = None) -> list[Rolled]:

@@ -116,7 +116,7 @@ def pose(question: Question, ignored: Collection[str] = ()) -> Posed:
     bestiaries = [_bestiary(path, question.ac) for path in question.monsters]
     own = [block for bestiary in bestiaries for block in bestiary.blocks]
     roster = Roster(program, rulings, [*stock_blocks(program), *own], ignored)
-    typed = _bind(question, rule, program)
+    typed = arguments_by_name(question, rule, program)
     arguments = tuple(
         _argument(p, typed[p.name], roster) if p.name in typed else p.default for p in rule.parameters
     )
@@ -161,7 +161,7 @@ def settle_rulings(
     return rulings
 
 
-def _bind(question: Question, rule: Rule, program: Program) -> dict[str, str]:
+def arguments_by_name(question: Question, rule: Rule, program: Program) -> dict[str, str]:
     names = [parameter.name for parameter in rule.parameters]
     usage = " ".join(p.name.upper() if p.required else f"[{p.name.upper()}]" for p in rule.parameters)
     usage = f"It takes: {usage}." if names else "It takes none."

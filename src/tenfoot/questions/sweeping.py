@@ -113,7 +113,7 @@ def sweep_odds(question: Question, seed: int | None = None, progress: Progress |
     """Exact at each point where that is quick, and playtested at the rest."""
     axes = _checked_axes(question)
     series = Series(_size(axes), seed, progress)
-    return _swept(str(question), axes, lambda at: [series.odds(pose(_at(question, at)), at)])
+    return _swept(str(question), axes, lambda at: [series.odds(pose(question_at(question, at)), at)])
 
 
 def sweep_playtest(
@@ -127,7 +127,7 @@ def sweep_playtest(
     """`runs` and `precision` are for each point."""
     axes = _checked_axes(question)
     series = Series(_size(axes), seed, progress, runs, precision, threads)
-    return _swept(str(question), axes, lambda at: [series.playtest(pose(_at(question, at)))])
+    return _swept(str(question), axes, lambda at: [series.playtest(pose(question_at(question, at)))])
 
 
 def sweep_comparison(
@@ -142,7 +142,9 @@ def sweep_comparison(
     series = Series(_size(axes) * (len(tries) + 1), seed, progress, runs)
 
     def compared(at: Values) -> Comparison:
-        return comparing.compare_posed(comparing.pose_variants(_at(question, at), tries), tries, series, at)
+        return comparing.compare_posed(
+            comparing.pose_variants(question_at(question, at), tries), tries, series, at
+        )
 
     return _swept(str(question), axes, compared)
 
@@ -205,7 +207,7 @@ def _texts(question: Question) -> list[str]:
     return [*question.arguments, *(f"{name}={value}" for name, value in question.rulings.items())]
 
 
-def _at(question: Question, at: Values) -> Question:
+def question_at(question: Question, at: Values) -> Question:
     values = iter(at)
 
     def settled(text: str) -> str:
@@ -232,7 +234,7 @@ def _checked_axes(
     axes = _axes_in(_texts(question))
     _check_size(axes, variants)
     for corner in product(*((axis.values[0], axis.values[-1]) for axis in axes)):
-        check(_at(question, corner))
+        check(question_at(question, corner))
     labels = [label for text in _named_texts(question) for label in labels_in(text)]
     return tuple(
         Axis(f"{label} ({('first', 'second')[n]})" if labels.count(label) > 1 else label, axis.values)

@@ -43,15 +43,18 @@ def choices_of_book(answer: Monsters) -> list[str]:
     ]
 
 
-def _account(monster: Monster) -> list[str]:
-    parts = {
+def account_of(monster: Monster) -> dict[str, list[str]]:
+    return {
         "Understood": [_pairs(monster, monster.given)],
         "Worked out": [_pairs(monster, monster.worked_out)],
         "Assumed": _assumed(monster),
         "Left out": ["; ".join(monster.left_out)],
     }
+
+
+def _account(monster: Monster) -> list[str]:
     lines = [one_line(f"{monster.block.name} (line {monster.block.place.line}, {monster.book})")]
-    for label, statements in parts.items():
+    for label, statements in account_of(monster).items():
         body = [line for statement in statements for line in wrapped(statement, width=WIDTH - _LABEL_WIDTH)]
         lines += (
             f"{'' if number else f'  {label}':<{_LABEL_WIDTH}}{line}" for number, line in enumerate(body)
@@ -68,8 +71,8 @@ def _assumed(monster: Monster) -> list[str]:
     return [*monster.block.assumed, *([defaults] if monster.defaulted else [])]
 
 
-def stock_text(answer: Monsters) -> str:
-    """A table, with the hit points and each field that some row states, then what is not modelled."""
+def stock_rows(answer: Monsters) -> list[list[str]]:
+    """A header and a row for each, with the hit points and each field that some row states."""
     monsters = answer.monsters
     stated = {"hp"}.union(*(monster.given for monster in monsters))
     columns = [
@@ -83,11 +86,16 @@ def stock_text(answer: Monsters) -> str:
         ]
         for monster in monsters
     ]
+    return [["name", *columns, "traits" if any(row[-1] for row in rows) else ""], *rows]
+
+
+def stock_text(answer: Monsters) -> str:
+    """A table, and then what is not modelled."""
     missing = [
         line
-        for monster in monsters
+        for monster in answer.monsters
         if monster.left_out
         for line in wrapped(f"{monster.block.name}: {'; '.join(monster.left_out)}", "  ")
     ]
-    table = aligned([["name", *columns, "traits" if any(row[-1] for row in rows) else ""], *rows], "<")
+    table = aligned(stock_rows(answer), "<")
     return "\n".join([*table, *(["", "Left out", *missing] if missing else [])])

@@ -12,7 +12,6 @@ from tenfoot.report.wording import aligned, outcome_text, wrapped
 
 
 def ranking_text(ranking: Ranking) -> str:
-    rows = [["Monster", "Worth", "95% interval", "Wins on either side of even"], *map(_row, ranking.ratings)]
     left_out = [f"{r.name}: {'; '.join(r.not_modelled)}" for r in ranking.ratings if r.not_modelled]
     guesses: dict[str, list[str]] = {}
     for rating in ranking.ratings:
@@ -23,7 +22,7 @@ def ranking_text(ranking: Ranking) -> str:
             wrapped(
                 f'How many of "{ranking.yardstick}" make an even fight with each monster, in {ranking.book}'
             ),
-            aligned(rows, "<>><"),
+            aligned(ranking_rows(ranking), "<>><"),
             ["* Not modelled:", *(f"  {line}" for each in left_out for line in wrapped(each, "  ", 78))]
             if left_out
             else [],
@@ -31,6 +30,10 @@ def ranking_text(ranking: Ranking) -> str:
             as_lines(ranking_small_print(ranking)),
         ]
     )
+
+
+def ranking_rows(ranking: Ranking) -> list[list[str]]:
+    return [["Monster", "Worth", "95% interval", "Wins on either side of even"], *map(_row, ranking.ratings)]
 
 
 def ranking_small_print(ranking: Ranking) -> list[str]:
