@@ -19,7 +19,7 @@ def play_text(play: Play, format: Format = "text", with_story: bool = True) -> s
         [bold(escape(f"{capitalised(outcome_text(play.outcome))}.", format), format)],
         log_of(play, format) if with_story else [],
         [escape(line, format) for line in change_lines(play.changes)],
-        [italic(escape(one_line(line), format), format) for line in _small_print(play, format)],
+        [italic(escape(one_line(line), format), format) for line in play_small_print(play, format)],
     ]
     return "\n\n".join(lines(block, format) for block in blocks if block)
 
@@ -55,7 +55,7 @@ def _change(change: Change) -> str:
     return f"{name} {value_text(change.before)} → {value_text(change.after)}"
 
 
-def _small_print(play: Play, format: Format) -> list[str]:
+def play_small_print(play: Play, format: Format = "text") -> list[str]:
     said = list(play.notes)
     if play.rulings:
         said.append("Rulings: " + ", ".join(f"{name}={value}" for name, value in play.rulings.items()))
