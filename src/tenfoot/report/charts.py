@@ -1,6 +1,7 @@
 """Odds as a chart. Series differ in line, marker and hatching, so a black-and-white print loses nothing."""
 
 import io
+import re
 import textwrap
 import threading
 import warnings
@@ -67,9 +68,10 @@ def style_axes(axes: Axes, chances: Literal["x", "y"] | None = "y") -> None:
 
 
 def fitted(text: str, width: int, lines: int = 1) -> str:
-    """A user's text, wrapped and cut to fit."""
-    whole = textwrap.wrap(one_line(text)[: width * (lines + 1)], width)
-    return "\n".join(whole[:lines]) + ("…" if len(whole) > lines else "")
+    """A user's text, wrapped and cut to fit. An option stays on one line with its value."""
+    glued = re.sub(r"(?<= )(--\w+) ", "\\1\u00a0", one_line(text)[: width * (lines + 1)])
+    whole = textwrap.wrap(glued, width, break_on_hyphens=False)
+    return "\n".join(whole[:lines]).replace("\u00a0", " ") + ("…" if len(whole) > lines else "")
 
 
 def saved(figure: Figure, kind: Kind) -> bytes:

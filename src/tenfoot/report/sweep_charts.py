@@ -1,13 +1,15 @@
 """A sweep as a line chart or as heat maps."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from tenfoot.questions.measures import Estimate, Measure, chosen_measures
+from tenfoot.questions.ranges import ranges_in
 from tenfoot.questions.sweeping import Axis, Sweep, Values
 from tenfoot.report.charts import Kind, fitted, look, new_figure, saved, style_axes
 from tenfoot.report.estimates import measure_name, scale_of
@@ -45,7 +47,12 @@ def _line_chart(sweep: Sweep, kind: Kind, measures: Sequence[Measure]) -> bytes:
     for measure in alone:
         lines = {name: sweep.figures(measure, n) for n, name in enumerate(sweep.names)}
         panels.append((title_of(measure), measure.kind == "chance", lines))
-    said = [*_left_off(len(panels)), *sweep_small_print(sweep, measures, "hollow markers")]
+    grounds = sweep_small_print(sweep, measures, "hollow markers")
+    # A line chart draws no changes.
+    said = [
+        *_left_off(len(panels)),
+        *(line for line in grounds if not re.match("Changes in|A change in", line)),
+    ]
     panels = panels[:_MOST_PANELS]
     figure = new_figure(sweep.question, said, 1.8 + 2.2 * len(panels) + 0.6 * (len(panels) == 1))
     drawn = figure.subplots(len(panels), squeeze=False, sharex=True)[:, 0]
@@ -55,8 +62,10 @@ def _line_chart(sweep: Sweep, kind: Kind, measures: Sequence[Measure]) -> bytes:
         axes.set_ylabel(fitted(title, 26, 2))
         if are_chances:
             axes.set_ylim(0, min(1.02, axes.get_ylim()[1]))
+        elif all(each.low >= 0 for figures in lines.values() for each in figures.values()):
+            axes.set_ylim(bottom=0)
         style_axes(axes, "y" if are_chances else None)
-    drawn[-1].set_xlabel(fitted(sweep.axes[0].label, 80))
+    drawn[-1].set_xlabel(fitted(_axis_name(sweep.axes[0]), 80))
     if len(sweep.axes[0].values) <= _MOST_TICKS:
         drawn[-1].set_xticks(sweep.axes[0].values)
     else:
@@ -70,9 +79,9 @@ def _draw_lines(axes: Axes, lines: dict[str, Figures], is_mixed: bool, with_key:
         drawn, places, found = look(n), [at[0] for at in figures], list(figures.values())
         values = [float(each.value) for each in found]
         marker = drawn.marker if len(places) <= 60 or is_mixed else ""
-        keys += axes.plot(
-            places, values, color=drawn.colour, linestyle=drawn.line, marker=marker, markersize=5
-        )
+        # Unclipped, so that a marker at 0 is whole.
+        points: dict[str, Any] = {"color": drawn.colour, "marker": marker, "markersize": 5, "clip_on": False}
+        keys += axes.plot(places, values, linestyle=drawn.line, **points)
         lows, highs = [each.low for each in found], [each.high for each in found]
         axes.fill_between(places, lows, highs, color=drawn.colour, alpha=0.2, linewidth=0)
         hollow = [
@@ -80,11 +89,18 @@ def _draw_lines(axes: Axes, lines: dict[str, Figures], is_mixed: bool, with_key:
         ]
         if is_mixed and hollow:
             across, up = zip(*hollow, strict=True)
-            axes.plot(across, up, linestyle="", marker=marker, markersize=5, color=drawn.colour, mfc="white")
+            axes.plot(across, up, linestyle="", mfc="white", **points)
     if with_key:
         names = [fitted(name, 30) for name in lines]
+        across_key = 4 if max(map(len, names)) <= 14 else 3 if max(map(len, names)) <= 22 else 2
         axes.legend(
-            keys, names, loc="lower left", bbox_to_anchor=(0, 1), frameon=False, ncols=3, handlelength=3
+            keys,
+            names,
+            loc="lower left",
+            bbox_to_anchor=(0, 1),
+            frameon=False,
+            ncols=across_key,
+            handlelength=3,
         )
 
 
@@ -140,7 +156,7 @@ def _draw_map(axes: Axes, shown: _Map, down: Axis, across: Axis, is_mixed: bool)
         axes.figure.colorbar(image, ax=axes, format=FuncFormatter(lambda value, _: decimal(value) + unit))
     _mark_axis(axes.set_xticks, across)
     _mark_axis(axes.set_yticks, down)
-    axes.set(xlabel=fitted(across.label, 50), ylabel=fitted(down.label, 24, 2))
+    axes.set(xlabel=fitted(_axis_name(across), 50), ylabel=fitted(_axis_name(down), 24, 2))
     axes.set_title(fitted(shown.title, 55), loc="left", fontsize=10)
 
 
@@ -151,6 +167,16 @@ def _cell_text(value: float, shown: _Map) -> str:
     if shown.scale > 1 and 99.95 <= value < 100:
         return ">99.9"
     return "+" * (shown.is_change and value > 0) + decimal(value, 1 if shown.scale > 1 else 2)
+
+
+def _axis_name(axis: Axis) -> str:
+    """Such as "dex" for "dex=9..24..3", and "N goblins" for "10..50 goblins". The ticks give the values."""
+    name = axis.label
+    for found in ranges_in(name)[:1]:
+        before, after = name[: found.start], name[found.end :]
+        is_whole_value = re.search(r"\w\s*=\s*$", before) and not after
+        name = before.rstrip("= ") if is_whole_value else f"{before}{'+' * found.signed}N{after}"
+    return name
 
 
 def _mark_axis(set_ticks: Callable[..., object], axis: Axis) -> None:
