@@ -1,8 +1,9 @@
-"""Puts the application together: its routes, its guard, and the page that shows a refusal."""
+"""Puts the application together: its routes, its guard, its workers, and the page that shows a refusal."""
 
-import importlib
-import importlib.util
-from collections.abc import Collection
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import NamedTuple
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -10,28 +11,53 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from tenfoot.errors import TenfootError
-from tenfoot.web.pages import page
+from tenfoot.web import campaigns, work
+from tenfoot.web.books import games, ruling_key, rulings_of
+from tenfoot.web.pages import page, templates
+from tenfoot.web.routes import dice, handout, home, monsters, rules, tables, write
 from tenfoot.web.safety import LOOPBACK, Guard
 
+templates.globals.update(rulings_of=rulings_of, ruling_key=ruling_key)
 
-def create_app(lan_hosts: Collection[str] = (), secret: str | None = None) -> FastAPI:
-    """`lan_hosts` are this computer's addresses beyond loopback, and `secret` is what a visitor must show."""
-    app = FastAPI(openapi_url=None)
-    app.add_middleware(Guard, hosts=(*LOOPBACK, *lan_hosts), secret=secret)
+
+class Lan(NamedTuple):
+    """How other devices reach this computer, and the secret that every visitor must then show."""
+
+    host: str
+    port: int
+    secret: str
+
+    @property
+    def link(self) -> str:
+        return f"http://{self.host}:{self.port}/?key={self.secret}"
+
+
+def create_app(lan: Lan | None = None) -> FastAPI:
+    app = FastAPI(openapi_url=None, lifespan=_lifespan)
+    app.state.desk, app.state.phone_link = work.Desk(), lan and lan.link
+    app.add_middleware(Guard, hosts=(*LOOPBACK, lan.host) if lan else LOOPBACK, secret=lan and lan.secret)
     for kind in (TenfootError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refusal)
     app.mount("/static", StaticFiles(packages=[("tenfoot.web", "static")]))
-    if importlib.util.find_spec("tenfoot.web.campaigns"):
-        app.include_router(importlib.import_module("tenfoot.web.campaigns").router)
+    for section in (home, dice, rules, write, tables, monsters, handout, campaigns, work):
+        app.include_router(section.router)
     return app
 
 
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    app.state.desk.workers.warm()
+    # Most pages list the books, and the first listing has to check them all.
+    threading.Thread(target=games, daemon=True).start()
+    yield
+    app.state.desk.workers.close()
+
+
 def _refusal(request: Request, error: Exception) -> Response:
-    status, message = 400, str(error)
+    status, shown = 400, error
     if isinstance(error, HTTPException):
-        status, message = error.status_code, error.detail
+        message = "There is no page at this address." if error.detail == "Not Found" else error.detail
+        status, shown = error.status_code, TenfootError(message)
     elif isinstance(error, RequestValidationError):
-        message = "Part of that address or form is missing or damaged."
-    if message == "Not Found":
-        message = "There is no page at this address."
-    return page(request, "refusal.html", status, message=message)
+        shown = TenfootError("Part of that address or form is missing or damaged.")
+    return page(request, "refusal.html", status, error=shown)

@@ -1,28 +1,52 @@
-"""What routes are made of: a posted form coming in, and a page or a download going out."""
+"""What routes are made of: a query or a form coming in, and a page or a download going out."""
 
+import re
 from collections.abc import AsyncIterator
+from pathlib import PurePath
 from typing import Annotated, Any
 from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from starlette.datastructures import FormData
+from starlette.datastructures import FormData, ImmutableMultiDict
 
+from tenfoot.errors import TenfootError, listed
+from tenfoot.program.values import spell
+from tenfoot.report import wording
+from tenfoot.seeds import LARGEST_SEED, settle_seed
+from tenfoot.web.advice import for_the_page
 from tenfoot.web.safety import LARGEST_BODY
 
+Form = ImmutableMultiDict[str, Any]
+"""A query, or a form that was posted."""
+
 _MOST_FIELDS = 20_000
+_MEDIA_TYPES = {
+    ".csv": "text/csv",
+    ".json": "application/json",
+    ".md": "text/markdown",
+    ".pdf": "application/pdf",
+    ".rules": "text/plain",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+}
 
 
-def address(path: str, **query: Any) -> str:
-    """A path with a query. A list repeats its name, and None is left out."""
+def address(path: str, /, *names: str, **query: Any) -> str:
+    """A path, with users' names as further steps. In the query a list repeats, and None is left out."""
     given = urlencode({name: value for name, value in query.items() if value is not None}, doseq=True)
-    return f"{path}?{given}" if given else path
+    return "/".join([path, *(quote(name, safe="") for name in names)]) + (f"?{given}" if given else "")
 
 
 def label(name: str) -> str:
     """A name from a rule file, as the label of a control: "Armour ignored"."""
     return name[:1].upper() + name[1:].replace("_", " ")
+
+
+def paragraphs(prose: str) -> list[str]:
+    """A docstring's paragraphs. The items of a list count as such."""
+    return [" ".join(p.split()) for p in re.split(r"\n\s*\n|\n(?=\s*(?:[-*]|\d+\.)\s)", prose) if p.strip()]
 
 
 templates = Environment(
@@ -32,23 +56,53 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.globals["address"] = address
-templates.filters["label"] = label
+templates.globals.update(address=address, wording=wording)
+templates.filters.update(
+    label=label, spell=spell, listed=listed, for_the_page=for_the_page, paragraphs=paragraphs
+)
+
+
+def fragment(template: str, /, **context: Any) -> str:
+    return templates.get_template(template).render(**context)
 
 
 def page(request: Request, template: str, status: int = 200, **context: Any) -> HTMLResponse:
-    return HTMLResponse(templates.get_template(template).render(request=request, **context), status)
+    return HTMLResponse(fragment(template, request=request, **context), status)
 
 
-def download(content: str | bytes, name: str, media_type: str) -> Response:
+def download(content: str | bytes, name: str) -> Response:
+    media_type = _MEDIA_TYPES.get(PurePath(name).suffix, "application/octet-stream")
+    if media_type == "text/csv":
+        # Without the byte order mark, Excel garbles whatever is not ASCII.
+        content = f"\ufeff{content!s}"
     disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
     return Response(content, media_type=media_type, headers={"Content-Disposition": disposition})
 
 
-def text_in(form: FormData, name: str) -> str:
+def text_in(form: Form, name: str) -> str:
     """A field's text, with plain line ends. A field that is missing, or is a file, has none."""
     value = form.get(name)
     return value.replace("\r\n", "\n") if isinstance(value, str) else ""
+
+
+def texts_in(form: Form, name: str) -> list[str]:
+    """Each different text that was sent under a name, as by a set of boxes."""
+    return list(dict.fromkeys(text for text in form.getlist(name) if text and isinstance(text, str)))
+
+
+def number_in(form: Form, name: str, least: int, most: int) -> int | None:
+    """A field's whole number, or None if it was left empty."""
+    text = text_in(form, name).strip().replace("−", "-")
+    digits = re.sub(r"[, _](?=\d{3}\b)", "", text)
+    if text and not (re.fullmatch(r"[-+]?\d{1,20}", digits) and least <= int(digits) <= most):
+        raise TenfootError(
+            f'{label(name)} should be a whole number from {least:,} to {most:,}, not "{text[:40]}".'
+        )
+    return int(digits) if text else None
+
+
+def seed_in(form: Form) -> int:
+    return settle_seed(number_in(form, "seed", 0, LARGEST_SEED))
 
 
 async def _posted(request: Request) -> AsyncIterator[FormData]:

@@ -11,8 +11,8 @@ from starlette.exceptions import HTTPException
 from tenfoot.campaign import edits, exchange, store
 from tenfoot.campaign.state import Settings, checked_name, stored_step
 from tenfoot.errors import TenfootError
+from tenfoot.web.books import games
 from tenfoot.web.campaigns.moves import books_in
-from tenfoot.web.campaigns.views import games
 from tenfoot.web.pages import Posted, download, page, text_in
 
 router = APIRouter(prefix="/campaigns")
@@ -75,7 +75,7 @@ def export(id: str, history: Literal["yes", "no"] = "yes") -> Response:
         name = store.load(id).settings.name
     except store.NoSuchCampaignError as missing:
         raise HTTPException(404, str(missing)) from None
-    return download(exchange.export(id, history == "yes"), f"{name}.json", "application/json")
+    return download(exchange.export(id, history == "yes"), f"{name}.json")
 
 
 @router.post("/{id}/delete")

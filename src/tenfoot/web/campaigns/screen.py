@@ -1,7 +1,6 @@
 """The pages of one campaign. Each form posts to the page that it is on, so a refusal comes back in place."""
 
 import hashlib
-import re
 from collections.abc import Callable
 
 from fastapi import APIRouter, Request, Response
@@ -14,6 +13,7 @@ from tenfoot.campaign.game import WONDER
 from tenfoot.errors import TenfootError
 from tenfoot.report.campaign import story_of
 from tenfoot.report.narration import capitalised, value_text
+from tenfoot.web.advice import for_the_page
 from tenfoot.web.campaigns.moves import move_for, number_in
 from tenfoot.web.campaigns.views import Context, Screen, Typed
 from tenfoot.web.pages import Posted, page
@@ -24,7 +24,6 @@ _VIEWS: dict[str, Callable[[Screen], Context]] = {
     view.__name__: view
     for view in (Screen.table, Screen.run, Screen.wonders, Screen.log, Screen.copy, Screen.rules)
 }
-_ADVICE_ON_FILES = re.compile(r", or add --monsters FILE\..*")
 _WORDING = {"capitalised": capitalised, "value_text": value_text, "story_of": story_of}
 
 
@@ -43,7 +42,7 @@ def _show(
         "trouble": screen.opened.trouble,
         "view": view,
         "typed": Typed(form or FormData()),
-        "error": error and _ADVICE_ON_FILES.sub(", or keep its stat block under Monsters.", str(error)),
+        "error": error and for_the_page(error),
         **_WORDING,
         **(screen.sheet(view) if isinstance(view, int) else _VIEWS[view](screen)),
     }

@@ -1,6 +1,6 @@
 """What each page of a campaign shows. Every one of them can be shown without the campaign's books."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -14,12 +14,13 @@ from tenfoot.campaign.sheets import Sheet, sheet_of, sheets_of
 from tenfoot.campaign.state import SCENE, SIDES, Action, Campaign, Entry, Setup
 from tenfoot.campaign.values import as_typed
 from tenfoot.errors import TenfootError
-from tenfoot.program.rulebook import Book, Rule, Setting
+from tenfoot.program.rulebook import Rule, Setting
 from tenfoot.program.types import list_of, record_of
 from tenfoot.program.values import spell
-from tenfoot.questions.books import contents_of, shelf
+from tenfoot.questions.books import contents_of
 from tenfoot.report.campaign import log_text
 from tenfoot.report.narration import several
+from tenfoot.web.books import games
 from tenfoot.web.campaigns.moves import named
 from tenfoot.web.pages import address
 
@@ -198,16 +199,3 @@ def _taking(game: Game | None, *types: object) -> dict[str, list[str]]:
         {rule.name: [p for p in rule.parameters if p.required] for rule in game.rules_to_run} if game else {}
     )
     return {name: [p.name for p in ps] for name, ps in needed.items() if tuple(p.type for p in ps) == types}
-
-
-def games() -> dict[str, Sequence[Book]]:
-    """Each base game that can be read, followed by the books that build on it."""
-    books = {name.casefold(): book for name, book in shelf().items() if isinstance(book, Book)}
-    found = {book.name: [book] for book in books.values() if not book.builds_on}
-    for book in books.values():
-        base: Book | None = book
-        while base and base.builds_on:
-            base = books.get(base.builds_on[0].casefold())
-        if base and base is not book:
-            found[base.name].append(book)
-    return dict(found)

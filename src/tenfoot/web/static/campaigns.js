@@ -98,11 +98,3 @@ document.addEventListener("click", (event) => {
   const ticked = boxes.every((box) => box.checked);
   for (const box of boxes) box.checked = !ticked;
 });
-
-document.addEventListener("input", ({ target }) => {
-  if (!target.dataset.filter) return;
-  const wanted = target.value.trim().toLowerCase();
-  for (const item of document.querySelectorAll(target.dataset.filter)) {
-    item.hidden = !item.textContent.toLowerCase().includes(wanted);
-  }
-});

@@ -1,4 +1,5 @@
-// What any page may ask for in its markup: data-confirm on a button, and data-copy="ID" to copy that element's text.
+// What any page may ask for in its markup: data-confirm on a button, data-copy="ID" to copy that element's text,
+// and data-filter="SELECTOR" on a box that narrows a list.
 
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("[data-confirm], [data-copy]");
@@ -6,10 +7,18 @@ document.addEventListener("click", async (event) => {
   if (button.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
   if (button.dataset.copy) {
     const source = document.getElementById(button.dataset.copy);
-    await copy(source.value ?? source.textContent);
+    await copy(source.value ?? (source.content ?? source).textContent);
     button.dataset.wording ??= button.textContent;
     button.textContent = "Copied";
     setTimeout(() => (button.textContent = button.dataset.wording), 1500);
+  }
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (!target.dataset.filter) return;
+  const wanted = target.value.trim().toLowerCase();
+  for (const item of document.querySelectorAll(target.dataset.filter)) {
+    item.hidden = !item.textContent.toLowerCase().includes(wanted);
   }
 });
 
@@ -17,7 +26,7 @@ async function copy(text) {
   if (navigator.clipboard) return navigator.clipboard.writeText(text);
   // A phone that came in over plain HTTP is given no clipboard object.
   const holder = Object.assign(document.createElement("textarea"), { value: text, className: "unseen" });
-  document.body.append(holder);
+  (document.querySelector("dialog[open]") ?? document.body).append(holder);
   holder.select();
   document.execCommand("copy");
   holder.remove();

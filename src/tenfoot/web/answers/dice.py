@@ -1,0 +1,37 @@
+"""The answer to some dice: a roll of each and their odds overlaid, or a sweep."""
+
+from collections.abc import Sequence
+
+from tenfoot.questions.dice import dice_odds, roll_each
+from tenfoot.questions.ranges import ranges_in, with_values
+from tenfoot.questions.sweeping import Values, sweep_dice
+from tenfoot.report import rolls
+from tenfoot.report.figures import odds_csv
+from tenfoot.report.markup import FORMATS
+from tenfoot.web.answers.figures import Figures, downloads
+from tenfoot.web.answers.sweeps import swept
+from tenfoot.web.pages import address, fragment
+from tenfoot.web.work import Answer
+from tenfoot.web.workers import Progress, Tell, telling
+
+
+def answer(texts: Sequence[str], times: int, seed: int, tell: Tell) -> Answer:
+    def point(values: Values) -> str:
+        return address("/dice", dice=[with_values(t, values) if ranges_in(t) else t for t in texts])
+
+    if any(map(ranges_in, texts)):
+        return swept(sweep_dice(texts, seed, telling(tell, "Sweeping")), point)
+    rolled, answers = roll_each(texts, times, seed), []
+    for n, text in enumerate(texts):
+        tell(Progress(f"Working out {text[:40]}", n, len(texts)))
+        answers.append(dice_odds(text, seed))
+    html = fragment(
+        "answers/dice.html",
+        rolled=rolled,
+        times=times,
+        seed=seed,
+        figures=Figures(answers, texts),
+        rolls=rolls,
+        copies={format: rolls.rolls_text(rolled, format) for format in FORMATS},
+    )
+    return Answer(html, downloads("odds", odds_csv, answers))

@@ -1,0 +1,140 @@
+"""Odds laid out for the page: bars for named outcomes, plots for numbers, and their small print."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from tenfoot.questions.comparing import Comparison
+from tenfoot.questions.conversions import equivalent, success_of
+from tenfoot.questions.odds import Odds, Outcome
+from tenfoot.questions.playtesting import Playtest
+from tenfoot.questions.sweeping import Sweep
+from tenfoot.report import wording
+from tenfoot.report.bands import Band, bands_of, names_of, numbers_of
+from tenfoot.report.figures import fraction_text
+from tenfoot.web.answers.plots import Plot, Point, plot
+from tenfoot.web.work import File
+
+_MOST_ROWS = 60
+_MOST_PLOTTED = 120
+_LONGEST_FRACTION = 15
+
+
+class Bar(NamedTuple):
+    series: int
+    percent: float
+    share: str
+    detail: str
+
+
+class Row(NamedTuple):
+    """A line of the table of numbers, with "exactly", "at least" and "at most" for each answer."""
+
+    band: Band
+    shares: Sequence[tuple[str, str, str]]
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Some answers side by side, each under its name."""
+
+    answers: Sequence[Odds]
+    names: Sequence[str]
+
+    @property
+    def numeric(self) -> list[int]:
+        return [n for n, odds in enumerate(self.answers) if numbers_of(odds)]
+
+    @property
+    def tallies(self) -> list[str]:
+        return list(dict.fromkeys(name for odds in self.answers for name in odds.tallies))
+
+    @property
+    def small_print(self) -> list[str]:
+        return wording.small_print(self.answers, self.names)
+
+    def bars(self) -> dict[Outcome, list[Bar]]:
+        named = [(n, odds) for n, odds in enumerate(self.answers) if names_of([odds])]
+        return {name: [_bar(n, odds, name) for n, odds in named] for name in names_of(self.answers)}
+
+    def rows(self) -> list[Row]:
+        bands = bands_of(self.answers, _MOST_ROWS)
+        columns = [_shares(self.answers[n], [band.weights[n] for band in bands]) for n in self.numeric]
+        return [Row(band, shares) for band, *shares in zip(bands, *columns, strict=True)]
+
+    def likeliest(self, n: int, band: Band) -> Outcome:
+        numbers = numbers_of(self.answers[n])
+        return max((number for number in numbers if band.low <= number <= band.high), key=numbers.__getitem__)
+
+    def plots(self) -> dict[str, Plot]:
+        bands = bands_of(self.answers, _MOST_PLOTTED)
+        drawn = [n for n, band in enumerate(bands) if not band.is_tail]
+        plotted: dict[str, list[list[Point]]] = {"Exactly": [], "At least": [], "At most": []}
+        for n, odds in enumerate(self.answers):
+            weights = [band.weights[n] for band in bands]
+            for (view, series), heights in zip(plotted.items(), _running(weights), strict=True):
+                series.append([_point(view, bands[at], odds, heights[at]) for at in drawn if weights[at]])
+        return {view: plot(series) for view, series in plotted.items() if any(series)}
+
+    def on_one_die(self, n: int) -> list[str]:
+        """A yes-or-no chance as the nearest roll at or under a number."""
+        odds, said = self.answers[n], []
+        if (success := success_of(odds)) is not None:
+            for sides, form in ((20, "{} on a d20"), (100, "{} on d%"), (6, "{}-in-6")):
+                found = equivalent(odds.chance(success), sides, odds.unresolved)
+                targets = [found.below, found.above] if found.nearer is None else [found.nearer]
+                if all(0 < target < sides for target in targets):
+                    about = "" if found.below == found.above and odds.method == "exact" else "about "
+                    said.append(about + form.format(" or ".join(map(str, targets))))
+        return said
+
+
+def _running(weights: Sequence[int]) -> tuple[Sequence[int], ...]:
+    return weights, list(accumulate(reversed(weights)))[::-1], list(accumulate(weights))
+
+
+def _shares(odds: Odds, weights: Sequence[int]) -> list[tuple[str, ...]]:
+    return [tuple(wording.share(odds, w) for w in row) for row in zip(*_running(weights), strict=True)]
+
+
+def _point(view: str, band: Band, odds: Odds, weight: int) -> Point:
+    end = {"At least": band.low, "At most": band.high}.get(view)
+    what = band.label if end is None else f"{view} {wording.outcome_text(end)}"
+    x = float(band.low + band.high) / 2 if end is None else float(end)
+    return Point(x, weight / odds.total, f"{what}: {wording.share(odds, weight)}")
+
+
+def _bar(series: int, odds: Odds, outcome: Outcome) -> Bar:
+    weight = odds.weights.get(outcome, 0)
+    detail = wording.one_in(odds.chance(outcome))
+    if odds.method == "sampled":
+        detail = wording.interval(odds, weight)
+    elif odds.method == "exact" and detail:
+        fraction = fraction_text(weight, odds.total)
+        detail = fraction if len(fraction) <= _LONGEST_FRACTION else detail
+    length = round(max(weight / odds.total * 100, 0.4), 2) if weight else 0
+    return Bar(series, length, wording.share(odds, weight), detail)
+
+
+def downloads(name: str, as_csv: Callable[[Any], str], result: object) -> list[File]:
+    """A result as CSV and as a chart."""
+    kinds = ("png", "svg", "pdf")
+    charts = (
+        File(f"{kind.upper()} chart", f"{name}.{kind}", partial(_chart, result, kind)) for kind in kinds
+    )
+    return [File("CSV", f"{name}.csv", partial(as_csv, result)), *charts]
+
+
+def _chart(result: Any, kind: Any) -> bytes:
+    from tenfoot.report import bench_charts, charts, sweep_charts
+
+    match result:
+        case Sweep():
+            return sweep_charts.sweep_chart(result, kind)
+        case Comparison():
+            return bench_charts.comparison_chart(result, kind)
+        case Playtest():
+            return bench_charts.playtest_chart(result, kind)
+    return charts.odds_chart(result, kind)

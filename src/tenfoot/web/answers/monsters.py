@@ -1,0 +1,72 @@
+"""Answers about creatures: how they were read, which there are to pick, and how strong they are."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tenfoot.bestiary.armour_class import Direction
+from tenfoot.bestiary.blocks import StatBlock
+from tenfoot.bestiary.reading import read_bestiary, read_bestiary_file
+from tenfoot.errors import FaultsError, TenfootError
+from tenfoot.language.layering import load_rules
+from tenfoot.program.rulebook import Setting
+from tenfoot.questions.creatures import plural, stock_blocks
+from tenfoot.questions.monsters import Monster, Monsters, monsters, stock_monsters
+from tenfoot.questions.ranking import rank
+from tenfoot.questions.typed import matching
+from tenfoot.report.figures import csv_text
+from tenfoot.report.monsters import account_of, stock_rows
+from tenfoot.report.ranking import ranking_csv, ranking_rows, ranking_small_print
+from tenfoot.web.pages import fragment
+from tenfoot.web.work import Answer, File
+from tenfoot.web.workers import Tell, telling
+
+
+def as_read(ac: Direction | None, data: bytes, name: str, tell: Tell) -> Answer:
+    found = monsters(read_bestiary(data, name, ac))
+    if not found.monsters:
+        raise FaultsError(*found.faults)
+    by_game: dict[str, list[Monster]] = {}
+    for monster in found.monsters:
+        by_game.setdefault(monster.book, []).append(monster)
+    files = [_csv(game, Monsters(tuple(own))) for game, own in by_game.items()]
+    return Answer(fragment("answers/monsters.html", found=found, account_of=account_of), files)
+
+
+def _csv(game: str, found: Monsters) -> File:
+    return File(f"CSV for {game}", f"{game} creatures.csv", partial(csv_text, stock_rows(found)))
+
+
+def stock(book: str, tell: Tell) -> Answer:
+    found = stock_monsters(book)
+    html = fragment("answers/stock.html", found=found, rows=stock_rows(found))
+    return Answer(html, [_csv(book, found)])
+
+
+def ranked(settings: Mapping[str, Any], tell: Tell) -> Answer:
+    found = rank(**settings, progress=telling(tell, "Fighting each monster"))
+    html = fragment(
+        "answers/ranking.html", found=found, rows=ranking_rows(found), said=ranking_small_print(found)
+    )
+    return Answer(html, [File("CSV", "ranking.csv", partial(ranking_csv, found))])
+
+
+def picker(books: Sequence[str], of_class: str, bestiaries: Mapping[str, Path]) -> str:
+    """Each book is loaded alone, since rivals may be ticked for a comparison."""
+    programs = [load_rules([book]) for book in books]
+    fields: dict[str, Setting] = {
+        name: field
+        for program in programs
+        for name, field in program.classes.get(of_class, {}).items()
+        if not name.startswith("_") and not field.type.has_records
+    }
+    groups: dict[str, Sequence[StatBlock]] = {}
+    if of_class == programs[0].creature_class:
+        for name, path in bestiaries.items():
+            with suppress(TenfootError):
+                blocks = read_bestiary_file(path).blocks
+                groups[name] = [b for b in blocks if any(matching(column, fields) for column in b.fields)]
+        groups[""] = list({b.name: b for program in programs for b in stock_blocks(program)}.values())
+    return fragment("answers/picker.html", of_class=of_class, groups=groups, fields=fields, plural=plural)

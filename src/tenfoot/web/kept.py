@@ -1,0 +1,105 @@
+"""The files that the page keeps in the user's folder. A request gives a name, and never a path."""
+
+import hashlib
+import re
+import time
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from fastapi import HTTPException
+
+from tenfoot.errors import TenfootError, suggest
+from tenfoot.files import read_bytes, user_folder, write_whole
+from tenfoot.language.shelf import SUFFIX
+from tenfoot.sheets import SHEET_SUFFIXES
+from tenfoot.tables.reading import TABLE_SUFFIXES
+from tenfoot.tables.records import name_key
+
+LONGEST_NAME = 60
+_NAME = re.compile(r"[^\W_][\w -]*")
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Folder:
+    """One kind of kept file."""
+
+    name: str
+    noun: str
+    suffixes: Collection[str]
+
+    @property
+    def path(self) -> Path:
+        return user_folder() / self.name
+
+    def files(self) -> dict[str, Path]:
+        found = sorted(self.path.glob("[!.]*"), key=lambda path: path.name.casefold())
+        return {path.stem: path for path in found if path.suffix.lower() in self.suffixes}
+
+    def holding(self, name: str) -> Path | None:
+        return next((path for stem, path in self.files().items() if name_key(stem) == name_key(name)), None)
+
+    def find(self, name: str) -> Path:
+        if path := self.files().get(name) or self.holding(name):
+            return path
+        hint = suggest(name, self.files())
+        raise HTTPException(404, f'You keep no {self.noun} called "{name[:LONGEST_NAME]}". {hint}'.strip())
+
+    def keep(self, name: str, suffix: str, data: bytes, replacing: str = "") -> Path:
+        """A file of that name is written over only if `replacing` is its fingerprint: if it has been seen."""
+        path, old = self.path / f"{checked_name(name)}{suffix}", self.holding(name)
+        if old and fingerprint(read_bytes(old)) not in (replacing, fingerprint(data)):
+            raise TakenError(self.noun, old)
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise TenfootError(f"Cannot write to {self.path}: {error.strerror}.") from None
+        write_whole(path, data)
+        if old and not old.samefile(path):
+            self.discard(old)
+        return path
+
+    def discard(self, path: Path) -> None:
+        """Move a file out of the way, to where it can still be found."""
+        target = user_folder() / "discarded" / f"{path.stem} {time.time_ns() // 10**6}{path.suffix}"
+        try:
+            target.parent.mkdir(exist_ok=True)
+            path.replace(target)
+        except OSError as error:
+            raise TenfootError(f"Cannot move {path}: {error.strerror}.") from None
+
+
+class TakenError(TenfootError):
+    def __init__(self, noun: str, path: Path) -> None:
+        super().__init__(
+            f'You already keep a different {noun} called "{path.stem}". Choose another name, or replace it.'
+        )
+        self.fingerprint = fingerprint(read_bytes(path))
+
+
+BOOKS = Folder("rules", "book", (SUFFIX,))
+TABLES = Folder("tables", "table file", TABLE_SUFFIXES)
+MONSTERS = Folder("monsters", "bestiary", (".txt", ".md", ".markdown", *SHEET_SUFFIXES))
+
+
+def fingerprint(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:20]
+
+
+def is_name(name: str) -> bool:
+    return bool(_NAME.fullmatch(name)) and len(name) <= LONGEST_NAME
+
+
+def checked_name(name: str) -> str:
+    """A name that is a plain file name on every system."""
+    if not name:
+        raise TenfootError("Give it a name first.")
+    if not is_name(name):
+        raise TenfootError(
+            f"A name has up to {LONGEST_NAME} letters, digits, spaces and hyphens, and starts with a letter "
+            "or a digit."
+        )
+    if _DEVICE.fullmatch(name):
+        raise TenfootError(f'Windows allows no file called "{name}". Choose another name.')
+    return name

@@ -1,0 +1,46 @@
+"""The dice page, and the charts that make any die from d6s."""
+
+from functools import partial
+
+from fastapi import APIRouter, Request, Response
+
+from tenfoot.errors import TenfootError
+from tenfoot.questions.dice import USUAL_SET, d6_chart, roll_from_d6s
+from tenfoot.report import sixes
+from tenfoot.web.answers import dice
+from tenfoot.web.pages import number_in, page, seed_in, text_in
+from tenfoot.web.work import Answer, AtDesk
+from tenfoot.web.workers import Task
+
+MOST_OVERLAID = 8
+MOST_TIMES = 100
+
+router = APIRouter(prefix="/dice")
+
+
+@router.get("")
+def show(request: Request, desk: AtDesk) -> Response:
+    query = request.query_params
+    texts = [text.strip() for text in query.getlist("dice") if text.strip()]
+
+    def task() -> Task[Answer]:
+        if len(texts) > MOST_OVERLAID:
+            raise TenfootError(f"At most {MOST_OVERLAID} expressions can be overlaid.")
+        return partial(dice.answer, texts, number_in(query, "times", 1, MOST_TIMES) or 1, seed_in(query))
+
+    work = desk.attempt(request, task) if texts else None
+    return page(
+        request, "dice.html", work.status if work else 200, work=work, texts=texts, most=MOST_OVERLAID
+    )
+
+
+@router.get("/sixes")
+def from_d6s(request: Request) -> Response:
+    die = text_in(request.query_params, "die").strip() or "d20"
+    shown = partial(page, request, "sixes.html", die=die, usual=USUAL_SET, sixes=sixes)
+    try:
+        chart = d6_chart(die)
+        (rolled,) = roll_from_d6s([chart], 1, seed_in(request.query_params))
+    except TenfootError as error:
+        return shown(400, error=error)
+    return shown(error=None, chart=chart, rolled=rolled)

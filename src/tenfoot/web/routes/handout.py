@@ -1,0 +1,48 @@
+"""The page that makes a handout of any set of rules, tables and stat blocks."""
+
+from functools import partial
+
+from fastapi import APIRouter, Request, Response
+
+from tenfoot.questions.dice import USUAL_SET, d6_chart
+from tenfoot.questions.tables import table_names
+from tenfoot.report.handout import PAPERS
+from tenfoot.web.answers import handout
+from tenfoot.web.asking import bestiaries_in
+from tenfoot.web.books import Ticked, games
+from tenfoot.web.kept import MONSTERS
+from tenfoot.web.pages import page, seed_in, text_in, texts_in
+from tenfoot.web.routes.tables import named_table
+from tenfoot.web.work import Answer, AtDesk
+from tenfoot.web.workers import Task
+
+router = APIRouter()
+
+
+@router.get("/print")
+def show(request: Request, desk: AtDesk) -> Response:
+    query = request.query_params
+    ticked = Ticked(query)
+
+    def task() -> Task[Answer]:
+        only = text_in(query, "rule").strip().replace(" ", "_")
+        parts = {
+            "books": [(book, only) if only else book for book in ticked.books],
+            "tables": [named_table(name) for name in texts_in(query, "table")],
+            "roll": [named_table(name) for name in texts_in(query, "roll")],
+            "rulings": ticked.named_rulings(),
+            "questions": [line for line in text_in(query, "dice").splitlines() if line.strip()],
+            "title": text_in(query, "title").strip(),
+            "credits": [line for line in text_in(query, "credits").splitlines() if line.strip()],
+            "d6_charts": [d6_chart(die) for die in USUAL_SET if "sixes" in query],
+            "examples": "no_examples" not in query,
+            "seed": seed_in(query),
+        }
+        paper = next((each for each in PAPERS if each == query.get("paper")), PAPERS[0])
+        return partial(handout.made, parts, bestiaries_in(query), paper, "sheet" in query)
+
+    work = desk.attempt(request, task) if "make" in query else None
+    context = {"games": games(), "tables": table_names(), "bestiaries": MONSTERS.files()}
+    return page(
+        request, "print.html", work.status if work else 200, work=work, form=query, ticked=ticked, **context
+    )

@@ -1,0 +1,100 @@
+"""Stat blocks: bring them, see how they were read, pick from them, and rank them."""
+
+from functools import partial
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+
+from tenfoot.bestiary.armour_class import Direction
+from tenfoot.files import read_bytes
+from tenfoot.language.layering import load_rules
+from tenfoot.questions.monsters import USUAL_BOOK
+from tenfoot.web.answers import monsters
+from tenfoot.web.books import Ticked, games, house_rules_over, shelved
+from tenfoot.web.bringing import Brought, bring
+from tenfoot.web.kept import MONSTERS
+from tenfoot.web.pages import Posted, page, seed_in, text_in
+from tenfoot.web.work import Answer, AtDesk
+from tenfoot.web.workers import Task
+
+_DIRECTIONS: dict[str, Direction] = {"ascending": "ascending", "descending": "descending"}
+
+router = APIRouter(prefix="/monsters")
+
+
+@router.get("")
+def show_all(request: Request) -> Response:
+    stocked = [
+        book for books in games().values() for book in books if book.path.with_suffix(".csv").is_file()
+    ]
+    return page(request, "monsters.html", stocked=stocked, own=MONSTERS.files(), folder=MONSTERS.path)
+
+
+@router.get("/new")
+def ask_for_some(request: Request) -> Response:
+    return page(request, "bring_monsters.html", brought=Brought(), work=None, taken="", form={})
+
+
+@router.post("/new")
+def take_some(request: Request, desk: AtDesk, form: Posted) -> Response:
+    ac = _DIRECTIONS.get(text_in(form, "ac"))
+    # The file's name carries the choice, so that the command line and campaigns read it the same way.
+    return bring(request, desk, form, MONSTERS, partial(monsters.as_read, ac), f" {ac} AC" if ac else "")
+
+
+@router.get("/kept/{name}")
+def show_kept(request: Request, desk: AtDesk, name: str) -> Response:
+    path = MONSTERS.find(name)
+    work = desk.attempt(request, lambda: partial(monsters.as_read, None, read_bytes(path), path.name))
+    return page(request, "bestiary.html", work.status, work=work, name=path.stem, book=None)
+
+
+@router.post("/kept/{name}/discard")
+def discard(name: str) -> Response:
+    MONSTERS.discard(MONSTERS.find(name))
+    return RedirectResponse("/monsters", 303)
+
+
+@router.get("/stock/{book}")
+def show_stock(request: Request, desk: AtDesk, book: str) -> Response:
+    top = load_rules([shelved(book)]).books[-1]
+    work = desk.start(request, partial(monsters.stock, top.name))
+    return page(request, "bestiary.html", work.status, work=work, name=top.title or top.name, book=top.name)
+
+
+@router.get("/rank")
+def rank(request: Request, desk: AtDesk) -> Response:
+    query = request.query_params
+    book, ticked = shelved(text_in(query, "book") or USUAL_BOOK), Ticked(query)
+    bestiary = text_in(query, "monsters")
+
+    def task() -> Task[Answer]:
+        settings = {
+            "file": MONSTERS.find(bestiary) if bestiary else None,
+            "book": book,
+            "books": ticked.books,
+            "rulings": ticked.named_rulings([book]),
+            "yardstick": text_in(query, "yardstick").strip() or None,
+            "seed": seed_in(query),
+        }
+        return partial(monsters.ranked, settings)
+
+    work = desk.attempt(request, task)
+    return page(
+        request,
+        "rank.html",
+        work.status,
+        work=work,
+        form=query,
+        program=load_rules([book]),
+        games=games(),
+        ticked=ticked,
+        house_rules=house_rules_over(book),
+        bestiaries=MONSTERS.files(),
+    )
+
+
+@router.get("/picker")
+def picker(request: Request, desk: AtDesk, book: str, kind: str) -> Response:
+    books = [shelved(book), *Ticked(request.query_params).books]
+    return HTMLResponse(desk.call(partial(monsters.picker, books, kind, MONSTERS.files())))

@@ -1,0 +1,91 @@
+"""The shelf, each book's page, and the bench on which one rule is asked about."""
+
+from contextlib import suppress
+from functools import partial
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from starlette.datastructures import QueryParams
+
+from tenfoot.errors import TenfootError
+from tenfoot.language.layering import load_rules
+from tenfoot.program.instructions import RulingValue, expressions_in
+from tenfoot.program.pruning import called_from
+from tenfoot.program.rulebook import Program, Rule
+from tenfoot.questions.books import contents_of, shelf
+from tenfoot.questions.question import find_rule
+from tenfoot.web.answers import rules
+from tenfoot.web.asking import ARGUMENT, address_of, asked_in, example_for, fields_for, ways_to_ask
+from tenfoot.web.books import Ticked, games, house_rules_over, shelved
+from tenfoot.web.kept import BOOKS, MONSTERS
+from tenfoot.web.pages import address, page
+from tenfoot.web.work import AtDesk
+
+router = APIRouter(prefix="/rules")
+
+
+@router.get("")
+def show_shelf(request: Request) -> Response:
+    faulty = [name for name, book in shelf().items() if isinstance(book, TenfootError)]
+    by_game = games()
+    books = (book for books in by_game.values() for book in books)
+    openings = {book.name: contents_of(book.path).prose.partition("\n\n")[0] for book in books}
+    return page(request, "shelf.html", games=by_game, openings=openings, faulty=faulty, own=BOOKS.files())
+
+
+@router.get("/{book}")
+def show_book(request: Request, book: str) -> Response:
+    contents, tries = contents_of(book := shelved(book)), {}
+    for question in contents.examples:
+        with suppress(TenfootError):
+            tries[address_of(question)] = question
+    return page(request, "book.html", contents=contents, tries=tries, is_own=book in BOOKS.files())
+
+
+@router.get("/{book}/{name}")
+def show_rule(request: Request, desk: AtDesk, book: str, name: str) -> Response:
+    program, query = load_rules([book := shelved(book)]), request.query_params
+    try:
+        rule = find_rule(program, name, book)
+    except TenfootError as error:
+        raise HTTPException(404, str(error)) from None
+    if not any(key.startswith(ARGUMENT) for key in query) and (example := example_for(book, rule.name)):
+        query = QueryParams(f"{urlencode(fields_for(example), doseq=True)}&{query}")
+    ticked = Ticked(query)
+    work = desk.attempt(request, lambda: partial(rules.answer, asked_in(query, book, rule)))
+    return page(
+        request,
+        "rule.html",
+        work.status,
+        work=work,
+        form=query,
+        program=program,
+        rule=rule,
+        ticked=ticked,
+        readings=_readings(book, rule.name, ticked),
+        met=_rulings_met(program, rule),
+        house_rules=house_rules_over(book),
+        bestiaries=MONSTERS.files(),
+        ways=ways_to_ask(rule),
+        to_print=address("/print", **{"with": [book, *ticked.books]}, **ticked.ruling_fields([book])),
+    )
+
+
+def _readings(book: str, rule: str, ticked: Ticked) -> dict[str, str]:
+    """The rule's prose under the form's rulings, in each book that has a version of it."""
+    typed = ticked.named_rulings([book])
+    readings: dict[str, str] = {}
+    for each in (each for name in (book, *ticked.books) for each in load_rules([name]).books):
+        known = load_rules([each.path]).rulings
+        try:
+            contents = contents_of(each.path, {name: text for name, text in typed.items() if name in known})
+        except TenfootError:
+            contents = contents_of(each.path)  # a range, or a slip that the answer will name
+        if prose := next((entry.prose for entry in contents.entries if entry.rule.name == rule), ""):
+            readings[each.title or each.name] = prose
+    return readings
+
+
+def _rulings_met(program: Program, rule: Rule) -> set[str]:
+    used = called_from(rule.key, program.rules).values()
+    return {part.name for each in used for part in expressions_in(each.body) if isinstance(part, RulingValue)}

@@ -1,0 +1,103 @@
+"""Random tables: bring them, roll them, see their odds, and rate their results."""
+
+from functools import partial
+from typing import Any
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.responses import RedirectResponse
+
+from tenfoot.errors import suggest
+from tenfoot.questions import ratings
+from tenfoot.questions.tables import LARGEST_MODIFIER, table_names
+from tenfoot.report.figures import csv_text
+from tenfoot.tables.records import name_key
+from tenfoot.web.answers import tables
+from tenfoot.web.bringing import Brought, bring
+from tenfoot.web.kept import TABLES
+from tenfoot.web.pages import Form, Posted, address, download, number_in, page, seed_in, text_in, texts_in
+from tenfoot.web.work import Answer, AtDesk
+from tenfoot.web.workers import Task
+
+MOST_TIMES = 1000
+
+router = APIRouter(prefix="/tables")
+
+
+def named_table(name: str) -> str:
+    names = table_names()
+    if found := next((each for each in names if name_key(each) == name_key(name)), None):
+        return found
+    raise HTTPException(404, f'There is no table file called "{name[:80]}". {suggest(name, names)}'.strip())
+
+
+def _choice(query: Form) -> dict[str, Any]:
+    column = text_in(query, "column")
+    return {
+        "pick": text_in(query, "table") or None,
+        "column": column if column not in ("", "each") else None,
+        "separately": column == "each",
+        "modifier": number_in(query, "modifier", -LARGEST_MODIFIER, LARGEST_MODIFIER) or 0,
+    }
+
+
+@router.get("")
+def show_all(request: Request) -> Response:
+    return page(request, "tables.html", names=table_names(), own=TABLES.files(), folder=TABLES.path)
+
+
+@router.get("/new")
+def ask_for_one(request: Request) -> Response:
+    return page(request, "bring_tables.html", brought=Brought(), work=None, taken="")
+
+
+@router.post("/new")
+def take_one(request: Request, desk: AtDesk, form: Posted) -> Response:
+    return bring(request, desk, form, TABLES, tables.as_read)
+
+
+@router.get("/kept/{name}")
+def show(request: Request, desk: AtDesk, name: str) -> Response:
+    name, query = named_table(name), request.query_params
+
+    def task() -> Task[Answer]:
+        if query.get("how") == "read":
+            return partial(tables.kept_as_read, name)
+        if query.get("how") == "odds":
+            return partial(tables.odds, name, _choice(query))
+        dice = text_in(query, "dice").strip() or None
+        times = number_in(query, "times", 1, MOST_TIMES) or 1
+        rolling = {"times": times, "unique": "unique" in query, "dice": dice}
+        return partial(
+            tables.rolled, name, _choice(query), rolling | {"seed": None if dice else seed_in(query)}
+        )
+
+    headings, work = desk.call(partial(tables.headings, name)), desk.attempt(request, task)
+    context = {"name": name, "headings": headings, "form": query, "is_own": name in TABLES.files()}
+    return page(request, "table.html", work.status, work=work, **context)
+
+
+@router.post("/kept/{name}/discard")
+def discard(name: str) -> Response:
+    TABLES.discard(TABLES.find(name))
+    return RedirectResponse("/tables", 303)
+
+
+@router.get("/kept/{name}/rate")
+def ask_for_a_verdict(request: Request, desk: AtDesk, name: str) -> Response:
+    name = named_table(name)
+    sitting = desk.call(partial(tables.sitting, name, _choice(request.query_params)))
+    if "csv" in request.query_params:
+        rows = ((each.result, "clunker" if each.clunker else "keep") for each in sitting.verdicts)
+        return download(csv_text([("result", "verdict"), *rows]), "ratings.csv")
+    return page(request, "rate.html", name=name, sitting=sitting, summary=ratings.summarise(sitting.verdicts))
+
+
+@router.post("/kept/{name}/rate")
+def take_a_verdict(request: Request, name: str, form: Posted) -> Response:
+    subject, result = text_in(form, "subject"), text_in(form, "result")
+    if "undo" in form:
+        ratings.forget_verdict(subject, text_in(form, "undo"))
+    elif subject and form.get("verdict") in ("keep", "clunker"):
+        parts = tuple(texts_in(form, "part"))
+        ratings.save_verdict(subject, ratings.Verdict(result, parts, form["verdict"] == "clunker"))
+    return RedirectResponse(f"{address('/tables/kept', named_table(name))}/rate?{request.url.query}", 303)

@@ -1,0 +1,162 @@
+// A form marked data-follow asks again whenever it changes, and each region marked data-live follows.
+// Work that is not over at once shows its progress until it is. Every form also works without this script.
+
+const PAUSE_MS = 280;
+const NO_ANSWER = "Tenfoot did not answer. Check that it is still running. What you typed is still here.";
+const tab = Math.random().toString(36).slice(2);
+const turnShown = new Map();
+let turn = 0;
+let pause;
+
+document.addEventListener("input", ({ target }) => {
+  const form = target.form;
+  if (!form?.matches("[data-follow]") || !target.name) return;
+  target.closest(".ruling")?.classList.toggle("changed", hasChangedRuling(target.closest(".ruling")));
+  if (target.dataset.resets) form.elements[target.dataset.resets].value = "";
+  offerAnother(target);
+  if (form.dataset.follow === "when sent") return answerIn(form).classList.add("stale");
+  clearTimeout(pause);
+  answerIn(form).classList.add("stale");
+  pause = setTimeout(() => ask(form), target.matches("select, [type=checkbox], [type=radio]") ? 0 : PAUSE_MS);
+});
+
+document.addEventListener("submit", (event) => {
+  const { target: form, submitter } = event;
+  if (submitter?.matches("[data-cancel]")) {
+    event.preventDefault();
+    submitter.disabled = true;
+    return fetch(submitter.formAction, { method: "POST" });
+  }
+  if (!form.matches("[data-follow]") || submitter?.matches("[data-download]")) return;
+  event.preventDefault();
+  if (submitter?.matches("[data-story]")) return narrate(form, submitter);
+  clearTimeout(pause);
+  ask(form, submitter);
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (target.matches("dialog, [data-close]")) target.closest("dialog").close();
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || !/^\w$/.test(event.key)) return;
+  document.querySelector(`[data-key="${event.key.toLowerCase()}"]`)?.click();
+});
+
+document.addEventListener("change", ({ target }) => target.closest(".tabs") && showView(target));
+
+document.querySelectorAll("[data-work]").forEach(watch);
+
+function answerIn(form) {
+  return form.querySelector("#answer");
+}
+
+function hasChangedRuling(ruling) {
+  const control = ruling.querySelector("[data-usual]");
+  return ![control.dataset.usual, ""].includes(control.value.trim());
+}
+
+function offerAnother(box) {
+  const boxes = box.closest("[data-repeat]");
+  if (!boxes?.lastElementChild.value || boxes.children.length >= boxes.dataset.repeat) return;
+  boxes.append(Object.assign(box.cloneNode(), { value: "", placeholder: "Another, to compare", autofocus: false }));
+}
+
+async function send(form, submitter, as) {
+  const fields = new URLSearchParams(new FormData(form, submitter));
+  const headers = { "Tenfoot-Tab": as };
+  const address = new URL(form.getAttribute("action") ?? location.href, location);
+  if (form.method === "post") return fetched(address, { method: "POST", body: fields, headers });
+  // A short address is easier to share.
+  for (const control of form.elements) {
+    const isSent = control.checked || !control.matches("[type=radio]");
+    if (isSent && control.value === control.dataset.usual) fields.delete(control.name);
+  }
+  address.search = fields;
+  return fetched(address, { headers });
+}
+
+async function fetched(address, options) {
+  try {
+    const response = await fetch(address, options);
+    return { response, page: new DOMParser().parseFromString(await response.text(), "text/html") };
+  } catch {
+    return { page: new DOMParser().parseFromString(NO_ANSWER, "text/html") };
+  }
+}
+
+async function ask(form, submitter) {
+  const mine = ++turn;
+  const answer = answerIn(form);
+  if (!answer.matches("[data-on-request]") || submitter?.value === "try") answer.classList.add("stale");
+  const { response, page } = await send(form, submitter, tab);
+  const regions = [...page.querySelectorAll("[data-live]")];
+  if (!regions.length) return mine === turn && answerIn(form).replaceChildren(refusalIn(page, answerIn(form)));
+  for (const fresh of regions) {
+    if (mine < turnShown.get(fresh.id)) continue;
+    turnShown.set(fresh.id, mine);
+    if (fresh.id === "answer" && mine < turn && form.method === "get") fresh.classList.add("stale");
+    swap(document.getElementById(fresh.id), fresh);
+  }
+  if (mine === turn) document.title = page.title;
+  if (response.redirected || (mine === turn && form.method === "get")) history.replaceState(null, "", response.url);
+  if (submitter && !submitter.closest("[data-live]") && submitter.value !== "save") reveal(answerIn(form));
+  form.dispatchEvent(new Event("followed"));
+}
+
+function refusalIn(page, place) {
+  place.classList.remove("stale");
+  const alert = Object.assign(document.createElement("p"), { className: "message error", role: "alert" });
+  alert.textContent = (page.querySelector("[role=alert]") ?? page.body).textContent.trim();
+  return alert;
+}
+
+// The reader keeps what they had open, chosen and focused. A box that they are typing in is left alone.
+function swap(old, fresh) {
+  const focused = old.contains(document.activeElement) ? document.activeElement : null;
+  if (focused?.matches("select, input:not([type=radio])")) return;
+  const opened = [...old.querySelectorAll("details[id][open]")].map((details) => details.id);
+  const chosen = old.querySelector(".tabs :checked")?.parentElement.textContent;
+  old.replaceWith(fresh);
+  for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
+  for (const label of fresh.querySelectorAll(".tabs label")) if (label.textContent === chosen) showView(label.control);
+  if (focused?.id) document.getElementById(focused.id)?.focus({ preventScroll: true });
+  fresh.querySelectorAll("[data-work]").forEach(watch);
+}
+
+function reveal(answer) {
+  if (answer.getBoundingClientRect().top > innerHeight - 120) answer.scrollIntoView({ block: "start", behavior: "smooth" });
+}
+
+function showView(radio) {
+  radio.checked = true;
+  const chosen = [...radio.closest(".tabs").querySelectorAll("input")].indexOf(radio);
+  radio.closest(".views").querySelectorAll(".view").forEach((view, n) => view.toggleAttribute("data-later", n !== chosen));
+}
+
+// Asking after work keeps it alive, and the server holds each reply back a moment.
+async function watch(work) {
+  while (work.isConnected) {
+    const { page } = await fetched(work.dataset.work);
+    const fresh = page.querySelector(".work") ?? refusalIn(page, work);
+    if (!work.isConnected) return;
+    if (!fresh.dataset.work) return swap(work, fresh);
+    for (const part of ["p", "progress"]) work.querySelector(part).replaceWith(fresh.querySelector(part));
+  }
+}
+
+async function narrate(form, submitter) {
+  const dialog = document.getElementById("story");
+  const body = dialog.querySelector(".dialog-body");
+  const asking = send(form, submitter, `${tab}-story`);
+  if (!dialog.open) {
+    body.replaceChildren(Object.assign(document.createElement("p"), { className: "muted", textContent: "Looking for one…" }));
+    dialog.addEventListener("close", () => body.replaceChildren(), { once: true });
+    dialog.showModal();
+  }
+  const { page } = await asking;
+  if (!dialog.open) return;
+  body.replaceChildren(page.querySelector("#answer .work") ?? refusalIn(page, body));
+  body.querySelectorAll("[data-work]").forEach(watch);
+  body.querySelector("[data-story]")?.focus({ preventScroll: true });
+}

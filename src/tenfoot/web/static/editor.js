@@ -1,0 +1,103 @@
+// The rule editor: a plain textarea over a mirror of its text, which has the colours, line numbers and mistakes.
+
+const INDENT = "    ";
+const KINDS = {
+  docstring: /"""[\s\S]*?(?:"""|$)/,
+  note: /#.*/,
+  words: /f?"(?:[^"\\\n]|\\.)*"?|f?'(?:[^'\\\n]|\\.)*'?/,
+  dice: /\b\d*d\d+\w*/,
+  keyword: /@\w+|\b(?:def|class|if|elif|else|for|while|in|is|and|or|not|return|break|continue|pass|lambda|True|False|None)\b/,
+};
+const TOKEN = new RegExp(Object.entries(KINDS).map(([kind, { source }]) => `(?<${kind}>${source})`).join("|"), "g");
+
+const text = document.getElementById("text");
+const mirror = document.querySelector(".mirror");
+let safe = text.value;
+let leaving = false;
+
+text.parentElement.classList.add("mirrored");
+text.addEventListener("input", draw);
+text.form.addEventListener("followed", () => {
+  if (document.querySelector("[data-saved]")) safe = text.value;
+  markFaults();
+});
+addEventListener("beforeunload", (event) => text.value !== safe && !leaving && event.preventDefault());
+draw();
+
+text.form.addEventListener("submit", ({ submitter }) => {
+  leaving = submitter?.matches("[data-download]");
+  setTimeout(() => (leaving = false), 1000);
+});
+
+let escaped = false;
+text.addEventListener("keydown", (event) => {
+  const { key, ctrlKey, metaKey, shiftKey, isComposing } = event;
+  if (key === "Tab" && !escaped) indent(event, shiftKey);
+  if (key === "Enter" && !ctrlKey && !metaKey && !isComposing) carryIndent(event);
+  if (key !== "Shift") escaped = key === "Escape";
+});
+
+document.addEventListener("keydown", (event) => {
+  const button = (event.ctrlKey || event.metaKey) && { Enter: "try", s: "save" }[event.key];
+  if (!button) return;
+  event.preventDefault();
+  document.getElementById(button).click();
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (!target.dataset.line) return;
+  const before = text.value.split("\n").slice(0, target.dataset.line - 1);
+  const at = before.join("").length + before.length + Number(target.dataset.column) - 1;
+  text.focus({ preventScroll: true });
+  text.setSelectionRange(at, at);
+  mirror.children[target.dataset.line - 1]?.scrollIntoView({ block: "center" });
+});
+
+function draw() {
+  const lines = [document.createElement("div")];
+  const add = (piece, kind) =>
+    piece.split("\n").forEach((part, n) => {
+      if (n) lines.push(document.createElement("div"));
+      lines.at(-1).append(kind ? Object.assign(document.createElement("span"), { className: kind, textContent: part }) : part);
+    });
+  let done = 0;
+  for (const match of text.value.matchAll(TOKEN)) {
+    add(text.value.slice(done, match.index));
+    add(match[0], Object.keys(KINDS).find((kind) => match.groups[kind]));
+    done = match.index + match[0].length;
+  }
+  add(text.value.slice(done));
+  mirror.replaceChildren(...lines);
+  markFaults();
+}
+
+function markFaults() {
+  const guilty = [...document.querySelectorAll("#faults [data-line]")].map((button) => Number(button.dataset.line));
+  [...mirror.children].forEach((line, n) => line.classList.toggle("guilty", guilty.includes(n + 1)));
+}
+
+// Unlike setting the value, this keeps the browser's own undo.
+function type(event, inserted) {
+  event.preventDefault();
+  document.execCommand("insertText", false, inserted);
+}
+
+function lineStart() {
+  return text.value.slice(0, text.selectionStart).lastIndexOf("\n") + 1;
+}
+
+function carryIndent(event) {
+  const line = text.value.slice(lineStart(), text.selectionStart);
+  type(event, `\n${line.match(/^ */)[0]}${/^[^#"]*:\s*$/.test(line) ? INDENT : ""}`);
+}
+
+function indent(event, outward) {
+  if (!outward && text.selectionStart === text.selectionEnd) return type(event, INDENT);
+  const start = lineStart();
+  const end = `${text.value}\n`.indexOf("\n", Math.max(text.selectionStart, text.selectionEnd - 1));
+  const lines = text.value.slice(start, end);
+  const moved = outward ? lines.replace(/^ {1,4}/gm, "") : lines.replace(/^(?=.)/gm, INDENT);
+  text.setSelectionRange(start, end);
+  type(event, moved);
+  text.setSelectionRange(start, start + moved.length);
+}

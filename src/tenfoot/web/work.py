@@ -1,0 +1,161 @@
+"""Work that a page shows: at once if it is quick, and otherwise as progress that can be cancelled.
+
+A page keeps its work alive by asking after it. Work that nobody has asked after for a while is cancelled.
+"""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, NamedTuple, TypeVar
+
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
+
+from tenfoot.errors import TenfootError
+from tenfoot.web.pages import download, page
+from tenfoot.web.workers import MOST_AT_ONCE, CancelledError, Progress, Task, Workers
+
+# In seconds.
+_PAGE_WAITS = 0.6
+_POLL_WAITS = 0.3
+_UNWATCHED = 20
+_WORTH_FINISHING = 1
+
+_MOST_KEPT = 100
+_MOST_UNDER_WAY = 4 * MOST_AT_ONCE
+
+_Result = TypeVar("_Result")
+
+router = APIRouter()
+
+
+class File(NamedTuple):
+    """Something to download. It is made only when asked for."""
+
+    label: str
+    name: str
+    make: Callable[[], str | bytes]
+
+
+@dataclass(frozen=True)
+class Answer:
+    html: str
+    files: Sequence[File] = ()
+
+
+@dataclass
+class Work:
+    tab: str | None
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    progress: Progress = field(default_factory=lambda: Progress("Working it out"))
+    started: float = field(default_factory=time.monotonic)
+    watched: float = field(default_factory=time.monotonic)
+    cancel_at: float = float("inf")
+    answer: Answer | None = None
+    refusal: TenfootError | None = None
+    over: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def cancelled(self) -> bool:
+        return isinstance(self.refusal, CancelledError)
+
+    @property
+    def status(self) -> int:
+        return 400 if self.refusal and not self.cancelled else 200
+
+    @property
+    def seconds(self) -> int:
+        return round(time.monotonic() - self.started)
+
+    def wanted(self) -> bool:
+        return time.monotonic() < min(self.cancel_at, self.watched + _UNWATCHED)
+
+    def after(self, seconds: float) -> "Work":
+        """How it stands at its end, or after so long. A copy, so that it holds still while it is shown."""
+        self.watched = time.monotonic()
+        self.over.wait(seconds)
+        return Work(**vars(self))
+
+
+class Desk:
+    """The server's workers, and the work that they were given lately."""
+
+    def __init__(self) -> None:
+        self.workers = Workers()
+        self._kept: dict[str, Work] = {}
+        self._lock = threading.Lock()
+
+    def call(self, function: Callable[[], _Result]) -> _Result:
+        return self.workers.call(function)
+
+    def start(self, request: Request, task: Task[Answer]) -> Work:
+        """New work takes the place of any that the same tab is still waiting for."""
+        work = Work(request.headers.get("tenfoot-tab"))
+        with self._lock:
+            under_way = [each for each in self._kept.values() if not each.over.is_set()]
+            if len(under_way) >= _MOST_UNDER_WAY:
+                raise HTTPException(429, "Too many questions are under way. Wait for some, or cancel them.")
+            for each in under_way:
+                if work.tab and each.tab == work.tab:
+                    # A new worker takes about as long to warm up.
+                    each.cancel_at = min(each.cancel_at, each.started + _WORTH_FINISHING)
+            for each in list(self._kept.values())[:-_MOST_KEPT]:
+                if each.over.is_set():
+                    del self._kept[each.id]
+            self._kept[work.id] = work
+        threading.Thread(target=self._see_through, args=(work, task), daemon=True).start()
+        return work.after(_PAGE_WAITS)
+
+    def attempt(self, request: Request, prepare: Callable[[], Task[Answer]]) -> Work:
+        """As `start`, but a form that cannot be read becomes refused work, shown in the same place."""
+        try:
+            return self.start(request, prepare())
+        except TenfootError as error:
+            return Work(None, refusal=error)
+
+    def find(self, work_id: str) -> Work:
+        if work := self._kept.get(work_id):
+            return work
+        raise HTTPException(404, "That answer is no longer kept. Ask the question again.")
+
+    def _see_through(self, work: Work, task: Task[Answer]) -> None:
+        def tell(progress: Progress) -> None:
+            work.progress = progress
+
+        try:
+            work.answer = self.workers.run(task, tell, work.wanted)
+        except TenfootError as error:
+            work.refusal = error.with_traceback(None)
+        finally:
+            work.over.set()
+
+
+def _desk(request: Request) -> Desk:
+    desk: Desk = request.app.state.desk
+    return desk
+
+
+AtDesk = Annotated[Desk, Depends(_desk)]
+
+
+@router.get("/work/{work_id}")
+def show(request: Request, desk: AtDesk, work_id: str) -> Response:
+    work = desk.find(work_id).after(_POLL_WAITS)
+    return page(request, "work.html", work.status, work=work)
+
+
+@router.post("/work/{work_id}/cancel")
+def cancel(request: Request, desk: AtDesk, work_id: str) -> Response:
+    work = desk.find(work_id)
+    work.cancel_at = 0
+    return page(request, "work.html", work=work.after(_WORTH_FINISHING))
+
+
+@router.get("/work/{work_id}/{name}")
+def file(desk: AtDesk, work_id: str, name: str) -> Response:
+    answer = desk.find(work_id).answer
+    for each in answer.files if answer else ():
+        if each.name == name:
+            return download(desk.call(each.make), name)
+    raise HTTPException(404)

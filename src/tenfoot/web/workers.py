@@ -1,0 +1,191 @@
+"""Processes that do the server's reckoning.
+
+FLINT holds the GIL and aborts when memory runs out, so no question is worked out in the server itself.
+Workers are kept warm between tasks, and a task is cancelled by killing its worker.
+"""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from functools import partial
+from multiprocessing.connection import Connection
+from typing import Any, NamedTuple, TypeVar
+
+from tenfoot.errors import TenfootError
+from tenfoot.files import user_folder
+
+MOST_AT_ONCE = 6
+LONGEST_TASK_MINUTES = 10
+_MOST_IDLE = 3
+_GLANCE = 0.05
+
+_Result = TypeVar("_Result")
+
+
+class Progress(NamedTuple):
+    doing: str
+    done: float = 0
+    planned: float = 0
+
+
+Tell = Callable[[Progress], None]
+Task = Callable[[Tell], _Result]
+"""It is sent to another process, so it is a module's function or a `partial` of one."""
+
+
+def _unheard(progress: Progress) -> None:
+    """For work whose progress nobody is shown."""
+
+
+def telling(tell: Tell, doing: str) -> Callable[[float, float], None]:
+    """What a question reports its progress to."""
+    return lambda done, planned: tell(Progress(doing, done, planned))
+
+
+class CancelledError(TenfootError):
+    """The task was stopped before its end."""
+
+
+class _Worker:
+    def __init__(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.pipe, theirs = context.Pipe()
+        self.process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        self.process.start()
+        theirs.close()
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+
+
+class Workers:
+    def __init__(self) -> None:
+        self._idle: list[_Worker] = []
+        self._lock = threading.Lock()
+        self._room = threading.Semaphore(MOST_AT_ONCE)
+        self._closed = False
+
+    def warm(self) -> None:
+        """See that a worker stands ready."""
+        with self._lock:
+            if not self._idle and not self._closed:
+                self._idle.append(_Worker())
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            while self._idle:
+                self._idle.pop().kill()
+
+    def call(self, function: Callable[[], _Result]) -> _Result:
+        return self.run(partial(_silently, function))
+
+    def run(
+        self, task: Task[_Result], tell: Tell = _unheard, wanted: Callable[[], bool] = lambda: True
+    ) -> _Result:
+        """Wait for a task's result, or raise its refusal. It is cancelled once it is no longer `wanted`."""
+        deadline = time.monotonic() + LONGEST_TASK_MINUTES * 60
+
+        def check() -> None:
+            if self._closed or not wanted():
+                raise CancelledError("Cancelled.")
+            if time.monotonic() > deadline:
+                raise TenfootError(
+                    f"That was stopped after {LONGEST_TASK_MINUTES} minutes, which is the page's limit. "
+                    "The command line has none."
+                )
+
+        while not self._room.acquire(timeout=_GLANCE):
+            tell(Progress("Waiting for other questions to finish"))
+            check()
+        try:
+            kind, value = self._on_a_worker(task, tell, check)
+        finally:
+            self._room.release()
+        if kind == "refusal":
+            raise value
+        result: _Result = value
+        return result
+
+    def _on_a_worker(self, task: Task[Any], tell: Tell, check: Callable[[], None]) -> tuple[str, Any]:
+        worker = self._take()
+        try:
+            worker.pipe.send((str(user_folder()), task))
+            while True:
+                check()
+                if worker.pipe.poll(_GLANCE):
+                    kind, value = worker.pipe.recv()
+                    if kind != "progress":
+                        break
+                    tell(value)
+        except BaseException as error:
+            worker.kill()
+            if isinstance(error, EOFError | OSError):
+                raise TenfootError("That work broke off, most likely for lack of memory.") from None
+            raise
+        self._put_back(worker)
+        return kind, value
+
+    def _take(self) -> _Worker:
+        """The worker used last, whose caches are warmest. Another is readied for the next question."""
+        with self._lock:
+            self._idle = [worker for worker in self._idle if worker.process.is_alive()]
+            worker = self._idle.pop() if self._idle else _Worker()
+        self.warm()
+        return worker
+
+    def _put_back(self, worker: _Worker) -> None:
+        with self._lock:
+            self._idle.append(worker)
+            while len(self._idle) > (0 if self._closed else _MOST_IDLE):
+                self._idle.pop(0).kill()
+
+
+def _silently(function: Callable[[], _Result], tell: Tell) -> _Result:
+    return function()
+
+
+def _serve(pipe: Connection) -> None:
+    # Ctrl-C reaches every process in the terminal, and is the server's to answer.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    _warm_up()
+    try:
+        while True:
+            os.environ["TENFOOT_HOME"], task = pipe.recv()
+            pipe.send(_attempt(task, lambda progress: pipe.send(("progress", progress))))
+    except (EOFError, OSError):
+        return
+
+
+def _attempt(task: Task[Any], tell: Tell) -> tuple[str, Any]:
+    try:
+        return "result", task(tell)
+    except TenfootError as error:
+        return "refusal", error
+    except Exception:
+        traceback.print_exc()
+        return "refusal", TenfootError("That met a fault in Tenfoot itself. Its terminal has the details.")
+
+
+def _end_with_the_server() -> None:
+    if server := multiprocessing.parent_process():
+        server.join()
+        os._exit(1)
+
+
+def _warm_up() -> None:
+    """Load the engines and check the usual book while nobody is waiting."""
+    from tenfoot.questions.question import Question
+    from tenfoot.web.answers import dice, rules
+    from tenfoot.web.asking import Asked
+
+    dice.answer(("2d6",), 1, 0, _unheard)
+    attack = Question("bx", "attack", ("orc", "orc"))
+    rules.answer(Asked(attack, how="playtest", runs=1), _unheard)
