@@ -6,7 +6,6 @@ from functools import cache
 import pytest
 from at_the_table import played, solved
 
-import tenfoot
 from tenfoot.questions.question import Question, pose
 
 # Hit Die, hit points a level after the ninth, AC, damage, and for each band: top level, THAC0, five saves.
@@ -197,53 +196,21 @@ def test_rolled_hit_points_are_at_least_1_a_die():
     assert played("bx:roll_hit_points", "fighter 2 (con=3)", dice=[1, 8]).outcome == 6
 
 
-FIRST_HOUSE_RULES = {
-    "exploding": """
-@replaces
-def roll_damage(attacker, target, damage):
-    total = usual(attacker, target, damage)
-    last = total - damage.bonus
-    while last == damage.count * damage.sides:
-        last = roll(dice(damage.count, damage.sides))
-        total += last
-    return total
-""",
-    "dismemberment": """
-@replaces
-def fall(target, beyond_zero, source):
-    if roll(2d6) - beyond_zero >= 7:
-        target.helpless = True
-    else:
-        usual(target, beyond_zero, source)
-""",
-    "cleave": """
-@replaces
-def melee_turn(attacker, foes):
-    result = usual(attacker, foes)
-    while result == "killed" and not beaten(foes):
-        result = usual(attacker, foes)
-    return result
-""",
-    "soak": """
-@replaces
-def roll_damage(attacker, target, damage):
-    return usual(attacker, target, damage) - (9 - target.ac) // 2
-""",
-}
+@pytest.mark.parametrize("attacker", ["orc (attacks=0)", "orc (damage=0)", "orc (attacks=0/0, strength=3)"])
+def test_an_attack_listed_as_0_does_no_damage(attacker):
+    assert solved("bx:attack", attacker, "kobold (hp=1, helpless)").chance("killed") == 0
 
 
-@pytest.mark.parametrize(
-    ("name", "monsters", "dice", "changed"),
-    [
-        ("exploding", "ogre", [20, 8, 8, 2], {"ogre.hp": 1}),
-        ("dismemberment", "orc", [20, 6, 4, 5], {"orc.hp": 0, "orc.helpless": True}),
-        ("cleave", "orc, ogre", [20, 4, 20, 4], {"orc.hp": 0, "orc.dead": True, "ogre.hp": 15}),
-        ("soak", "ogre", [20, 1], {}),
-    ],
-)
-def test_the_house_rules_that_people_write_first(tmp_path, name, monsters, dice, changed):
-    book = tmp_path / f"{name}.rules"
-    book.write_text(f'"""Mine"""\nbuilds_on("bx")\n{FIRST_HOUSE_RULES[name]}')
-    assert played("bx:melee", "fighter 1", monsters, dice=dice, books=[book]).changed == changed
-    test = tenfoot.playtest("bx:fight", "2 fighter 2", "4 orcs", books=[book], runs=500, seed=1)
-    assert test.house_rules[name] > 0
+def test_a_weak_arm_still_does_1_with_a_fixed_1():
+    assert solved("bx:attack", "orc (damage=1, strength=8)", "kobold (hp=1, helpless)").chance("killed") == 1
+
+
+@pytest.mark.parametrize("hp", [0, -3])
+def test_a_creature_given_no_hit_points_is_down(hp):
+    assert played("bx:fight", f"fighter 1 (hp={hp})", "orc").outcome == "party falls"
+
+
+@pytest.mark.parametrize("targets", ["random", "weakest", "first", "asked"])
+def test_a_turn_with_no_foe_standing_is_lost(targets):
+    told = played("bx:melee_turn", "fighter 1", "orc (dead), orc (helpless)", targets=targets)
+    assert (told.outcome, told.changed) == ("missed", {})

@@ -25,6 +25,7 @@ PROVIDED: dict[str, Callable[[Scope, ast.Call], Expression]] = {
     "dice": lambda scope, node: _dice(scope, node),
     "usual": lambda scope, node: _usual(scope, node),
     "roll": lambda scope, node: table_talk.roll(scope, node),
+    "explode": lambda scope, node: table_talk.explode(scope, node),
     "pick": lambda scope, node: table_talk.pick(scope, node),
     "ask": lambda scope, node: table_talk.ask(scope, node),
     "choose": lambda scope, node: table_talk.choose(scope, node),

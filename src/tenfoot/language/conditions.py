@@ -21,7 +21,6 @@ from tenfoot.program.instructions import (
     Statement,
 )
 from tenfoot.program.types import BOOL, DICE, INT, NONE, Type, either, one_of
-from tenfoot.program.values import Dice
 
 _ORDERINGS: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 
@@ -86,11 +85,7 @@ def conditional(scope: Scope, node: ast.IfExp) -> Expression:
 
 
 def _as_dice(scope: Scope, branch: _Branch, node: ast.AST) -> _Branch:
-    if branch.value.type == DICE:
-        return branch
-    return _Branch(
-        branch.setup, scope.operate("add bonus", DICE, node, Constant(Dice(0, 1), DICE), branch.value)
-    )
+    return _Branch(branch.setup, expressions.convert(scope, branch.value, DICE, node))
 
 
 def _branch(scope: Scope, facts: Facts, lower: Callable[[], Expression]) -> _Branch:
@@ -143,6 +138,7 @@ def _chain(
     sign, node = signs[0], nodes[0]
     if isinstance(sign, ast.In | ast.NotIn):
         left = scope.keep(left)
+        _refuse_printed_range(left_node, node)
         right = comprehensions.as_list(scope, node)
     else:
         left, right = expressions.values(scope, [node], earlier=[left])
@@ -157,6 +153,15 @@ def _chain(
     first = _compare(scope, sign, left, left_node, kept, node)
     rest = _branch(scope, {}, lambda: _chain(scope, kept, node, signs[1:], nodes[1:]).value)
     return Test(_either_branch(scope, first.value, rest, _Branch([], NO), BOOL), {}, {})
+
+
+def _refuse_printed_range(tested: ast.expr, node: ast.expr) -> None:
+    """A table's "5-8" would be a subtraction, and in [5-8] a silent one."""
+    for part in node.elts if isinstance(node, ast.List | ast.Tuple) else [node]:
+        match part:
+            case ast.BinOp(ast.Constant(int(low)), ast.Sub(), ast.Constant(int(high))) if low < high:
+                fix = f"Write {low} <= {quoted(tested)} <= {high}."
+                raise Refusal(part, f"{low}-{high} is a subtraction, not a range.", fix)
 
 
 def _rolled_if_dice(scope: Scope, side: Expression, node: ast.expr) -> Expression:

@@ -101,6 +101,9 @@ def _declare(draft: Draft, node: ast.stmt, prose: str) -> None:
             _declare_class(draft, node, draft.classes.setdefault(name, []))
         case ast.FunctionDef():
             draft.rules[node] = _names_in(node)
+        case ast.Expr(ast.Name(word)):
+            problem = "This looks like a title or a description, without its quotes."
+            raise Refusal(node, problem, f'Put three quotes on each side: """{word}"""')
         case ast.Import() | ast.ImportFrom():
             raise left_out(node)
         case _:

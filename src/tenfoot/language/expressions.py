@@ -26,7 +26,7 @@ from tenfoot.program.instructions import (
     TheScene,
 )
 from tenfoot.program.types import BOOL, DICE, INT, NONE, UNKNOWN, Type, either, fits, list_of, one_of
-from tenfoot.program.values import LARGEST, SMALLEST, read_dice
+from tenfoot.program.values import LARGEST, SMALLEST, Dice, read_dice
 
 DICE_LITERAL = re.compile(r"\d.*|[dD](\d+|F)((k|kh|kl|d|dh|dl|ro|rr|min|max)\d*|daro)*")
 _SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%"}
@@ -93,13 +93,15 @@ def number(scope: Scope, node: ast.expr) -> Expression:
 
 
 def convert(scope: Scope, given: Expression, wanted: Type, node: ast.AST, role: str = "This") -> Expression:
-    """`given` as the wanted type. A yes counts as 1, and inside roll(...) dice are rolled."""
+    """`given` as the wanted type. A yes is 1, a number is fixed dice, and in roll(...) dice are rolled."""
     if fits(given.type, wanted):
         return given
     if wanted.kind == "int" and given.type == BOOL:
         return scope.operate("as number", INT, node, given)
     if wanted.kind == "int" and given.type == DICE:
         return rolled(scope, given, node)
+    if wanted.kind == "dice" and given.type == INT:
+        return scope.operate("add bonus", DICE, node, Constant(Dice(0, 1), DICE), given)
     if wanted.kind == "dice" and isinstance(given, Constant) and isinstance(given.value, str):
         return dice_constant(given.value, node)
     if given.type.optional and fits(given.type.present, wanted):
@@ -140,7 +142,10 @@ def dice_constant(notation: str, node: ast.AST) -> Constant:
 
 def item_type(items: Expression, node: ast.AST) -> Type:
     if items.type.kind != "list":
-        raise Refusal(node, f"{quoted(node)} is {items.type}, not a list.", "Use a list, or range(...).")
+        name = quoted(node)
+        on_dice = f"The most that they can roll is {name}.count * {name}.sides + {name}.bonus."
+        fix = on_dice if items.type == DICE else "Use a list, or range(...)."
+        raise Refusal(node, f"{name} is {items.type}, not a list.", fix)
     if items.type.item is UNKNOWN:
         fix = "Say what it will hold, as in: names: list[int] = []"
         raise Refusal(node, f"{quoted(node)} is always empty here.", fix)

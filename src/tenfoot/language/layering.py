@@ -29,6 +29,14 @@ def load_rules(books: Sequence[BookSource]) -> Program:
     return link(drafts)
 
 
+def written_out(book: BookSource, rule: str) -> str:
+    """One of a book's own rules, as its file has it."""
+    draft = _draft_of(book)
+    node = next(node for node in draft.rules if node.name == rule)
+    first = min([node.lineno, *(mark.lineno for mark in node.decorator_list)])
+    return "\n".join(draft.source.at(line).text for line in range(first, (node.end_lineno or first) + 1))
+
+
 def _draft_of(book: BookSource) -> Draft:
     if isinstance(book, UnsavedBook):
         return read_draft(book.path, book.path.name, book.text)

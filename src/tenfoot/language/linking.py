@@ -75,7 +75,7 @@ class _Linker:
         if written.replaces:
             outer = self.written[circle[-2]].node.name
             fix = (
-                "For the replaced rule, write usual(...)."
+                "For the replaced rule, write usual(...). To repeat it, put that in a while loop."
                 if len(circle) == 2
                 else f"Replace {outer} instead, and loop there."
             )

@@ -32,9 +32,21 @@ _PASTED = {
     **{"≥": ">=", "≤": "<=", "≠": "!=", "×": "*", "÷": "//", "\u200b": "", "\ufeff": ""},
 }
 
+_KEYWORD = r"(?i:if|elif|else|while|for|def|class|return)\b"
 # What Python's complaint, then the line itself, suggests.
 _SYNTAX_ADVICE = [
+    (
+        rf"^(?!.*indent).*\n\s*(?!{_KEYWORD}.*[^.\s]\s*$)[A-Z][\w',-]*( [\w',-]+)+[.!]?\s*$",
+        "This looks like a title or a description, without its quotes.",
+        'Put three quotes on each side: """Like this."""',
+    ),
     (r"expected ':'.*\n\s*else\s+if\b", 'There is no "else if".', 'Write "elif".'),
+    (
+        rf"\n\s*(?=[A-Z]){_KEYWORD}",
+        "The words of the rule language have no capitals.",
+        "Write if, else, for, while, def and return in small letters.",
+    ),
+    (r"\n\s*(el)?if\b.*\bthen\b", 'There is no "then".', 'End the test with ":", and indent what follows.'),
     (r"expected ':'", "This line needs a colon.", 'End it with ":".'),
     (r"Maybe you meant '=='", 'A single "=" sets a value; it does not compare.', 'Write "==".'),
     (
@@ -48,9 +60,16 @@ _SYNTAX_ADVICE = [
     (r"unmatched|does not match", "This bracket closes nothing.", "Remove it, or add its opening bracket."),
     (r"forgot a comma", "Something is missing between these.", "Add a comma, or a sign such as +."),
     (r"\n.*\b\d*d(%|\d+!)", "These dice need quotes.", 'Write them as a text: roll("2d6!").'),
+    (r"\n.*\w!\s*[),]", 'The sign "!" is only for dice in quotes.', "Write roll(explode(the_dice))."),
     (r"\n.*(=>|=<|<>)", "This is not a comparison.", "Write >=, <= or !=."),
     (r"\n.*(&&|\|\||!\w)", "This sign is not part of the rule language.", 'Write "and", "or" or "not".'),
     (r"\n.*\+\+\s*$", 'There is no "++".', 'Write "+= 1".'),
+    (
+        r"\n(.*\.class\b|\s*class\s*[:=])",
+        '"class" is a word of the rule language, so no field has that name.',
+        'Use another, such as "kind". "tenfoot rules BOOK" lists the fields that there are.',
+    ),
+    (r"\n.*\d\s*(\.\.|to\b)\s*\d", "A range is not written so in a rule.", "Write 5 <= total <= 8."),
     (r"", "This line cannot be read.", 'Look for a stray or missing sign. A comment starts with "#".'),
 ]
 

@@ -1,5 +1,6 @@
 """Where books are found: those that Tenfoot ships, the user's own, and files named by path."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -36,12 +37,22 @@ def shelved_books() -> dict[str, Path]:
     return books_in(LIBRARY, own_books_folder())
 
 
+def books_at_hand() -> dict[str, Path]:
+    """Those on the shelf, and those in the current folder."""
+    return books_in(LIBRARY, own_books_folder(), Path())
+
+
 def find_book(name: str) -> Path:
     """A book by its name, or by its path."""
     if name.casefold().endswith(SUFFIX) or Path(name).name != name:
         return Path(name)
-    books = books_in(LIBRARY, own_books_folder(), Path())
+    books = books_at_hand()
     if name.casefold() not in books:
+        if all(part.strip().casefold() in books for part in re.split("[,+]", name)):
+            raise TenfootError(
+                f'"{name}" is several books. Give each its own --with or --try. To try them all at once, '
+                "write a book that has a builds_on line for each."
+            )
         raise TenfootError(f'There is no book called "{name}". {no_such_book_hint(name, books)}')
     return books[name.casefold()]
 

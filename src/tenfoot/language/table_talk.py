@@ -1,4 +1,4 @@
-"""Checks and lowers what a rule does at the table: roll, pick, ask, choose, say and tally."""
+"""Checks and lowers what a rule does at the table: roll, explode, pick, ask, choose, say and tally."""
 
 import ast
 from collections.abc import Iterator
@@ -11,12 +11,16 @@ from tenfoot.program.effects import effects_of
 from tenfoot.program.instructions import (
     NO_VALUE,
     Aside,
+    Assign,
+    Break,
     Constant,
     Decide,
     Expression,
     Fail,
+    For,
     If,
     Local,
+    Loop,
     Pick,
     Roll,
     Say,
@@ -49,11 +53,34 @@ def roll(scope: Scope, node: ast.Call) -> Expression:
 
 def _total(scope: Scope, node: ast.expr) -> Expression:
     if isinstance(node, ast.JoinedStr):
-        raise Refusal(node, "Dice cannot be put together from a text.", "Write dice(count, sides).")
+        fix = "Write dice(count, sides), or explode(the_dice)."
+        raise Refusal(node, "Dice cannot be put together from a text.", fix)
     dice = expressions.value(scope, node)
     if isinstance(dice, Constant) and isinstance(dice.value, str):
         dice = expressions.dice_constant(dice.value, node)
     return expressions.rolled(scope, dice, node) if dice.type in (DICE, list_of(DICE)) else dice
+
+
+def explode(scope: Scope, node: ast.Call) -> Expression:
+    """As "!" in notation, for dice that are not known until the rule runs. It is lowered to two loops."""
+    given = calls.bind(node, ["dice"])["dice"]
+    if scope.rolling is None:
+        raise Refusal(node, "Dice explode only as they are rolled.", f"Write roll({quoted(node)}).")
+    with scope.in_roll(None):
+        dice = scope.keep(expressions.convert(scope, expressions.value(scope, given), DICE, given))
+    count, sides, bonus = (scope.operate(part, INT, node, dice) for part in ("count", "sides", "bonus"))
+    total, again = Local(scope.fresh("sum"), INT), scope.fresh("loop")
+    zero, one, two = (Constant(number, INT) for number in range(3))
+    with scope.capture() as throw:
+        face = expressions.rolled(scope, scope.operate("dice", DICE, node, one, sides), node)
+        scope.emit(Assign(total.name, scope.operate("+", INT, node, total, face)))
+        # A d1 would explode for ever.
+        top_face = scope.operate("max", INT, node, sides, two)
+        scope.emit(If(scope.operate("<", BOOL, node, face, top_face), (Break(again),)))
+    each_die = scope.operate("range", list_of(INT), node, zero, count, one)
+    scope.emit(Assign(total.name, bonus))
+    scope.emit(For(scope.fresh("loop"), scope.fresh("die"), each_die, (Loop(again, tuple(throw)),)))
+    return total
 
 
 def pick(scope: Scope, node: ast.Call) -> Expression:
