@@ -108,7 +108,7 @@ FAILS_DEATH_SAVE = {1: 11 / 20, 4: 9 / 20, 7: 7 / 20}
 
 
 def fighter_falls(level, foes, foe_hp, blow, strikes=1):
-    """The chance of losing a plain B/X fight to the death against foes with AC 7, worked out round by round."""
+    """The chance of losing a B/X fight to the death against foes with AC 7, worked out round by round."""
     hits = (d20 >= (12 if level < 4 else 10)).if_else(d8, 0)
 
     @cache
@@ -410,9 +410,8 @@ def test_a_doorway_doubles_the_horde_and_standing_around_it_triples_it():
 
 def test_a_line_chart_names_its_axis_and_speaks_only_of_what_it_draws(cli, tmp_path):
     chart = tmp_path / "chart.svg"
-    cli(
-        f'compare odd:attack creature "creature (hp=0..2)" --try save_at_zero_hp=yes --plot {chart.as_posix()}'
-    )
+    question = 'odd:attack creature "creature (hp=1..3)" --try save_at_zero_hp=yes'
+    cli(f'compare {question} --plot "{chart.as_posix()}"')
     texts = re.findall(r"<!-- (.*) -->", chart.read_text(encoding="utf-8"))
     assert {"hp", "Exact."} <= set(texts)
     assert not any("Changes" in text for text in texts)

@@ -189,3 +189,31 @@ def test_bad_output_names(cli, write, tmp_path, output, cause):
     write("t.md", "- Rain\n- Fog\n")
     assert cause in cli(f"handout t.md -o {output}").stderr
     assert (tmp_path / "t.md").read_text() == "- Rain\n- Fog\n"
+
+
+def test_a_description_in_brackets_is_left_out_unless_it_is_all_there_is(cli, write):
+    rules = {"seam": "(For writers.)", "luck": "(Optional.) Roll a die (any die)"}
+    write(
+        "asides.rules",
+        "".join(f'def {name}():\n    """{said}"""\n    return 1\n' for name, said in rules.items()),
+    )
+    printed = cli("handout asides").stdout
+    assert "Roll a die" in printed
+    assert "Seam" not in printed
+    assert "For writers" in cli("handout asides:seam").stdout
+
+
+def test_ours_is_explained_only_where_it_means_tenfoot(cli, write):
+    write("mine.rules", 'def luck():\n    """Ours: roll a die."""\n    return 1\n')
+    assert "made by Tenfoot" in cli("handout grappling --no-examples").stdout
+    assert "made by Tenfoot" not in cli("handout mine").stdout
+
+
+def test_the_library_prints_no_notes_to_programmers(cli):
+    books = " ".join(path.stem for path in LIBRARY.glob("*.rules"))
+    printed = cli(f"handout {books} --no-examples").stdout
+    assert "### Parting blow" in printed
+    assert (
+        re.findall(r"(?:This|miss) gives|Gives the|this rule|\w_\w|[{}]|### (?:Is |Has |Standing)", printed)
+        == []
+    )

@@ -75,3 +75,14 @@ def test_archers_pair_up_by_ruling():
     dice = [5, 6, 5, 6, 1, 2, 4, 4, 4, 4]
     told = played("archery:fight", "2 archers", "goblin", dice=dice, archers_pair_up=True)
     assert "tries to dodge: level 2" in told.story
+
+
+def test_archers_may_be_kept_from_shooting_into_melee():
+    assert played("archery:keeps_back", "archer", "warrior").outcome is True
+    assert played("archery:keeps_back", "archer", "warrior", shoot_into_melee=False).outcome is False
+
+
+def test_an_arrow_counts_towards_the_total_only_by_ruling():
+    shot, dice = ("archery:strike_from_afar", "archer", "ogre"), [5, 6, 1, 2, 2, 2, 2, 2]
+    assert played(*shot, dice=dice).outcome == 0
+    assert played(*shot, dice=dice, arrows_ward=True).outcome == 8 + 3

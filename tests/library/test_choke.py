@@ -66,7 +66,9 @@ def test_tougher_targets_take_longer():
 
 
 def test_the_held_may_be_dragged():
-    assert solved("choke:contest", "orc", "orc", drags=True).tallies["feet dragged"] == 5 * Fraction(28, 64)
+    assert solved("choke:contest", "orc", "orc", holders_drag=True).tallies["feet dragged"] == 5 * Fraction(
+        28, 64
+    )
 
 
 def test_what_cannot_be_grappled_or_choked():
@@ -102,3 +104,10 @@ def test_the_choked_come_to_and_fight_on():
     told = played("choke:fight", "elf 1 (grapples)", "orc, skeleton", dice=dice, targets="first")
     assert told.story.index("Round 4") < told.story.index("Orc comes to") < told.story.index("Round 5")
     assert told.outcome == "party falls"
+
+
+def test_a_held_target_strikes_only_by_ruling():
+    turn = ("choke:fight_round", "fighter 1 (grapples)", "orc")
+    close_and_win = [6, 1, 15, *WIN]
+    assert "fighter 1.hp" not in played(*turn, dice=close_and_win).changed
+    assert played(*turn, dice=[*close_and_win, 15, 3], held_may_strike=True).changed["fighter 1.hp"] == 4 - 3

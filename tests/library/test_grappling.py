@@ -93,3 +93,14 @@ def test_kobolds_do_better_by_stabbing_a_hero():
         )
 
     assert falls("6 kobolds")[0] > 3 * falls("6 kobolds (knife, grapples)")[1]
+
+
+@pytest.mark.parametrize(("book", "by_default"), [("grappling", True), ("odnd", False), ("choke", True)])
+def test_a_grappler_with_no_room_strikes_or_waits(book, by_default):
+    def second_orc_strikes(strikes, **rulings):
+        crowd = (f"{book}:melee", "2 orcs (grapples)", "fighter 4")
+        told = played(*crowd, dice=[15, 15, 3] if strikes else [15], most_grapplers=1, **rulings)
+        return told.changed.get("fighter 4.hp") == 18 - 3
+
+    assert second_orc_strikes(by_default) == by_default
+    assert second_orc_strikes(not by_default, extras_strike=not by_default) != by_default

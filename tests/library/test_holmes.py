@@ -29,3 +29,9 @@ def test_a_dagger_strikes_twice():
 def test_a_heavy_weapon_strikes_every_other_round():
     dice = [6, 1, 1, 1, 6, 1, 1, 6, 1, 20, 8]
     assert played("holmes:fight", "fighter 1 (heavy)", "orc", dice=dice).outcome == "party wins"
+
+
+def test_a_heavy_weapon_may_start_in_the_second_round():
+    dice = [6, 1, 1, 6, 1, 20, 8]
+    told = played("holmes:fight", "fighter 1 (heavy)", "orc", dice=dice, heavy_strikes_first=False)
+    assert told.outcome == "party wins"

@@ -23,8 +23,8 @@ def test_len_keeps_7_con():
 
 def test_a_margin_of_0_is_death_unless_ruled_otherwise():
     assert played(*SPELL, "warrior", dice=[3, 5]).outcome == "killed"
-    assert played(*SPELL, "warrior", dice=[3, 5], least_kept=1).changed == {"warrior.con": 1}
-    assert played(*SPELL, "warrior", dice=[3, 4], least_kept=1).outcome == "killed"
+    assert played(*SPELL, "warrior", dice=[3, 5], least_con_kept=1).changed == {"warrior.con": 1}
+    assert played(*SPELL, "warrior", dice=[3, 4], least_con_kept=1).outcome == "killed"
 
 
 def test_it_never_heals():

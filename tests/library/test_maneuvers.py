@@ -40,3 +40,9 @@ def test_the_prone_are_at_a_disadvantage():
 def test_in_a_fight_a_maneuver_that_has_worked_is_not_tried_again():
     told = played("maneuvers:fight", "elf 1 (maneuver=push back)", "orc", dice=[6, 1, 13, 6, 1, 13, 8])
     assert told.outcome == "party wins"
+
+
+def test_rulings_say_how_long_an_effect_lasts():
+    hit = ("maneuvers:maneuver", "elf 1", "orc")
+    assert played(*hit, "trip", dice=[13], rounds_prone=3).changed == {"orc.prone": 4}
+    assert played(*hit, "disarm", dice=[13], disarmed_pick_up=True).changed == {"orc.stunned": 1}

@@ -87,3 +87,9 @@ def test_a_cairn_stat_block_fights(cli, tmp_path):
     path.write_text("Ape: 6 HP, 1 Armor, 14 STR, 12 DEX, 6 WIL, claws (d8)\n")
     result = cli(f"play odd:attack ape explorer --monsters '{path}' --seed 1")
     assert "Ape strikes explorer: d8" in result.stdout
+
+
+@pytest.mark.parametrize(("ruling", "mean"), [("cancel", 3.5), ("impaired", 2.5), ("enhanced", 6.5)])
+def test_an_attack_that_is_both_impaired_and_enhanced(ruling, mean):
+    both = ("odd:roll_damage", "creature (impaired, enhanced)", "creature")
+    assert solved(*both, impaired_and_enhanced=ruling).mean == mean

@@ -27,7 +27,7 @@ def test_the_same_round_as_part_of_a_fight():
 def test_every_hit_die_is_a_d6():
     odds = solved("odnd:contest", "kobold", "magic-user 1")
     assert (odds.chance("pinned") * 36, odds.chance("struggling") * 36) == (15, 6)
-    assert solved("odnd:contest", "kobold", "magic-user 1", half_a_die="d3").chance("pinned") * 18 == 3
+    assert solved("odnd:contest", "kobold", "magic-user 1", half_hit_die="d3").chance("pinned") * 18 == 3
 
 
 def test_a_tie_keeps_the_weapon_idle_and_a_pin_ends_the_fight():

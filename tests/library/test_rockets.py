@@ -66,10 +66,10 @@ def test_upgrading_a_wonder(wonder, outcome, changed):
     ("character", "wonder", "rulings", "outcome"),
     [
         ("inventor", "wonder", {}, "upgrade"),
-        ("inventor", "wonder", {"level_pick": "new"}, "new Wonder"),
+        ("inventor", "wonder", {"new_level_choice": "new"}, "new Wonder"),
         ("inventor", "wonder (sides=20)", {}, "new Wonder"),
         ("robot", "wonder (built_in)", {}, "neither"),
-        ("robot", "wonder (built_in)", {"robots_upgrade": True, "level_pick": "new"}, "upgrade"),
+        ("robot", "wonder (built_in)", {"robots_upgrade": True, "new_level_choice": "new"}, "upgrade"),
         ("martian", "wonder", {}, "neither"),
     ],
 )

@@ -85,3 +85,9 @@ def test_a_slip_loses_the_attack():
 
 def test_mud_slows_the_approach():
     assert played("terrain:rounds_to_meet", rounds_apart=2, ground="soil", rain=True).outcome == 4
+
+
+def test_the_penalty_for_unsteady_aim_is_a_ruling():
+    shot = ("terrain:missile_bonus", "orc", "orc")
+    assert played(*shot, ground="rubble").outcome == -4
+    assert played(*shot, ground="rubble", unsteady_aim_penalty=1).outcome == -1

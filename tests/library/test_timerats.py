@@ -58,3 +58,14 @@ def test_wits_do_better_than_weapons_against_the_killing_machine():
         for party in ("diplomat, courier, 2 tinkers", "4 bodyguards")
     )
     assert wits.interval("party wins")[0] > weapons.interval("party wins")[1]
+
+
+def test_a_runner_has_a_head_start_by_ruling():
+    assert solved("timerats:run", "courier").chance("clear") == Fraction(49, 72)
+    assert solved("timerats:run", "courier", head_start=False).chance("clear") == Fraction(5, 12)
+
+
+def test_the_monsters_may_lead():
+    race = ("timerats:fight", "tinker (steps_to_foil=1)", "tinker (steps_to_foil=1)")
+    assert played(*race, dice=[6, 6]).outcome == "party wins"
+    assert played(*race, dice=[6, 6], party_leads=False).outcome == "party falls"

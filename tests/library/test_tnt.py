@@ -57,15 +57,20 @@ def test_personal_adds():
 
 @pytest.mark.parametrize(
     ("rating", "rulings", "count", "adds"),
-    [(24, {}, 3, 12), (9, {}, 1, 5), (9, {"dice_fall": False}, 3, 5), (9, {"adds_round_up": False}, 1, 4)],
+    [
+        (24, {}, 3, 12),
+        (9, {}, 1, 5),
+        (9, {"monster_dice_fall": False}, 3, 5),
+        (9, {"adds_round_up": False}, 1, 4),
+    ],
 )
 def test_a_monster_fights_by_its_rating(rating, rulings, count, adds):
-    odds = solved("tnt:combat_roll", f"orc (monster_rating={rating}, full_rating=24)", **rulings)
+    odds = solved("tnt:combat_roll", f"orc (monster_rating={rating}, max_monster_rating=24)", **rulings)
     assert (min(odds.weights), max(odds.weights)) == (count + adds, 6 * count + adds)
 
 
 def test_losers_share_the_hits_and_warriors_double_their_armour():
-    loss = ("tnt:lose_by", "warrior, rogue", 17, "orc")
+    loss = ("tnt:share_hits", "warrior, rogue", 17, "orc")
     assert played(*loss).changed == {"warrior.con": 14 - (9 - 6), "rogue.con": 12 - (8 - 3)}
     assert played(*loss, warriors_double_armour=False).changed["warrior.con"] == 14 - (9 - 3)
     assert played(*loss, share_evenly=False).changed == {"warrior.con": 14 - (17 - 6)}
@@ -77,7 +82,7 @@ def test_equals_have_an_even_fight():
 
 
 def test_monsters_flee_only_by_ruling():
-    told = played("tnt:fight", "veteran", "orc", dice=[4, 4, 4, 4, 2, 2, 2], flee_below=50)
+    told = played("tnt:fight", "veteran", "orc", dice=[4, 4, 4, 4, 2, 2, 2], flee_below_percent=50)
     assert told.outcome == "monsters flee"
 
 

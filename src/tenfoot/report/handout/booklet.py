@@ -5,6 +5,7 @@ from itertools import takewhile
 from pathlib import PurePath
 
 from tenfoot.errors import listed
+from tenfoot.files import LIBRARY
 from tenfoot.questions.handout import Handout
 from tenfoot.report.handout.blocks import (
     Block,
@@ -18,7 +19,7 @@ from tenfoot.report.handout.blocks import (
 )
 from tenfoot.report.handout.figures import figure_blocks
 from tenfoot.report.handout.prose import emphasised, short_title
-from tenfoot.report.handout.rules import chapter_blocks, rule_anchor
+from tenfoot.report.handout.rules import chapter_blocks, printed_entries, rule_anchor
 from tenfoot.report.handout.stat_blocks import monster_blocks
 from tenfoot.report.handout.tables import d6_blocks, rolled_blocks, table_blocks
 
@@ -41,6 +42,7 @@ def booklet(handout: Handout, sheet: bool) -> Document:
             chapters[0].mark
         )
     credits = list(_credits(handout))
+    opening += _key_to_ours(handout)
     if sheet:
         body += (Paragraph(credit.words, kind="small") for credit in credits)
     else:
@@ -56,7 +58,7 @@ def _parts(handout: Handout) -> Iterator[Block]:
     printed = {
         rule_anchor(chapter.contents.book, entry.rule): f"book-{number}-{entry.rule.name}"
         for number, chapter in enumerate(handout.chapters)
-        for entry in chapter.contents.entries
+        for entry in printed_entries(chapter.contents)
     }
     for number, chapter in enumerate(handout.chapters):
         yield from chapter_blocks(chapter, f"book-{number}", printed)
@@ -78,6 +80,15 @@ def _opening(body: list[Block]) -> list[Block]:
     paragraphs = [block for block in blocks if isinstance(block, Paragraph)]
     length = sum(len(span.text) + 20 for paragraph in paragraphs for span in paragraph.words)
     return blocks if blocks == paragraphs and length <= _LONGEST_OPENING else []
+
+
+def _key_to_ours(handout: Handout) -> list[Block]:
+    """In a referee's own book the word would mean the referee's."""
+    shipped = [each.contents for each in handout.chapters if each.contents.book.path.parent == LIBRARY]
+    texts = [entry.prose for each in shipped for entry in printed_entries(each)]
+    texts += (ruling.prose for each in shipped for ruling in each.rulings)
+    key = small_print("“Ours” marks a choice made by Tenfoot, where a rule’s author is silent.")
+    return [key] if any("Ours" in text for text in texts) else []
 
 
 def _credits(handout: Handout) -> Iterator[Paragraph]:

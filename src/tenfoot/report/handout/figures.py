@@ -1,5 +1,6 @@
 """Odds for the page: a table that is its own bar chart, over what the figures rest on."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
@@ -24,7 +25,6 @@ from tenfoot.report.wording import (
     method_line,
     outcome_text,
     share,
-    with_margin,
 )
 
 _MOST_BANDS = 21
@@ -73,7 +73,9 @@ def _mean(measure: Measure, odds: Odds) -> str:
     if found is None:
         return "infinite"
     if found.sampled:
-        return with_margin(found.value, found.margin).replace(" ", "\u00a0")
+        # Two places are enough for a player. The margin is rounded up, so that it still covers the truth.
+        margin = math.ceil(100 * (found.margin + abs(found.value - round(found.value, 2)))) / 100
+        return f"{float(round(found.value, 2)):,.2f}\u00a0±\u00a0{margin:,.2f}"
     return "under 0.01" if found.is_clear and 0 < found.value < 0.005 else decimal(round(found.value, 2))
 
 

@@ -86,7 +86,8 @@
 }
 
 #let whole-if-short(body, rows, room) = {
-  let short = rows < most-unbroken-lines and measure(body, width: room).height <= most-unbroken-lines * line
+  let most-lines = calc.max(most-unbroken-lines, given.lines / 3.5)
+  let short = rows < most-unbroken-lines and measure(body, width: room).height <= most-lines * line
   block(breakable: not short, body)
 }
 

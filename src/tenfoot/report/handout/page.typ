@@ -101,7 +101,7 @@
   } else if it.block == "Together" {
     let body = show-blocks(it.blocks, room)
     let is-long = it.blocks.any(each => each.block == "Grid" and each.rows.len() > given.lines)
-    context block(above: line, breakable: is-long or measure(body, width: room).height > given.lines * line / 3, body)
+    context block(above: line, breakable: is-long or measure(body, width: room).height > given.lines * line / 5, body)
   } else if it.block == "Beside" and handout.sheet and given.columns == 1 {
     let shares = it.groups.map(group => group.blocks.at(1).sides.len() + 2)
     let rooms = shares.map(share => (room - (shares.len() - 1) * gutter) * share / shares.sum())

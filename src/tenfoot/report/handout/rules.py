@@ -1,5 +1,6 @@
 """A book as a chapter of a rulebook: its rules, the rulings in force, and its odds."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from tenfoot.program.rulebook import Book, Rule, Setting
@@ -11,9 +12,17 @@ from tenfoot.report.handout.blocks import Block, Heading, Paragraph, Span, Words
 from tenfoot.report.handout.figures import figure_blocks
 from tenfoot.report.handout.prose import as_heading, emphasised, prose, short_title, title_of
 
+_ASIDE = re.compile(r"\([^()]*\)")
+
 
 def rule_anchor(book: Book, rule: Rule) -> str:
     return f"{book.path}:{rule.name}"
+
+
+def printed_entries(contents: Contents) -> list[Entry]:
+    """A docstring all in brackets is an aside for rule writers, printed only for want of any other."""
+    for_players = [entry for entry in contents.entries if not _ASIDE.fullmatch(entry.prose)]
+    return for_players or list(contents.entries)
 
 
 def chapter_blocks(chapter: Chapter, anchor: str, printed: Mapping[str, str]) -> Iterator[Block]:
@@ -23,7 +32,7 @@ def chapter_blocks(chapter: Chapter, anchor: str, printed: Mapping[str, str]) ->
     mark = [Span(f"House rules for {' and '.join(bases)}")] if bases else []
     yield Heading(title_of(contents.book), 1, anchor, mark)
     yield from prose(contents.prose)
-    for entry in contents.entries:
+    for entry in printed_entries(contents):
         name = entry.rule.name
         yield Heading(as_heading(name), 2, f"{anchor}-{name}", _replaced(contents, entry, printed))
         yield from prose(entry.prose)

@@ -27,7 +27,8 @@ _POINTS: dict[Paper, tuple[float, float]] = {
 }
 _SMALLEST_TYPE, _LARGEST_TYPE = 7, 14
 _MOST_HEADINGS_IN_ONE_COLUMN = 7
-_MOST_PAGES_TO_ADJUST = 12
+_MOST_PAGES_TO_LEVEL = 12
+_MOST_PAGES_TO_SHRINK = 50
 _LINES_OF_A_RUNT = 14
 _LONG_WORD = re.compile(r"[^\s\u200b]{20}(?=[^\s\u200b]{5})")
 _SAMPLES = 6
@@ -116,7 +117,7 @@ def _fitted(press: _Press, document: Document, page: _Page) -> _Page:
 def _without_a_runt(press: _Press, page: _Page) -> _Page:
     """Slightly smaller type, if that saves a last page of a few lines."""
     pages, empty = press.end(page)
-    if 1 < pages <= _MOST_PAGES_TO_ADJUST and page.lines * page.columns - empty <= _LINES_OF_A_RUNT:
+    if 1 < pages <= _MOST_PAGES_TO_SHRINK and page.lines * page.columns - empty <= _LINES_OF_A_RUNT:
         for shrunk in (replace(page, size=page.size - less) for less in (0.25, 0.5, 0.75)):
             if press.end(shrunk)[0] < pages:
                 return shrunk
@@ -128,7 +129,7 @@ def _levelled(press: _Press, page: _Page) -> _Page:
     if page.columns == 1:
         return page
     pages, empty = press.end(page)
-    for slack in (1, 3, 6, 10, 16) if pages <= _MOST_PAGES_TO_ADJUST else ():
+    for slack in (1, 3, 6, 10, 16) if pages <= _MOST_PAGES_TO_LEVEL else ():
         level = replace(page, spare=empty // 2 - slack)
         if level.spare > 1 and press.end(level)[0] == pages:
             return level
