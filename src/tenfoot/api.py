@@ -38,14 +38,16 @@ class Played:
     log: list[str]
 
 
-def roll(dice: str, *, seed: int | None = None) -> Rolled:
+def roll(dice: str, /, *, seed: int | None = None) -> Rolled:
     """Roll dice: `roll("4d6kh3").total`."""
     from tenfoot.questions.dice import roll_dice
 
     return roll_dice(dice, seed=seed)[0]
 
 
-def odds(question: str, *arguments: Argument, seed: int | None = None, **settings: Unpack[Settings]) -> Odds:
+def odds(
+    question: str, /, *arguments: Argument, seed: int | None = None, **settings: Unpack[Settings]
+) -> Odds:
     """The odds of dice, or of "BOOK:RULE" with its arguments."""
     from tenfoot.questions.subjects import names_a_rule
 
@@ -62,7 +64,7 @@ def odds(question: str, *arguments: Argument, seed: int | None = None, **setting
 
 
 def play(
-    question: str, *arguments: Argument, seed: int | None = None, **settings: Unpack[Settings]
+    question: str, /, *arguments: Argument, seed: int | None = None, **settings: Unpack[Settings]
 ) -> Played:
     """Play a rule once."""
     from tenfoot.questions import playing
@@ -75,6 +77,7 @@ def play(
 
 def playtest(
     question: str,
+    /,
     *arguments: Argument,
     runs: int | None = None,
     precision: float | None = None,
@@ -92,6 +95,7 @@ def playtest(
 
 def compare(
     question: str,
+    /,
     *arguments: Argument,
     tries: Sequence[str | Path],
     runs: int | None = None,
@@ -106,6 +110,7 @@ def compare(
 
 def sweep(
     question: str,
+    /,
     *arguments: Argument,
     tries: Sequence[str | Path] = (),
     runs: int | None = None,
@@ -150,19 +155,34 @@ def rank(
 
 def table(
     source: str | Path,
+    /,
     *,
     pick: str | None = None,
     column: str | None = None,
+    separately: bool = False,
     times: int = 1,
     unique: bool = False,
     modifier: int = 0,
     seed: int | None = None,
+    dice: str | Sequence[int] | None = None,
 ) -> TableRolls:
-    """Roll on a random table, by its name or its file. `pick` names one table of several."""
+    """Roll on a random table, by its name or its file.
+
+    `pick` names one table of several, `separately` makes a roll for each column, and `dice` gives the
+    totals of your own rolls.
+    """
     from tenfoot.questions import tables
 
     return tables.table(
-        source, pick=pick, column=column, times=times, unique=unique, modifier=modifier, seed=seed
+        source,
+        pick=pick,
+        column=column,
+        separately=separately,
+        times=times,
+        unique=unique,
+        modifier=modifier,
+        seed=seed,
+        dice=dice,
     )
 
 

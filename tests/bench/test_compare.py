@@ -103,3 +103,16 @@ def test_csv_and_chart(cli):
 )
 def test_refusals(said, line, cause):
     assert cause in said(f"compare {line}", status=2)
+
+
+def test_an_impossible_outcome_of_a_bounded_answer_is_0(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "luck.rules").write_text(
+        "needed: int = 4\ndef luck():\n    total = roll(dice('d6!'))\n"
+        "    return 'made' if total >= needed else 'missed'\n"
+    )
+    text = cli("compare luck:luck --try needed=1").stdout
+    rows = [line.split() for line in text.splitlines()]
+    assert ["made", "50.00%", "100%", "+50"] in rows
+    assert ["missed", "50.00%", "0%", "-50"] in rows
+    assert "Bounded" in text

@@ -8,7 +8,7 @@ import random
 
 import pytest
 
-from tenfoot.questions import ranking
+from tenfoot.questions import ladder
 from tenfoot.questions.comparing import compare_posed, pose_variants
 from tenfoot.questions.measures import MEAN, Measure, sampled_chance
 from tenfoot.questions.playtesting import playtest
@@ -59,12 +59,12 @@ def test_ratings(worth):
         draw, seen = random.Random(seed), {}
 
         def chance_at(step, draw=draw, seen=seen):
-            true = 1 / (1 + (worth / ranking._worth(ranking._LADDER[step])) ** 3)
+            true = 1 / (1 + (worth / ladder.worth_at(ladder.LADDER[step])) ** 3)
             if step not in seen:
                 won = round(draw.gauss(runs * true, math.sqrt(runs * true * (1 - true))))
                 seen[step] = sampled_chance(min(max(won, 0), runs), runs)
             return seen[step]
 
-        _, low, high = ranking._even_fight(chance_at)
+        _, low, high = ladder.even_fight(chance_at)
         hits += low <= worth <= high
     assert hits / len(SEEDS) == ABOUT_95

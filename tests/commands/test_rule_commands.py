@@ -5,9 +5,11 @@ import re
 import shlex
 import subprocess
 import sys
+import textwrap
 
 import pytest
 
+import tenfoot
 from tenfoot.files import LIBRARY
 
 GRAPPLE = 'grappling:grapple "6 kobolds" "fighter 4"'
@@ -81,6 +83,19 @@ def test_creatures_may_be_typed_in_many_ways(cli, creatures):
         ("odds grappling:graple a b", 'Did you mean "grapple"?'),
         ("odds grappling", "as in grappling:grapple"),
         ('play bx:fight orc "1..3 orcs"', "holds a range"),
+        ("odds fight orc orc", "as in bx:fight"),
+        ("play attack orc orc", "as in bx:attack"),
+        ("odds bx:fight orc vs orc", 'Leave out "vs"'),
+        ('odds bx:fight "a 3rd-level fighter" orc', 'Did you mean "fighter 3"?'),
+        ('odds bx:fight "level 2 elf" orc', 'Did you mean "elf 2"?'),
+        ('odds bx:fight "orc (str=16)" orc', 'Did you mean "strength"?'),
+        ('odds bx:fight "orc (wis=16)" orc', 'Did you mean "wisdom"?'),
+        ('odds bx:fight "orc (HD=2)" orc', 'Did you mean "hit_dice"?'),
+        ('odds bx:fight "orc (AC 2)" orc', "Write ac=2."),
+        ('odds bx:fight "orc (hit_dice=4+1)" orc', "Write hit_dice=4d8+1."),
+        ('odds bx:fight "orc (attacks=2)" orc', "write attacks=d6/d6"),
+        ("odds bx:fight orc orc --with shields,minions", "Give each its own --with"),
+        ("odds bx:fight orc orc --set worth_a_shield=3", "add --with"),
         ("play 2d6", "is not a rule"),
         ("odds missing.rules:f", "Cannot read missing.rules"),
         ('odds grappling:grapple "6 kobolds"', "still needs DEFENDER"),
@@ -110,6 +125,32 @@ def test_bad_input_is_refused_with_its_cause(cli, line, message):
     refused = cli(line)
     assert (refused.exit_code, refused.stdout) == (2, "")
     assert message in refused.stderr
+
+
+def test_a_book_in_this_folder_is_not_taken_for_dice(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.rules").write_text("def luck():\n    return roll(d6)\n")
+    assert "as in mine:luck" in cli("odds mine").stderr
+
+
+@pytest.mark.parametrize("subject", ["bx:fall", "bx:attack_roll", "shields:wound", "shields:strike"])
+def test_one_rule_is_shown_as_written_with_a_replacement_that_checks(cli, tmp_path, subject):
+    written, _, start = cli(f"rules {subject}").stdout.partition("start a house rule with:\n")
+    source = textwrap.dedent(written.split("As it is written:\n")[1].split("\nTo change")[0]).strip()
+    assert f"def {subject.partition(':')[2]}(" in source
+    assert any(f"\n\n{source}\n" in path.read_text(encoding="utf-8") for path in LIBRARY.glob("*.rules"))
+    (book := tmp_path / "mine.rules").write_text(textwrap.dedent(start))
+    assert cli(f"check {shlex.quote(str(book))}").exit_code == 0
+
+
+def test_help_gives_each_summary_whole(cli):
+    assert "..." not in cli("--help").stdout.partition("Commands:")[2]
+
+
+def test_python_rolls_a_table_with_your_own_dice(tmp_path):
+    (file := tmp_path / "inn.md").write_text("|d2|Sign|Host|\n|-|-|-|\n|1|Boar|Ann|\n|2|Crown|Bob|\n")
+    text = tenfoot.table(file, separately=True, dice=[2, 1]).text
+    assert "Crown" in text and "Ann" in text
 
 
 def test_a_negative_number_is_an_argument(cli):

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from tenfoot.errors import Fault
-from tenfoot.language.shelf import SUFFIX, shelved_books
+from tenfoot.language.shelf import SUFFIX, books_at_hand
 from tenfoot.report.markup import escape
 
 
@@ -26,7 +26,7 @@ def command(ctx: click.Context, files: tuple[str, ...]) -> None:
 
 
 def _faults(name: str) -> list[Fault]:
-    is_book = name.casefold() in shelved_books() or Path(name + SUFFIX).is_file()
+    is_book = name.casefold() in books_at_hand() or Path(name + SUFFIX).is_file()
     if name.casefold().endswith(SUFFIX) or (is_book and not Path(name).is_file()):
         from tenfoot.questions.books import check_book
 

@@ -4,7 +4,13 @@ from typing import Any, Literal
 
 import click
 
-from tenfoot.cli.options import QuestionCommand, figure_options, question_from, question_options
+from tenfoot.cli.options import (
+    QuestionCommand,
+    figure_options,
+    fractions_option,
+    question_from,
+    question_options,
+)
 from tenfoot.cli.progress import progress_shown
 from tenfoot.cli.showing import check_output, show, show_sweep, shown_if_stopped
 from tenfoot.questions.comparing import Comparison, compare
@@ -20,7 +26,7 @@ from tenfoot.report.sweeps import sweep_text
     "--try", "tries", multiple=True, metavar="BOOK|RULING=VALUE", help="A variant, tried on its own."
 )
 @click.option("--runs", type=int, metavar="N", help="How many runs of each, if they must be playtested.")
-@click.option("--fractions", is_flag=True, help="Show exact fractions too.")
+@fractions_option
 @figure_options
 def command(**options: Any) -> None:
     """Answer a question as it stands, and then with each thing to try.

@@ -9,10 +9,18 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tenfoot.cli.options import question_from, question_options, typed_rulings, working
+from tenfoot.cli.options import (
+    ac_option,
+    monsters_option,
+    question_from,
+    question_options,
+    set_option,
+    typed_rulings,
+    working,
+)
 from tenfoot.errors import TenfootError, listed, suggest
 from tenfoot.files import write_whole
-from tenfoot.language.shelf import SUFFIX, books_in, find_book, shelved_books
+from tenfoot.language.shelf import SUFFIX, books_at_hand, find_book, shelved_books
 from tenfoot.report.markup import one_line
 
 if TYPE_CHECKING:
@@ -37,15 +45,11 @@ _MOST_WARNINGS = 10
 )
 @click.option("--title", default="", help="The title on the first page.")
 @click.option("--credit", "credits", multiple=True, metavar="TEXT", help="Add a line to the credits.")
-@click.option("--set", "rulings", multiple=True, metavar="RULING=VALUE", help="Change a ruling.")
+@set_option
 @click.option("--odds", multiple=True, metavar="QUESTION", help='Add odds, written as for "tenfoot odds".')
 @click.option("--no-examples", is_flag=True, help="Leave out the odds that each book suggests.")
-@click.option("--monsters", multiple=True, type=Path, metavar="FILE", help="Add your own stat blocks.")
-@click.option(
-    "--ac",
-    type=click.Choice(["ascending", "descending"], case_sensitive=False),
-    help="Which way AC runs in those stat blocks.",
-)
+@monsters_option
+@ac_option
 @click.option(
     "--roll", multiple=True, metavar="TABLE", help="Add one result of a table, such as a character."
 )
@@ -129,7 +133,7 @@ def _meanings(subject: str) -> Iterator[tuple[str, Any]]:
     from tenfoot.questions.dice import USUAL_SET, d6_chart
     from tenfoot.questions.tables import table_names
 
-    books, tables, word = books_in(Path()) | shelved_books(), table_names(), subject.casefold()
+    books, tables, word = books_at_hand(), table_names(), subject.casefold()
     book, _, rule = subject.rpartition(":")
     if is_book := word in books or word.endswith(SUFFIX):
         yield "books", find_book(subject)

@@ -7,6 +7,7 @@ from typing import Literal
 import click
 
 from tenfoot.bestiary.reading import read_bestiary_file
+from tenfoot.cli.options import ac_option, book_option, json_option, with_option
 from tenfoot.errors import FaultsError
 from tenfoot.questions.monsters import monsters, stock_monsters
 from tenfoot.report import monsters as report
@@ -14,18 +15,14 @@ from tenfoot.report import monsters as report
 
 @click.command()
 @click.argument("file", type=Path, required=False)
-@click.option("--book", metavar="BOOK", help="The game: bx, unless the stat blocks fit another better.")
-@click.option("--with", "house_rules", multiple=True, metavar="BOOK", help="Lay a house rule on top.")
-@click.option(
-    "--ac",
-    type=click.Choice(["ascending", "descending"], case_sensitive=False),
-    help="Which way an armour class runs when only one number is given.",
-)
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@book_option
+@with_option
+@ac_option
+@json_option
 def command(
     file: Path | None,
     book: str | None,
-    house_rules: tuple[str, ...],
+    books: tuple[str, ...],
     ac: Literal["ascending", "descending"] | None,
     as_json: bool,
 ) -> None:
@@ -34,9 +31,9 @@ def command(
     FILE may be text, Markdown, CSV or a workbook. To use its creatures in a question, add --monsters FILE.
     """
     if file is None:
-        answer = stock_monsters(book, house_rules)
+        answer = stock_monsters(book, books)
     else:
-        answer = monsters(read_bestiary_file(file, ac), book, house_rules)
+        answer = monsters(read_bestiary_file(file, ac), book, books)
     if not answer.monsters:
         raise FaultsError(*answer.faults)
     for line in report.choices_of_book(answer):

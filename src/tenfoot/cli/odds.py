@@ -4,7 +4,14 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
-from tenfoot.cli.options import QuestionCommand, figure_options, question_from, setting_options, working
+from tenfoot.cli.options import (
+    QuestionCommand,
+    figure_options,
+    fractions_option,
+    question_from,
+    setting_options,
+    working,
+)
 from tenfoot.cli.progress import progress_shown
 from tenfoot.cli.showing import check_output, show, show_sweep, shown_if_stopped
 from tenfoot.errors import TenfootError
@@ -22,7 +29,7 @@ if TYPE_CHECKING:
 @click.command(cls=QuestionCommand)
 @click.argument("words", metavar="DICE... | BOOK:RULE [ARGUMENT]...", nargs=-1, required=True)
 @setting_options
-@click.option("--fractions", is_flag=True, help="Show exact fractions too.")
+@fractions_option
 @figure_options
 def command(**options: Any) -> None:
     """Give the odds of dice or of a rule: exact if that is possible, and otherwise playtested.
@@ -67,7 +74,13 @@ def command(**options: Any) -> None:
 
 def _answers(words: list[str], options: dict[str, Any]) -> list[Odds]:
     if not names_a_rule(words[0]):
-        return [dice_odds(text, options["seed"]) for text in expressions_in(words)]
+        try:
+            return [dice_odds(text, options["seed"]) for text in expressions_in(words)]
+        except TenfootError:
+            from tenfoot.questions.question import refuse_half_a_question
+
+            refuse_half_a_question(words[0])
+            raise
     from tenfoot.questions.question import pose
     from tenfoot.questions.solving import rule_odds
 

@@ -1,4 +1,4 @@
-"""What the commands that take a question have in common."""
+"""The options that several commands share, and the question that they spell."""
 
 import re
 import sys
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from tenfoot.errors import TenfootError
+from tenfoot.report.markup import FORMATS
 
 if TYPE_CHECKING:
     from tenfoot.questions.question import Question
@@ -34,18 +35,28 @@ def _together(*decorators: Callable[[Any], Any]) -> Callable[[_Command], _Comman
     return decorate
 
 
-setting_options = _together(
-    click.option("--with", "books", multiple=True, metavar="BOOK", help="Lay a house rule on top."),
-    click.option("--set", "rulings", multiple=True, metavar="RULING=VALUE", help="Change a ruling."),
-    click.option("--monsters", multiple=True, type=Path, metavar="FILE", help="Add your own stat blocks."),
-    click.option(
-        "--ac",
-        type=click.Choice(["ascending", "descending"], case_sensitive=False),
-        help="Which way AC runs in those stat blocks.",
-    ),
-    click.option("--seed", type=int, metavar="N", help="Repeat an earlier result."),
-    click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+with_option = click.option("--with", "books", multiple=True, metavar="BOOK", help="Lay a house rule on top.")
+set_option = click.option("--set", "rulings", multiple=True, metavar="RULING=VALUE", help="Change a ruling.")
+book_option = click.option(
+    "--book", metavar="BOOK", help="The game: bx, unless the stat blocks fit another better."
 )
+monsters_option = click.option(
+    "--monsters", multiple=True, type=Path, metavar="FILE", help="Add your own stat blocks."
+)
+ac_option = click.option(
+    "--ac",
+    type=click.Choice(["ascending", "descending"], case_sensitive=False),
+    help="Which way a lone armour class runs in your stat blocks.",
+)
+seed_option = click.option("--seed", type=int, metavar="N", help="Repeat an earlier result.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print the figures as CSV.")
+fractions_option = click.option("--fractions", is_flag=True, help="Show exact fractions too.")
+format_option = click.option(
+    "--format", type=click.Choice(FORMATS, case_sensitive=False), default="text", help="For pasting."
+)
+
+setting_options = _together(with_option, set_option, monsters_option, ac_option, seed_option, json_option)
 question_options = _together(
     click.argument("words", metavar="BOOK:RULE [ARGUMENT]...", nargs=-1, required=True), setting_options
 )
@@ -54,7 +65,7 @@ figure_options = _together(
         "--outcome", "outcomes", multiple=True, metavar="OUTCOME", help="Show this outcome's chance."
     ),
     click.option("--tally", "tallies", multiple=True, metavar="TALLY", help="Show this tally."),
-    click.option("--csv", "as_csv", is_flag=True, help="Print the figures as CSV."),
+    csv_option,
     click.option("--plot", type=Path, metavar="FILE", help="Write a chart, as .svg, .png or .pdf."),
 )
 

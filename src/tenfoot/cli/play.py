@@ -6,21 +6,18 @@ from typing import Any
 import click
 
 from tenfoot.cli.my_dice import AtTheTable
-from tenfoot.cli.options import QuestionCommand, question_from, question_options
+from tenfoot.cli.options import QuestionCommand, format_option, question_from, question_options
 from tenfoot.errors import TenfootError
 from tenfoot.questions.playing import play, play_from
 from tenfoot.questions.question import pose
 from tenfoot.questions.ranges import ranges_in
-from tenfoot.report.markup import FORMATS
 from tenfoot.report.play import play_json, play_text
 
 
 @click.command(cls=QuestionCommand)
 @question_options
 @click.option("--my-dice", is_flag=True, help="Roll real dice, and make the decisions yourself.")
-@click.option(
-    "--format", type=click.Choice(FORMATS, case_sensitive=False), default="text", help="For pasting."
-)
+@format_option
 def command(**options: Any) -> None:
     """Play a rule once: the verdict, every die, and what changed.
 

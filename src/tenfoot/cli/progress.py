@@ -35,6 +35,6 @@ def _in_lines(doing: str) -> Progress:
         nonlocal last
         if time.monotonic() - last >= SECONDS_BETWEEN_LINES:
             last = time.monotonic()
-            click.echo(f"{doing}: {done / planned:.0%} done.", err=True)
+            click.echo(f"{doing}: {min(done / planned, 0.99):.0%} done.", err=True)
 
     return tell

@@ -5,7 +5,16 @@ from typing import Any
 
 import click
 
-from tenfoot.cli.options import typed_rulings
+from tenfoot.cli.options import (
+    ac_option,
+    book_option,
+    csv_option,
+    json_option,
+    seed_option,
+    set_option,
+    typed_rulings,
+    with_option,
+)
 from tenfoot.cli.progress import progress_shown
 from tenfoot.cli.showing import check_output, show
 from tenfoot.questions.ranking import rank
@@ -15,18 +24,14 @@ from tenfoot.report.ranking import ranking_csv, ranking_json, ranking_text
 
 @click.command()
 @click.argument("file", type=Path, required=False)
-@click.option("--book", metavar="BOOK", help="The game: bx, unless the stat blocks fit another better.")
-@click.option("--with", "books", multiple=True, metavar="BOOK", help="Lay a house rule on top.")
-@click.option("--set", "rulings", multiple=True, metavar="RULING=VALUE", help="Change a ruling.")
+@book_option
+@with_option
+@set_option
 @click.option("--yardstick", metavar="CREATURE", help="Measure against this creature, and not the book's.")
-@click.option(
-    "--ac",
-    type=click.Choice(["ascending", "descending"], case_sensitive=False),
-    help="Which way AC runs in the file.",
-)
-@click.option("--seed", type=int, metavar="N", help="Repeat an earlier result.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-@click.option("--csv", "as_csv", is_flag=True, help="Print the figures as CSV.")
+@ac_option
+@seed_option
+@json_option
+@csv_option
 def command(**options: Any) -> None:
     """Rate each monster of a file, or a book's stock foes, by how many yardsticks make an even fight.
 

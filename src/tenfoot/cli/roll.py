@@ -5,9 +5,10 @@ import re
 
 import click
 
+from tenfoot.cli.options import format_option, seed_option
 from tenfoot.errors import TenfootError, suggest
 from tenfoot.questions.dice import expressions_in, roll_each
-from tenfoot.report.markup import FORMATS, Format, one_line
+from tenfoot.report.markup import Format, one_line
 from tenfoot.report.rolls import roll_json, rolls_text
 
 
@@ -16,10 +17,8 @@ from tenfoot.report.rolls import roll_json, rolls_text
 @click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("dice", nargs=-1, required=True)
 @click.option("--times", type=int, default=1, help="Roll each expression this many times.")
-@click.option("--seed", type=int, help="Repeat an earlier roll.")
-@click.option(
-    "--format", type=click.Choice(FORMATS, case_sensitive=False), default="text", help="For pasting."
-)
+@seed_option
+@format_option
 @click.option("--json", "as_json", is_flag=True, help="Print a list with an object for each roll.")
 @click.pass_context
 def command(

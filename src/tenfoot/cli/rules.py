@@ -5,10 +5,11 @@ from dataclasses import replace
 import click
 
 from tenfoot.cli.options import typed_rulings
-from tenfoot.language.shelf import SUFFIX
+from tenfoot.language.layering import written_out
+from tenfoot.language.shelf import SUFFIX, shelved_books
 from tenfoot.questions.books import contents_of, shelf
 from tenfoot.questions.question import find_rule
-from tenfoot.report.books import contents_text, shelf_text
+from tenfoot.report.books import contents_text, shelf_text, written_text
 
 
 @click.command()
@@ -17,15 +18,24 @@ from tenfoot.report.books import contents_text, shelf_text
     "--set", "rulings", multiple=True, metavar="RULING=VALUE", help="Read it with a ruling changed."
 )
 def command(book: str | None, rulings: tuple[str, ...]) -> None:
-    """Show a book's rules in prose, with their arguments, its rulings and commands to try."""
+    """Show a book's rules in prose, with their arguments, its rulings and commands to try.
+
+    BOOK:RULE also shows how that rule is written, and how to replace it.
+    """
     if book is None:
         click.echo(shelf_text(shelf()))
         return
     name, _, wanted = book.rpartition(":") if ":" in book and not book.endswith(SUFFIX) else (book, "", "")
     contents = contents_of(name, typed_rulings(rulings))
-    if wanted:
-        rule = find_rule(contents.program, wanted, name)
-        contents = contents if rule.book == contents.book.name else contents_of(rule.book)
-        entries = tuple(entry for entry in contents.entries if entry.rule.name == rule.name)
-        contents = replace(contents, prose="", entries=entries, rulings=(), fields={}, examples=())
-    click.echo(contents_text(contents))
+    if not wanted:
+        click.echo(contents_text(contents))
+        return
+    rule = find_rule(contents.program, wanted, name)
+    if rule.book != contents.book.name:
+        path = next(below.path for below in contents.program.books if below.name == rule.book)
+        contents = contents_of(rule.book if rule.book in shelved_books() else path)
+    entries = tuple(entry for entry in contents.entries if entry.rule.name == rule.name)
+    click.echo(
+        contents_text(replace(contents, prose="", entries=entries, rulings=(), fields={}, examples=()))
+    )
+    click.echo(f"\n{written_text(rule, written_out(contents.book.path, rule.name))}")

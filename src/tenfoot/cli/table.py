@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from tenfoot.cli.options import json_option, seed_option
 from tenfoot.errors import TenfootError
 from tenfoot.files import user_folder, write_whole
 from tenfoot.questions import ratings, tables
@@ -34,8 +35,8 @@ _RATED_AT_A_SITTING = 500
 @click.option("--unique", is_flag=True, help="Give no result twice.")
 @click.option("--modifier", type=int, default=0, metavar="N", help="Add this to the roll.")
 @click.option("--dice", metavar="TOTALS", help="Use your own rolls, such as 61-12-13-65.")
-@click.option("--seed", type=int, metavar="N", help="Repeat an earlier roll.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@seed_option
+@json_option
 @click.option("--odds", is_flag=True, help="Give each row's exact chance, and count the possible results.")
 @click.option("--rate", is_flag=True, help="Keep results or call them clunkers, one at a time.")
 @click.option("--list", "contents", is_flag=True, help="List the file's tables, and how each was read.")

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tenfoot.bestiary.blocks import StatBlock
+from tenfoot.bestiary.entries import SPELLINGS
 from tenfoot.bestiary.stock import read_stock
 from tenfoot.engines import machine
 from tenfoot.errors import Fault, FaultsError, TenfootError, listed, suggest
 from tenfoot.program.rulebook import Program, Setting
-from tenfoot.program.types import BOOL, record_of
-from tenfoot.program.values import Cast, Record, Value, spell
+from tenfoot.program.types import BOOL, DICE, list_of, record_of
+from tenfoot.program.values import Cast, Dice, Record, Value, spell
 from tenfoot.questions.typed import as_name, matching, read_value
 
 MOST_CREATURES = 2000
@@ -158,6 +159,7 @@ class Roster:
                 if matching(typed, self.ignored):
                     continue
                 raise _no_such_field(typed, of_class, settings)
+            _refuse_a_count_for_dice(settings[name], text)
             if not equals and settings[name].type != BOOL:
                 raise TenfootError(f'"{name}" needs a value, as in ({name}={spell(settings[name].default)}).')
             changes[name] = read_value(text if equals else "yes", settings[name].type, f'"{name}"')
@@ -206,6 +208,8 @@ def _unknown(name: str, of_class: str, known: Mapping[str, StatBlock]) -> Tenfoo
         hint = 'Join creatures with commas: "2 orcs, ogre".'
     elif first_level := known.get(f"{as_name(name)}_1"):
         hint = f'Give its level, as in "{first_level.name}".'
+    elif meant := _reworded(name, known):
+        hint = f'Did you mean "{meant.name}"?'
     else:
         own = f'For one of your own, write "{of_class.lower()} (field=value, ...)"'
         hint = suggest(
@@ -218,9 +222,42 @@ def _unknown(name: str, of_class: str, known: Mapping[str, StatBlock]) -> Tenfoo
     return TenfootError(f'There is no {of_class.lower()} called "{name[:80]}". {hint}')
 
 
+def _reworded(name: str, known: Mapping[str, StatBlock]) -> StatBlock | None:
+    """The creature behind "an orc", "level 3 fighter" or "3rd-level fighter"."""
+    plain = re.sub(r"(?i)\b(?:an?|the|level|lvl)\b|(?<=\d)(?:st|nd|rd|th)\b-?", " ", name[:80]).split()
+    return known.get(as_name(" ".join(sorted(plain, key=str.isdigit))))
+
+
 def _no_such_field(typed: str, of_class: str, settings: Mapping[str, Setting]) -> TenfootError:
     public = [name for name in settings if not name.startswith("_")]
-    otherwise = f"A house rule may add it: name its book with --with. The fields are {listed(public)}."
-    return TenfootError(
-        f'A {of_class.lower()} has no field "{typed[:80]}". {suggest(typed, public, otherwise)}'
-    )
+    label, value = typed, ""
+    if spaced := re.fullmatch(r"(.+?)[\s:]+([-+]?d?\d.*)", typed[:80]):
+        label, value = spaced.groups()
+    if meant := _field_meant(label, public):
+        hint = f"Write {meant}={value}." if value else f'Did you mean "{meant}"?'
+    else:
+        otherwise = f"A house rule may add it: name its book with --with. The fields are {listed(public)}."
+        hint = suggest(typed, public, otherwise)
+    return TenfootError(f'A {of_class.lower()} has no field "{typed[:80]}". {hint}')
+
+
+def _field_meant(label: str, fields: Sequence[str]) -> str | None:
+    """By its name, by a stat block's label for it, or by its first three letters."""
+    labelled = (name for name in fields if matching(label, SPELLINGS.get(name, name).split(", ")))
+    shortened = (name for name in fields if len(label) == 3 and name.startswith(label.casefold()))
+    return next(labelled, None) or next(shortened, None)
+
+
+def _refuse_a_count_for_dice(setting: Setting, text: str) -> None:
+    """In a stat block, "HD 4+1" and "2 attacks" count dice. Here they would silently be fixed numbers."""
+    if not (counted := re.fullmatch(r"([1-9]\d{0,3})\s*([-+]\s*\d{1,4})?", text)):
+        return
+    name, count = setting.name, int(counted[1])
+    if name == "hit_dice" and setting.type == DICE and isinstance(setting.default, Dice):
+        meant = f"{count}d{setting.default.sides}{counted[2] or ''}"
+        raise TenfootError(f'"{name}" is dice, not a count of them. Write {name}={meant}.')
+    if setting.type == list_of(DICE):
+        raise TenfootError(
+            f'"{name}" lists dice, and is not a count. For two lots of d6, write {name}=d6/d6. '
+            f"For a fixed {count}, write {name}={count}d1."
+        )

@@ -21,7 +21,7 @@ from tenfoot.questions.odds import Odds
 from tenfoot.questions.playtesting import playtest
 from tenfoot.questions.question import Posed, Question, find_rule, pose
 from tenfoot.questions.ranges import ranges_in
-from tenfoot.questions.solving import exact_odds, rule_odds
+from tenfoot.questions.solving import exact_odds, is_a_fight, rule_odds
 from tenfoot.questions.sweeping import Sweep, is_sweep, sweep_dice, sweep_odds
 from tenfoot.questions.tables import TableSource
 from tenfoot.questions.typed import matching
@@ -230,7 +230,6 @@ def _examples(
 
 def _quick_odds(posed: Posed, seed: int, effort: int) -> Odds:
     # Only a duel of a fight can be solved, and seldom at the least effort. Failing costs more than sampling.
-    is_fight = any(rule.name == "fight" for rule in posed.pruned.rules.values())
-    is_hopeless = is_fight and (len(posed.cast.records) > 2 or effort == 1)
+    is_hopeless = is_a_fight(posed) and (len(posed.cast.records) > 2 or effort == 1)
     solved = None if is_hopeless else exact_odds(posed, _BUDGET * effort)
     return solved or playtest(posed, seed, _RUNS * effort, most_steps=_STEPS * effort)

@@ -17,7 +17,7 @@ from tenfoot.questions.odds import NEVER_ENDS, Z_95, Interrupted, Odds, Outcome,
 from tenfoot.questions.outcomes import conceivable, in_showing_order, refuse_without_odds, tally_names
 from tenfoot.questions.playing import Play, replay
 from tenfoot.questions.question import Posed
-from tenfoot.seeds import settle_seed
+from tenfoot.seeds import LARGEST_SEED, settle_seed
 
 if TYPE_CHECKING:
     from tenfoot.engines.native.sampling import Sample
@@ -30,6 +30,7 @@ _USUAL_STEPS = 1_000_000_000
 _FEWEST_RUNS = 100
 _STEPS_TO_WASTE = 2_000_000_000
 """On runs that never end."""
+_BETWEEN_STREAMS = 0x2545F4914F6CDD1D
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,11 @@ def playtest(
         raise Interrupted(_summary(posed, so_far, seed, [_stopped(so_far, "by Ctrl-C")])) from None
     assert so_far is not None
     return _summary(posed, so_far, seed, notes)
+
+
+def stream_seed(seed: int, stream: int) -> int:
+    """One of many seeds that follow from the user's, and whose playtests share no runs."""
+    return (seed + stream * _BETWEEN_STREAMS) % (LARGEST_SEED + 1)
 
 
 def check_effort(runs: int | None, precision: float | None, threads: int | None) -> None:

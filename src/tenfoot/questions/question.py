@@ -11,13 +11,16 @@ from tenfoot.bestiary.blocks import Bestiary
 from tenfoot.errors import TenfootError, listed, suggest
 from tenfoot.files import user_folder
 from tenfoot.language.layering import BookSource, load_rules
-from tenfoot.language.shelf import SUFFIX, shelved_books
+from tenfoot.language.shelf import SUFFIX, books_at_hand
 from tenfoot.program.pruning import Pruned, prune
 from tenfoot.program.rulebook import Parameter, Program, Rule
 from tenfoot.program.values import Cast, Value, spell
 from tenfoot.program.watching import house_books, watch
 from tenfoot.questions.creatures import Roster, blank_record, stock_blocks
+from tenfoot.questions.monsters import USUAL_BOOK
 from tenfoot.questions.typed import matching, read_value
+
+_VERSUS = re.compile(r"(?i)vs?\.?|versus|against")
 
 
 @dataclass(frozen=True)
@@ -57,10 +60,17 @@ def split_rule(subject: str) -> tuple[str, str]:
     book, colon, rule = subject.strip().rpartition(":")
     if colon and book and not rule.casefold().endswith(SUFFIX):
         return book, rule
-    if subject.casefold().endswith(SUFFIX) or subject.casefold() in shelved_books():
+    refuse_half_a_question(subject)
+    raise TenfootError(f'"{subject[:80]}" is not a rule. Write the book and the rule, as in bx:fight.')
+
+
+def refuse_half_a_question(subject: str) -> None:
+    """A book without its rule, or one of the usual game's rules without its book."""
+    if subject.casefold().endswith(SUFFIX) or subject.casefold() in books_at_hand():
         first = next((r.name for r in reversed(askable_rules(load_rules([subject])))), "RULE")
         raise TenfootError(f'Name a rule too, as in {subject}:{first}. "tenfoot rules {subject}" lists them.')
-    raise TenfootError(f'"{subject[:80]}" is not a rule. Write the book and the rule, as in bx:fight.')
+    if subject.isidentifier() and subject in load_rules([USUAL_BOOK]).in_force:
+        raise TenfootError(f"Name the book too, as in {USUAL_BOOK}:{subject}.")
 
 
 def askable_rules(program: Program) -> list[Rule]:
@@ -154,17 +164,20 @@ def settle_rulings(
         if name := matching(written, rulings):
             rulings[name] = read_value(text, program.rulings[name].type, f'The ruling "{name}"')
         elif not matching(written, ignored):
-            hint = suggest(
-                written, [*rulings, *ignored], f"The rulings are {listed(rulings)}." if rulings else ""
-            )
+            otherwise = f"The rulings are {listed(rulings)}. A house rule's own need its book: add --with."
+            hint = suggest(written, [*rulings, *ignored], otherwise if rulings else "")
             raise TenfootError(f'There is no ruling called "{written[:80]}". {hint}'.strip())
     return rulings
 
 
+def placeholders(rule: Rule) -> list[str]:
+    """Such as ATTACKER, TARGET and [BONUS]."""
+    return [p.name.upper() if p.required else f"[{p.name.upper()}]" for p in rule.parameters]
+
+
 def arguments_by_name(question: Question, rule: Rule, program: Program) -> dict[str, str]:
     names = [parameter.name for parameter in rule.parameters]
-    usage = " ".join(p.name.upper() if p.required else f"[{p.name.upper()}]" for p in rule.parameters)
-    usage = f"It takes: {usage}." if names else "It takes none."
+    usage = f"It takes: {' '.join(placeholders(rule))}." if names else "It takes none."
     by_name: dict[str, str] = {}
     in_order: list[str] = []
     for argument in question.arguments:
@@ -185,12 +198,12 @@ def arguments_by_name(question: Question, rule: Rule, program: Program) -> dict[
             by_name[name] = named[2]
     unnamed = [name for name in names if name not in by_name]
     if len(in_order) > len(unnamed):
-        quotes = (
-            ' Put quotes around creatures: "6 kobolds".'
-            if any(p.type.has_records for p in rule.parameters)
-            else ""
-        )
-        raise TenfootError(f"{rule.name} is given too many arguments. {usage}{quotes}")
+        hint = ""
+        if between := next(filter(_VERSUS.fullmatch, in_order), None):
+            hint = f' Leave out "{between}".'
+        elif any(parameter.type.has_records for parameter in rule.parameters):
+            hint = ' Put quotes around creatures: "6 kobolds".'
+        raise TenfootError(f"{rule.name} is given too many arguments. {usage}{hint}")
     typed = by_name | dict(zip(unnamed, in_order, strict=False))
     if missing := [p.name.upper() for p in rule.parameters if p.required and p.name not in typed]:
         raise TenfootError(f"{rule.name} still needs {listed(missing)}. {usage}")

@@ -1,20 +1,14 @@
-"""Rates monsters by how many of a book's yardstick creature make an even fight.
-
-Fights lie on a ladder: ... 1 against 3, 1 against 2, 1 against 1, 2 against 1 ... A search finds the rungs
-between which the yardsticks' chance passes a half, and the rating is read off the line that joins them.
-"""
+"""Rates monsters by how many of a book's yardstick creature make an even fight."""
 
 import math
 import os
 import re
-from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import count
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -24,26 +18,17 @@ from tenfoot.language.layering import BookSource, load_rules
 from tenfoot.program.rulebook import Program
 from tenfoot.program.values import Cast, Record, Value, spell
 from tenfoot.questions.creatures import Roster, blank_record, stock_blocks
+from tenfoot.questions.ladder import LADDER, LARGEST_SIDE, bracket, even_fight, sides_at
 from tenfoot.questions.measures import Estimate, outcomes_in, sampled_chance
 from tenfoot.questions.monsters import USUAL_BOOK, Monster, monsters, stock_monsters
 from tenfoot.questions.odds import NEVER_ENDS, Odds, Outcome, Progress
-from tenfoot.questions.playtesting import playtest
+from tenfoot.questions.playtesting import playtest, stream_seed
 from tenfoot.questions.question import Posed, settle_rulings
-from tenfoot.seeds import LARGEST_SEED, settle_seed
+from tenfoot.seeds import settle_seed
 
 RUNS = 2500
-LARGEST_SIDE = 500
 
 _STEPS = 30_000_000
-_BETWEEN_RUNGS = 0x2545F4914F6CDD1D
-_COUNTS = sorted({*range(1, 30), *(round(30 * 1.04**n) for n in range(72)), LARGEST_SIDE})
-_LADDER = [*(2 - side for side in reversed(_COUNTS[1:])), *_COUNTS]
-"""A rung of 3 is three yardsticks against one monster; 0 is one against two, and -1 one against three."""
-_NEAR_CERTAIN = 0.002
-_MOST_LEVEL_STEPS = 3
-"""Where more rungs than this all look even, the interval is left open."""
-_A_LEAP = 0.9
-"""Where one more creature adds this much to the chance, the interval is the whole gap between rungs."""
 
 
 class Bout(NamedTuple):
@@ -207,18 +192,18 @@ class _Arena:
 
         def chance_at(step: int) -> Estimate:
             if step not in fights:
-                fights[step] = self._fight(foe, _LADDER[step])
+                fights[step] = self._fight(foe, LADDER[step])
             if fights[step].chance(NEVER_ENDS) > 0.5:
                 raise _StalemateError
             won = sum(self.score(outcome) * runs for outcome, runs in fights[step].weights.items())
             return sampled_chance(round(won), fights[step].total)
 
         try:
-            worth, low, high = _even_fight(chance_at)
-            steps = [step for step in _bracket(chance_at) if step in fights]
+            worth, low, high = even_fight(chance_at)
+            steps = [step for step in bracket(chance_at) if step in fights]
         except _StalemateError:
             worth, low, high, steps = 0, 0, math.inf, []
-        nearest = tuple(Bout(*_sides(_LADDER[step]), float(chance_at(step).value)) for step in steps)
+        nearest = tuple(Bout(*sides_at(LADDER[step]), float(chance_at(step).value)) for step in steps)
         defaults = [f"{name}={spell(monster.fields[name])}" for name in monster.defaulted]
         assumed = (*monster.block.assumed, *([f"It is given {', '.join(defaults)}."] if defaults else []))
         runs = sum(odds.total for odds in fights.values())
@@ -250,75 +235,11 @@ class _Arena:
     def _fight(self, foe: Record, rung: int) -> Odds:
         party, others = (
             tuple(replace(model, fields=dict(model.fields), number=first + n) for n in range(size))
-            for model, first, size in zip((self.model, foe), (1, 1 + LARGEST_SIDE), _sides(rung), strict=True)
+            for model, first, size in zip(
+                (self.model, foe), (1, 1 + LARGEST_SIDE), sides_at(rung), strict=True
+            )
         )
         arguments = (party, others, *(parameter.default for parameter in self.rule.parameters[2:]))
         cast = Cast(blank_record(self.program, "Scene", "the referee"), arguments, party + others)
-        seed = (self.seed + rung * _BETWEEN_RUNGS) % (LARGEST_SEED + 1)
+        seed = stream_seed(self.seed, rung)
         return playtest(Posed(foe.name, self.program, self.rule, self.rulings, cast), seed, RUNS, 1, _STEPS)
-
-
-def _even_fight(chance_at: Callable[[int], Estimate]) -> tuple[float, float, float]:
-    """The worth at which the chance passes a half, and those between which it cannot be told from a half."""
-    losing, winning = _bracket(chance_at)
-    worth = _crossing(chance_at, losing, winning, doubt=0)
-    on_the_ladder = losing >= 0 and winning < len(_LADDER)
-    if on_the_ladder and chance_at(winning).value - chance_at(losing).value > _A_LEAP:
-        return worth, _worth(_LADDER[losing]), _worth(_LADDER[winning])
-    low, high = losing, winning
-    while low >= 0 and chance_at(low).high >= 0.5:
-        low = low - 1 if losing - low < _MOST_LEVEL_STEPS else -1
-    while high < len(_LADDER) and chance_at(high).low <= 0.5:
-        high = high + 1 if high - winning < _MOST_LEVEL_STEPS else len(_LADDER)
-    return (
-        min(max(worth, 1 / LARGEST_SIDE), LARGEST_SIDE),
-        _crossing(chance_at, low, low + 1, doubt=1),
-        _crossing(chance_at, high - 1, high, doubt=-1),
-    )
-
-
-def _bracket(chance_at: Callable[[int], Estimate]) -> tuple[int, int]:
-    """Neighbouring steps of the ladder, one mostly lost and one mostly won. Either may be off its end."""
-    losing, winning, step = -1, len(_LADDER), _LADDER.index(2)
-    for tried in count():
-        chance = float(chance_at(step).value)
-        losing, winning = (losing, step) if chance >= 0.5 else (step, winning)
-        if winning - losing == 1:
-            break
-        # The rung just past a guess is the likeliest to close the bracket. If guesses keep missing, halve it.
-        aimed = bisect_left(_LADDER, _guess(_worth(_LADDER[step]), chance), key=_worth) - (chance >= 0.5)
-        step = min(max(aimed if tried < 6 else (losing + winning) // 2, losing + 1), winning - 1)
-    return losing, winning
-
-
-def _guess(worth: float, chance: float) -> float:
-    """Where the even fight may be, from one that was not. Larger fights turn more sharply on numbers."""
-    if not _NEAR_CERTAIN < chance < 1 - _NEAR_CERTAIN:
-        return worth * 3 if chance < 0.5 else worth / 1.5
-    return float(worth * ((1 - chance) / chance) ** (1 / (3 * math.sqrt(max(worth, 1 / worth)))))
-
-
-def _crossing(chance_at: Callable[[int], Estimate], left: int, right: int, doubt: int) -> float:
-    """Where the line between two steps, raised by `doubt` times its margin, passes a half."""
-    if left < 0 or right >= len(_LADDER):
-        off_the_top = right >= len(_LADDER)
-        if doubt == (1 if off_the_top else -1):
-            return _worth(_LADDER[left if off_the_top else right])
-        return math.inf if off_the_top else 0
-    first, second = chance_at(left), chance_at(right)
-
-    def is_past(thousandths: int) -> bool:
-        part = thousandths / 1000
-        margin = math.hypot((1 - part) * first.margin, part * second.margin)
-        return (1 - part) * float(first.value) + part * float(second.value) + doubt * margin >= 0.5
-
-    part = bisect_left(range(1000), True, key=is_past) / 1000
-    return _worth(_LADDER[left] + part * (_LADDER[right] - _LADDER[left]))
-
-
-def _worth(rung: float) -> float:
-    return rung if rung >= 1 else 1 / (2 - rung)
-
-
-def _sides(rung: int) -> tuple[int, int]:
-    return max(rung, 1), max(2 - rung, 1)

@@ -8,22 +8,24 @@ from fractions import Fraction
 from tenfoot.engines.exact.solver import solve
 from tenfoot.questions.odds import NEVER_ENDS, Odds, Progress
 from tenfoot.questions.outcomes import in_showing_order, refuse_without_odds, tally_names
-from tenfoot.questions.playtesting import Playtest, check_effort, playtest
+from tenfoot.questions.playtesting import Playtest, check_effort, playtest, stream_seed
 from tenfoot.questions.question import Posed
-from tenfoot.seeds import LARGEST_SEED, settle_seed
+from tenfoot.seeds import settle_seed
 
 TOO_MANY_STATES = "This has too many states to solve exactly, so it was playtested."
 
 # Roughly microseconds. A duel is nearly always within reach, so it is worth waiting for; a crowd seldom is.
 _BUDGET_FOR_A_DUEL = 6_000_000
-_BUDGET_FOR_A_CROWD = 1_000_000
+_BUDGET_FOR_A_CROWD = 600_000
 _BUDGET_FOR_A_BATTLE = 400_000
+# A fight of more creatures than this is solved only if it is over at once, so little is spent on trying.
+_LARGEST_SKIRMISH = 6
+_BUDGET_FOR_A_WALKOVER = 30_000
 _BUDGET_FOR_A_SERIES = 60_000_000
 # A playtest of about a second.
 _RUNS = 200_000
 _STEPS = 150_000_000
 _LEAST_SHARE = 0.05
-_BETWEEN_STREAMS = 0x2545F4914F6CDD1D
 
 
 def rule_odds(posed: Posed, seed: int | None = None, progress: Progress | None = None) -> Odds:
@@ -101,7 +103,7 @@ class Series:
         runs, steps = self.runs, None
         if runs is None and self.precision is None:
             runs, steps = int(round(_RUNS * share, -3)), int(_STEPS * share)
-        seed = (self.seed + stream * _BETWEEN_STREAMS) % (LARGEST_SEED + 1)
+        seed = stream_seed(self.seed, stream)
         found = playtest(posed, seed, runs, self.threads, steps, self._tell, self.precision)
         # The user repeats the whole series by its one seed, which cannot replay a run of another stream.
         return replace(found, seed=self.seed, first_run={}) if stream else found
@@ -116,8 +118,14 @@ class Series:
             self.progress(self._done + done / planned, self.size)
 
 
+def is_a_fight(posed: Posed) -> bool:
+    return any(rule.name == "fight" for rule in posed.pruned.rules.values())
+
+
 def _usual_budget(posed: Posed) -> int:
     sides = sum(parameter.type.item.kind == "record" for parameter in posed.rule.parameters)
     if sides == 0 or len(posed.cast.records) <= 2:
         return _BUDGET_FOR_A_DUEL
+    if is_a_fight(posed) and len(posed.cast.records) > _LARGEST_SKIRMISH:
+        return _BUDGET_FOR_A_WALKOVER
     return _BUDGET_FOR_A_CROWD if sides == 1 else _BUDGET_FOR_A_BATTLE

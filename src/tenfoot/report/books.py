@@ -8,8 +8,8 @@ from tenfoot.program.rulebook import Book, Rule, Setting
 from tenfoot.program.types import NOTHING, Type
 from tenfoot.program.values import Value, spell
 from tenfoot.questions.books import Contents, Entry
-from tenfoot.questions.question import Question
-from tenfoot.report.markup import one_line
+from tenfoot.questions.question import Question, placeholders
+from tenfoot.report.markup import escape, one_line
 from tenfoot.report.wording import aligned, wrapped
 
 
@@ -55,8 +55,23 @@ def contents_text(contents: Contents) -> str:
 
 def usage(rule: Rule) -> str:
     """Such as "attack ATTACKER TARGET [BONUS]"."""
-    return " ".join(
-        [rule.name, *(p.name.upper() if p.required else f"[{p.name.upper()}]" for p in rule.parameters)]
+    return " ".join([rule.name, *placeholders(rule)])
+
+
+def written_text(rule: Rule, written: str) -> str:
+    """A rule as its book has it, and the start of a house rule that takes it over."""
+    inputs = ", ".join(rule.inputs)
+    start = [
+        f'builds_on("{rule.book}")',
+        "",
+        "@replaces",
+        f"def {rule.name}({inputs}):",
+        f"    {'' if rule.result == NOTHING else 'return '}usual({inputs})",
+    ]
+    blocks = {"As it is written:": written.split("\n"), "To change it, start a house rule with:": start}
+    return "\n\n".join(
+        "\n".join([heading, "", *(escape(f"  {line}").rstrip() for line in lines)])
+        for heading, lines in blocks.items()
     )
 
 

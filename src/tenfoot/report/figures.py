@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate
 from typing import Any
@@ -67,6 +67,10 @@ def csv_text(rows: Iterable[Iterable[Cell]]) -> str:
     return text.getvalue()
 
 
+def rulings_cell(rulings: Mapping[str, str]) -> str:
+    return "; ".join(f"{name}={value}" for name, value in rulings.items())
+
+
 def _outcome_json(odds: Odds, outcome: Outcome, weight: int) -> dict[str, Any]:
     figures: dict[str, Any] = {"outcome": json_outcome(outcome), "p": weight / odds.total}
     if odds.method == "exact":
@@ -77,7 +81,7 @@ def _outcome_json(odds: Odds, outcome: Outcome, weight: int) -> dict[str, Any]:
 
 
 def _rows(odds: Odds) -> Iterator[Sequence[Cell]]:
-    rulings = "; ".join(f"{name}={value}" for name, value in odds.rulings.items())
+    rulings = rulings_cell(odds.rulings)
     numbers = sorted(odds.numbers)
     under = dict(zip(numbers, accumulate((odds.numbers[n] for n in numbers), initial=0), strict=False))
     known, unresolved = sum(odds.weights.values()), float(odds.unresolved)

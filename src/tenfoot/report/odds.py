@@ -13,27 +13,22 @@ from tenfoot.report.equivalents import equivalents, equivalents_table
 from tenfoot.report.figures import fraction_text
 from tenfoot.report.markup import one_line
 from tenfoot.report.wording import (
+    LONGEST_BAR,
     WIDTH,
     aligned,
-    assumptions,
     bar,
     decimal,
     interval,
     mean_text,
-    method_line,
     one_in,
     outcome_text,
-    percent,
     share,
     small_print,
     tally_text,
     wrapped,
 )
 
-__all__ = ["aligned", "assumptions", "method_line", "odds_text", "one_in", "percent"]
-
 _MOST_ROWS = 60
-_LONGEST_BAR = 30
 _SHORTEST_BAR = 8
 _WIDEST_LABEL = 32
 _WIDEST_NAME = 18
@@ -124,7 +119,7 @@ def _with_bars(rows: Rows, weights: Sequence[int], sides: str) -> Lines:
         filled += [weight and max(weight / heaviest, 1e-9), *[0] * (len(lines) - 1)]
     text = aligned(table, sides)
     edge = max(map(cell_len, text), default=0) + 2
-    width = min(_LONGEST_BAR, WIDTH - edge)
+    width = min(LONGEST_BAR, WIDTH - edge)
     if width < 1:
         return text
     return [

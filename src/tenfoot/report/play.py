@@ -9,7 +9,7 @@ from tenfoot.questions.playing import Change, Play
 from tenfoot.report.figures import json_outcome
 from tenfoot.report.markup import Format, bold, escape, italic, lines, one_line
 from tenfoot.report.narration import capitalised, story_lines, value_text
-from tenfoot.report.wording import outcome_text
+from tenfoot.report.wording import outcome_text, rulings_said
 
 _OPENING_OF_AN_ENDLESS_STORY = 60
 
@@ -56,9 +56,7 @@ def _change(change: Change) -> str:
 
 
 def play_small_print(play: Play, format: Format = "text") -> list[str]:
-    said = list(play.notes)
-    if play.rulings:
-        said.append("Rulings: " + ", ".join(f"{name}={value}" for name, value in play.rulings.items()))
+    said = [*play.notes, *rulings_said(play.rulings)]
     if play.playtest_run is not None:
         said.append(f"Run {play.playtest_run + 1:,} of the playtest with seed {play.seed}.")
     elif play.seed is not None:

@@ -20,13 +20,12 @@ from tenfoot.report.estimates import (
 from tenfoot.report.figures import Cell, csv_text, odds_json
 from tenfoot.report.markup import one_line
 from tenfoot.report.odds import odds_text
-from tenfoot.report.wording import aligned, bar, interval, percent, share
+from tenfoot.report.wording import LONGEST_BAR, aligned, bar, interval, percent, share
 
 LENGTH = "rounds"
 
 _MOST_BANDS = 15
 _MOST_LISTED = 8
-_LONGEST_BAR = 30
 
 
 class Chance(NamedTuple):
@@ -84,7 +83,7 @@ def _spread(found: Playtest, tally: str) -> Lines:
     rows = spread_rows(spread)
     heaviest = max(row.hits for row in rows)
     table = [
-        [f"  {row.label}", share(found, row.hits), bar(row.hits / heaviest, _LONGEST_BAR)] for row in rows
+        [f"  {row.label}", share(found, row.hits), bar(row.hits / heaviest, LONGEST_BAR)] for row in rows
     ]
     summary = f"median {median}, nine runs in ten from {low} to {high}, most seen {max(spread.numbers)}"
     return [*as_lines([f'Spread of "{tally}": {summary}.']), *aligned(table, ">><")]

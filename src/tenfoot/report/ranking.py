@@ -4,11 +4,12 @@ import math
 from typing import Any
 
 from tenfoot.errors import listed
-from tenfoot.questions.ranking import LARGEST_SIDE, Ranking, Rating
+from tenfoot.questions.ladder import LARGEST_SIDE
+from tenfoot.questions.ranking import Ranking, Rating
 from tenfoot.report.estimates import as_lines, decisions_in_brief, in_play_text, paragraphs
-from tenfoot.report.figures import Cell, csv_text
+from tenfoot.report.figures import Cell, csv_text, rulings_cell
 from tenfoot.report.markup import one_line
-from tenfoot.report.wording import aligned, outcome_text, wrapped
+from tenfoot.report.wording import aligned, outcome_text, rulings_said, wrapped
 
 
 def ranking_text(ranking: Ranking) -> str:
@@ -41,13 +42,12 @@ def ranking_small_print(ranking: Ranking) -> list[str]:
         listed((f'"{outcome_text(outcome)}"' for outcome in outcomes), "or")
         for outcomes in (ranking.wins, ranking.draws)
     )
-    rulings = ", ".join(f"{name}={value}" for name, value in ranking.rulings.items())
     return [
         f"Sampled: {sum(rating.runs for rating in ranking.ratings):,} fights, seed {ranking.seed}.",
         f"A fight is even when half end in {wins if ranking.wins else 'a win'}"
         + (f", counting {draws} as half a win." if ranking.draws else ".")
         + " A worth is read off between the fights on either side; at 0.5, one yardstick matches two.",
-        *([f"Rulings: {rulings}"] if rulings else []),
+        *rulings_said(ranking.rulings),
         *decisions_in_brief(ranking.decisions),
         *(in_play_text(book, [part]) for book, part in ranking.house_rules.items()),
     ]
@@ -90,7 +90,7 @@ def ranking_json(ranking: Ranking) -> list[dict[str, Any]]:
 def ranking_csv(ranking: Ranking) -> str:
     def cell(value: Any) -> Cell:
         if isinstance(value, dict):
-            return "; ".join(f"{name}={each}" for name, each in value.items())
+            return rulings_cell(value)
         return "; ".join(value) if isinstance(value, list) else value
 
     ratings = ranking_json(ranking)

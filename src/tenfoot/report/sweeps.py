@@ -32,9 +32,7 @@ from tenfoot.report.estimates import (
 )
 from tenfoot.report.figures import Cell, csv_text, odds_json
 from tenfoot.report.markup import one_line
-from tenfoot.report.wording import WIDTH, bar, decimal, wrapped
-
-_LONGEST_BAR = 30
+from tenfoot.report.wording import LONGEST_BAR, WIDTH, bar, decimal, wrapped
 
 
 def sweep_text(sweep: Sweep, measures: Sequence[Measure] = (), fractions: bool = False) -> str:
@@ -210,7 +208,7 @@ class _Tables:
 
     def _with_bars(self, table: Lines, measure: Measure) -> Lines:
         values = {at: float(figure.value) for at, figure in self.sweep.figures(measure).items()}
-        room = min(_LONGEST_BAR, WIDTH - len(table[0]) - 2)
+        room = min(LONGEST_BAR, WIDTH - len(table[0]) - 2)
         if room < 1 or len(values) < len(self.sweep) or min(values.values()) < 0:
             return table
         most = max(values.values()) or 1

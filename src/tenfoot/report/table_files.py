@@ -3,7 +3,7 @@
 import json
 import re
 from html import escape as html_escape
-from typing import Literal, get_args
+from typing import Literal
 
 from tenfoot.report.figures import csv_text
 from tenfoot.report.markup import escape
@@ -12,7 +12,6 @@ from tenfoot.tables.restating import for_foundry, in_braces
 from tenfoot.tables.spans import OPEN
 
 TableFormat = Literal["markdown", "csv", "foundry"]
-TABLE_FORMATS: tuple[TableFormat, ...] = get_args(TableFormat)
 
 _WIDEST_PADDING = 40
 # Foundry has no open ranges, so they get an end that no modifier is likely to pass.

@@ -1,11 +1,11 @@
 """The small pieces that every report shares: chances, numbers, methods, assumptions and aligned tables.
 
-A chance is never shown as 0% if it can happen, nor as 100% if it can fail.
+A chance is never shown as 0% if it is known that it can happen, nor as 100% if it can fail.
 """
 
 import math
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
@@ -16,6 +16,7 @@ from tenfoot.questions.odds import Z_95, Odds, Outcome, wilson_interval
 from tenfoot.report.markup import one_line
 
 WIDTH = 80
+LONGEST_BAR = 30
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _LARGE_NUMBERS = ((10**12, "trillion"), (10**9, "billion"), (10**6, "million"))
@@ -94,20 +95,19 @@ def method_line(odds: Odds) -> str:
     return "Exact."
 
 
+def rulings_said(rulings: Mapping[str, str]) -> list[str]:
+    """One statement of them all, or none if there are none."""
+    return [f"Rulings: {', '.join(f'{name}={value}' for name, value in rulings.items())}"] if rulings else []
+
+
 def assumed(odds: Odds) -> list[str]:
     """Which rulings and decisions an answer rests on, and which house rules mattered, a statement each."""
-    rulings = ", ".join(f"{name}={value}" for name, value in odds.rulings.items())
     shares = listed(f"{name} in {percent(used)} of runs" for name, used in odds.house_rules.items())
     return [
-        *([f"Rulings: {rulings}"] if rulings else []),
+        *rulings_said(odds.rulings),
         *(f"Assumed: {decision}" for decision in odds.decisions),
         *([f"House rules that came into play: {shares}."] if odds.house_rules else []),
     ]
-
-
-def assumptions(odds: Odds) -> list[str]:
-    """What `assumed` says, as lines for a terminal."""
-    return [line for statement in assumed(odds) for line in wrapped(statement, "  ")]
 
 
 def small_print(answers: Sequence[Odds], names: Sequence[str]) -> list[str]:
