@@ -14,10 +14,6 @@ from tenfoot.report.wording import aligned, outcome_text, rulings_said, wrapped
 
 def ranking_text(ranking: Ranking) -> str:
     left_out = [f"{r.name}: {'; '.join(r.not_modelled)}" for r in ranking.ratings if r.not_modelled]
-    guesses: dict[str, list[str]] = {}
-    for rating in ranking.ratings:
-        for sentence in rating.assumed:
-            guesses.setdefault(sentence, []).append(rating.name)
     return paragraphs(
         [
             wrapped(
@@ -27,7 +23,7 @@ def ranking_text(ranking: Ranking) -> str:
             ["* Not modelled:", *(f"  {line}" for each in left_out for line in wrapped(each, "  ", 78))]
             if left_out
             else [],
-            as_lines(f"For {listed(names)}: {sentence}" for sentence, names in guesses.items()),
+            as_lines(ranking_guesses(ranking)),
             as_lines(ranking_small_print(ranking)),
         ]
     )
@@ -35,6 +31,14 @@ def ranking_text(ranking: Ranking) -> str:
 
 def ranking_rows(ranking: Ranking) -> list[list[str]]:
     return [["Monster", "Worth", "95% interval", "Wins on either side of even"], *map(_row, ranking.ratings)]
+
+
+def ranking_guesses(ranking: Ranking) -> list[str]:
+    guesses: dict[str, list[str]] = {}
+    for rating in ranking.ratings:
+        for sentence in rating.assumed:
+            guesses.setdefault(sentence, []).append(rating.name)
+    return [f"For {listed(names)}: {sentence}" for sentence, names in guesses.items()]
 
 
 def ranking_small_print(ranking: Ranking) -> list[str]:
