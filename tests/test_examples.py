@@ -339,7 +339,7 @@ def test_take_that_you_fiend(words, swept):
     for value in found[BOOK]:
         shown = [found[name][value] for name in (BOOK, "spellsave", "lastgasp")]
         assert shown == [percent(p) for p in kills(**{swept: value})]
-        assert shown == sorted(shown, reverse=True) or shown[0] == 0
+        assert shown == sorted(shown, reverse=True)
 
 
 def margins(dex, level):
