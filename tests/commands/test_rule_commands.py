@@ -180,6 +180,7 @@ def test_a_rule_files_text_cannot_drive_the_terminal_or_a_forum(cli, tmp_path):
 
 def test_rules_fills_rulings_into_the_prose(cli):
     assert "Up to 9 grapplers" in cli("rules grappling:grapple --set most_grapplers=9").stdout
+    assert "\n  At 0 hit points, a creature is dead.\n" in cli("rules bx:fall").stdout
     assert all(book in cli("rules").stdout for book in BOOKS)
 
 
