@@ -2,13 +2,14 @@
 
 import json
 from contextlib import suppress
+from typing import get_args
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tenfoot.errors import TenfootError
 from tenfoot.questions.tables import read_tables, table, table_faults, table_odds
-from tenfoot.report.table_files import TABLE_FORMATS, write_tables
+from tenfoot.report.table_files import TableFormat, write_tables
 
 WORDS = [
     *["1", "2", "3", "6", "0", "00", "11", "66", "1-3", "4–6", "-1", "12+", "2 or less", "1.", "-", "—", ""],
@@ -30,7 +31,7 @@ def use(text, name):
     with suppress(TenfootError):
         file = read_tables(text.encode(), name)
         assert all(1 <= fault.place.line <= text.count("\n") + 1 for fault in table_faults(file))
-        assert all(write_tables(file, format)[0] for format in TABLE_FORMATS)
+        assert all(write_tables(file, format)[0] for format in get_args(TableFormat))
         assert table(file, seed=1).text.isprintable()
         assert all(odds.total > 0 for odds in table_odds(file, separately=True, modifier=1).odds)
 

@@ -101,20 +101,12 @@ def table(
         )
     if dice is None:
         seed = settle_seed(seed)
-        rolls = _roll(Roller(lookup, SeededDice(seed)), times, unique)
+        rolls = Roller(lookup, SeededDice(seed)).roll_several(times, unique)
     else:
         given = GivenDice(dice)
-        rolls = _roll(Roller(lookup, given), times, unique)
+        rolls = Roller(lookup, given).roll_several(times, unique)
         given.refuse_leftovers()
     return TableRolls(lookup.target.name, rolls, seed, notes, warnings)
-
-
-def _roll(roller: Roller, times: int, unique: bool) -> tuple[TableRoll, ...]:
-    rolls: dict[str | int, TableRoll] = {}
-    while len(rolls) < times:
-        roll = roller.roll()
-        rolls.setdefault(roll.text if unique else len(rolls), roll)
-    return tuple(rolls.values())
 
 
 def table_odds(

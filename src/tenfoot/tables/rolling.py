@@ -19,6 +19,7 @@ MOST_STEPS = 2_000_000
 MOST_STEPS_EACH = 50_000
 LONGEST_RESULT = 200_000
 _LETTERS_PER_STEP = 50
+_STEPS_TO_JUDGE_BY = 100_000
 
 Fields = tuple[tuple[str, str], ...]
 
@@ -120,6 +121,10 @@ def _read_totals(text: str) -> list[int]:
     return [10 ** len(word) if word in ("00", "000") else int(word) for word in words]
 
 
+def _too_many() -> TenfootError:
+    return TenfootError(f"That would take over {MOST_STEPS:,} rolls. Ask for fewer results.")
+
+
 class Roller:
     """Rolls results one after another. They share one allowance of work."""
 
@@ -136,6 +141,18 @@ class Roller:
         fields = self._fields(self._lookup)
         return TableRoll(across(fields), tuple(self._throws), fields, tuple(self._parts))
 
+    def roll_several(self, times: int, unique: bool) -> tuple[TableRoll, ...]:
+        rolls: dict[str | int, TableRoll] = {}
+        allowance = self._allowance
+        while len(rolls) < times:
+            # The first results show what the rest will take, which spares a long wait for a refusal.
+            spent = allowance - self._allowance
+            if spent > _STEPS_TO_JUDGE_BY and spent * times > 1.1 * allowance * len(rolls):
+                raise _too_many()
+            result = self.roll()
+            rolls.setdefault(result.text if unique else len(rolls), result)
+        return tuple(rolls.values())
+
     def _spend(self, steps: int, letters: int = 0) -> None:
         steps += letters // _LETTERS_PER_STEP
         self._steps += steps
@@ -147,7 +164,7 @@ class Roller:
                 "multiply, or a die that seldom finds a row."
             )
         if self._allowance < 0:
-            raise TenfootError(f"That would take over {MOST_STEPS:,} rolls. Ask for fewer results.")
+            raise _too_many()
 
     def _entry(self, lookup: Lookup) -> Entry:
         target = lookup.target
