@@ -1,6 +1,7 @@
 """Users' files: where they are kept, reading them within a limit, and replacing them whole."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from tenfoot.errors import TenfootError
@@ -21,10 +22,19 @@ def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
-        raise TenfootError(f"Cannot read {path}: {error.strerror}.") from None
-    if len(data) > limit:
-        raise TenfootError(f"{path} is too large: the limit is {limit // 1024:,} KB.")
+        raise TenfootError(f"Cannot read {path}: {_cause(error, path)}.") from None
+    refuse_large(data, str(path), limit)
     return data
+
+
+def refuse_large(data: bytes, name: str, limit: int = LARGEST_FILE) -> None:
+    if len(data) > limit:
+        raise TenfootError(f"{name} is too large: the limit is {limit // 1024:,} KB.")
+
+
+def refuse_long(lines: int, name: str, limit: int) -> None:
+    if lines > limit:
+        raise TenfootError(f"{name} is too long: the limit is {limit:,} lines.")
 
 
 def decode(data: bytes, name: str) -> str:
@@ -47,12 +57,34 @@ def read_text(path: Path, limit: int = LARGEST_FILE) -> str:
 
 def write_whole(path: Path, data: bytes) -> None:
     """Write a file so that a failure leaves the old one as it was."""
-    draft = path.parent / f".{path.name}.{os.getpid()}.draft"
     try:
-        try:
-            draft.write_bytes(data)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # A pipe or a device must stay what it is.
+        else:
+            _replace(path.resolve(), data)
     except OSError as error:
-        raise TenfootError(f"Cannot write {path}: {error.strerror}.") from None
+        raise TenfootError(f"Cannot write {path}: {_cause(error, path)}.") from None
+
+
+def _replace(path: Path, data: bytes) -> None:
+    draft = path.with_name(f".tenfoot-{os.urandom(6).hex()}.draft")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        with suppress(OSError):
+            draft.chmod(path.stat().st_mode | 0o200)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _cause(error: OSError, path: Path) -> str:
+    """Windows says only that access is denied, of a folder and of a file that is open in Excel alike."""
+    with suppress(OSError):
+        if path.is_dir():
+            return "it is a folder"
+        if isinstance(error, PermissionError) and path.exists():
+            return f"{error.strerror}. If another program has it open, close it there"
+    return str(error.strerror)

@@ -117,10 +117,10 @@ def _read_workbook(data: bytes, name: str) -> list[Sheet]:
     try:
         _refuse_vast(data, name)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        grids = {
-            title: workbook.get_sheet_by_name(title).to_python(skip_empty_area=False)
-            for title in workbook.sheet_names
-        }
+        tabs = [workbook.get_sheet_by_name(title) for title in workbook.sheet_names]
+        # An xls file shows its size only now, but is too small a format to have used up the memory.
+        _refuse_spread(sum((tab.end[0] + 1) * (tab.end[1] + 1) for tab in tabs if tab.end), name)
+        grids = {tab.name: tab.to_python(skip_empty_area=False) for tab in tabs}
     except (TenfootError, KeyboardInterrupt):
         raise
     except BaseException:  # A panic in the library is not an Exception.
@@ -132,6 +132,7 @@ def _read_workbook(data: bytes, name: str) -> list[Sheet]:
         rows = (
             _row(line, [_text(value, f'{name}, sheet "{title}", row {line}') for value in values])
             for line, values in enumerate(grid, 1)
+            if values.count("") < len(values)
         )
         sheets.append(Sheet(title, tuple(row for row in rows if row.cells)))
     return sheets
@@ -147,6 +148,10 @@ def _refuse_vast(data: bytes, name: str) -> None:
         if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED:
             raise TenfootError(f"{name} is too large: it unpacks to over {LARGEST_UNPACKED // 2**20} MB.")
         cells = sum(_xlsx_extent(xml) + _ods_extent(xml) for xml in map(archive.read, archive.infolist()))
+    _refuse_spread(cells, name)
+
+
+def _refuse_spread(cells: int, name: str) -> None:
     if cells > MOST_CELLS:
         raise TenfootError(
             f"{name} is too large: it spreads over more than {MOST_CELLS:,} cells. "

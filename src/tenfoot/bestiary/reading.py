@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path, PurePath
 
 from tenfoot.bestiary.armour_class import Direction, direction_in_name, gather_evidence
@@ -13,15 +13,19 @@ from tenfoot.bestiary.entries import Entry, UnreadableError
 from tenfoot.bestiary.interpreting import interpret
 from tenfoot.bestiary.text import read_text_entries
 from tenfoot.errors import Fault, TenfootError
-from tenfoot.files import LARGEST_FILE, decode, read_bytes
+from tenfoot.files import decode, read_bytes, refuse_large, refuse_long
 from tenfoot.sheets import SHEET_SUFFIXES, WORKBOOK_SUFFIXES, SheetRow, read_separated, read_sheets
+
+MOST_ENTRIES = 10_000
+MOST_LINES = 100_000
 
 
 def read_bestiary(data: bytes, name: str, ac: Direction | None = None) -> Bestiary:
     """`name` is shown in messages, and its suffix tells a workbook. `ac` says which way a bare AC runs."""
-    if len(data) > LARGEST_FILE:
-        raise TenfootError(f"{name} is too large: the limit is {LARGEST_FILE // 1024:,} KB.")
-    found = list(_entries(data, name))
+    refuse_large(data, name)
+    found = list(islice(_entries(data, name), MOST_ENTRIES + 1))
+    if len(found) > MOST_ENTRIES:
+        raise TenfootError(f"{name} holds over {MOST_ENTRIES:,} stat blocks, which is the limit. Split it.")
     entries = [entry for entry in found if isinstance(entry, Entry)]
     faults = [fault for fault in found if isinstance(fault, Fault)]
     evidence = gather_evidence(entries, ac or direction_in_name(PurePath(name).stem))
@@ -54,7 +58,9 @@ def read_bestiary_file(path: Path, ac: Direction | None = None) -> Bestiary:
 def _entries(data: bytes, name: str) -> Iterator[Entry | Fault]:
     suffix = PurePath(name).suffix.lower()
     if suffix in WORKBOOK_SUFFIXES:
-        for sheet in read_sheets(data, name):
+        sheets = read_sheets(data, name)
+        refuse_long(sum(sheet.rows[-1].line for sheet in sheets), name, MOST_LINES)
+        for sheet in sheets:
             if any(is_header(row.cells, by_name_alone=True) for row in sheet.rows):
                 yield from _tables(sheet.rows, name)
             else:
@@ -64,6 +70,7 @@ def _entries(data: bytes, name: str) -> Iterator[Entry | Fault]:
                 )
         return
     text = decode(data, name)
+    refuse_long(text.count("\n"), name, MOST_LINES)
     opening = [line for line in text[:10_000].split("\n") if line.strip()][:20]
     separators = "[,;\t|]" if suffix in SHEET_SUFFIXES else "[,;]"
     headings = ([cell.strip(' "') for cell in re.split(separators, line)] for line in opening)

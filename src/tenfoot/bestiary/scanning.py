@@ -13,9 +13,9 @@ from tenfoot.bestiary.entries import OLD_SCHOOL, SPELLINGS, stat_labelled
 
 def _any_label() -> str:
     labels = sorted((label for labels in SPELLINGS.values() for label in labels.split(", ")), key=len)
-    return "|".join(
-        re.escape(label).replace(r"\ ", r"\.?[ _]").replace(r"\#", "# ?") for label in reversed(labels)
-    )
+    spelt = [re.escape(label).replace(r"\ ", r"\.?[ _]").replace(r"\#", "# ?") for label in reversed(labels)]
+    # Trying every label at every figure and sign took most of the time that a line takes.
+    return f"(?=[a-z#%])(?:{'|'.join(spelt)})"
 
 
 _NUMBER_FIRST = r"(?:hp|hd|armou?r|str|dex|wil|will|cha|hit points|hit dice)"

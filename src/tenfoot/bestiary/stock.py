@@ -1,6 +1,7 @@
 """A book's stock creatures. They are read at every start, so a table of plain fields skips all guesswork."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 
 from tenfoot.bestiary.blocks import Bestiary, StatBlock
@@ -15,13 +16,18 @@ _STAT_BLOCK_LABELS = {"hd", "ml", "mv", "sv", "att", "dmg"}
 
 def read_stock(path: Path) -> Bestiary:
     """Columns headed by field names are taken as they stand. Anything else is read as a user's bestiary."""
-    data = read_bytes(path)
-    sheets = read_sheets(data, str(path))
-    if len(sheets) == 1 and (blocks := _as_they_stand(sheets[0], str(path))):
+    return _read(read_bytes(path), str(path))
+
+
+@lru_cache(maxsize=16)
+def _read(data: bytes, name: str) -> Bestiary:
+    """Kept, since each point of a sweep asks again."""
+    sheets = read_sheets(data, name)
+    if len(sheets) == 1 and (blocks := _as_they_stand(sheets[0], name)):
         return Bestiary(blocks)
     from tenfoot.bestiary.reading import read_bestiary
 
-    return read_bestiary(data, str(path))
+    return read_bestiary(data, name)
 
 
 def _as_they_stand(sheet: Sheet, file: str) -> tuple[StatBlock, ...]:

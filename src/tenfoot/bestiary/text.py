@@ -45,12 +45,15 @@ class _Line:
         return self.found[-1].names() if self.found else set()
 
 
-def read_text_entries(text: str, file: str) -> list[Entry | Fault]:
+def read_text_entries(text: str, file: str) -> Iterator[Entry | Fault]:
+    """An entry is given as soon as it is begun, so it is whole only once the text has all been read."""
     gatherer = _Gatherer(file)
     for line in _unwrapped(_lines(text, file)):
         gatherer.take(line)
+        yield from gatherer.results
+        gatherer.results.clear()
     gatherer.end_table()
-    return gatherer.results
+    yield from gatherer.results
 
 
 def _lines(text: str, file: str) -> Iterator[_Line]:

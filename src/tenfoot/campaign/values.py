@@ -1,7 +1,6 @@
 """Stored values as the engines' values, and back. None of this needs the books."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 
 from tenfoot.campaign.state import Reference, Single, State, Stored, StoredDice
 from tenfoot.errors import TenfootError
@@ -29,7 +28,6 @@ def _value(stored: Stored, records: Mapping[int, Record]) -> Value:
     return stored
 
 
-@lru_cache(maxsize=1024)
 def _dice(text: str) -> Dice | str:
     """Notation that this release cannot read is still shown."""
     try:

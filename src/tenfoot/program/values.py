@@ -1,6 +1,7 @@
 """What a rule's names can hold, and the cast of records that a question sets on the table."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from tenfoot.dice.expression import Expression, as_plain, is_whole, plain
@@ -32,6 +33,7 @@ class Dice(NamedTuple):
         return f"({self.notation}){self.bonus:+}" if self.bonus else self.notation
 
 
+@lru_cache(maxsize=1024)
 def read_dice(text: str) -> Dice:
     """Any notation that gives a whole number."""
     expression = parse(text)

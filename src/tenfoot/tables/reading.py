@@ -7,7 +7,7 @@ from pathlib import PurePath
 from string import ascii_lowercase
 
 from tenfoot.errors import FaultsError, TenfootError
-from tenfoot.files import LARGEST_FILE, decode
+from tenfoot.files import decode, refuse_large, refuse_long
 from tenfoot.sheets import SHEET_SUFFIXES, WORKBOOK_SUFFIXES, Sheet, SheetRow, read_separated, read_sheets
 from tenfoot.tables.die import flat_die
 from tenfoot.tables.drafts import LONGEST_TITLE, Draft, finish
@@ -29,8 +29,7 @@ _DEFAULT_TAB = re.compile(r"(sheet|tabelle|feuil|hoja) ?\d*", re.IGNORECASE)
 def read_tables(data: bytes, name: str) -> TableFile:
     """The tables in a file. `name` is for its suffix and for messages: nothing is opened."""
     name = tidy(name)
-    if len(data) > LARGEST_FILE:
-        raise TenfootError(f"{name} is too large: the limit is {LARGEST_FILE // 1024:,} KB.")
+    refuse_large(data, name)
     stem = PurePath(name).stem[:LONGEST_TITLE] or "Table"
     drafts, notes = _drafts(data, name, stem)
     for draft in drafts:
@@ -53,17 +52,12 @@ def _drafts(data: bytes, name: str, stem: str) -> tuple[list[Draft], list[str]]:
     if data.startswith((b"%PDF", b"PK\x03\x04", b"{\\rtf")):
         raise TenfootError(f"{name} is not plain text. Copy the table into a text file, or save it as xlsx.")
     text = decode(data, name)
-    _refuse_long(text.count("\n"), name)
+    refuse_long(text.count("\n"), name, MOST_LINES)
     if suffix == ".json" or re.match(r'\s*(\[\s*)?\{\s*"', text):
         return read_foundry(text, name), []
     if suffix in SHEET_SUFFIXES or _is_separated(text):
         return _from_sheets([read_separated(text, name)], name, stem)
     return read_notes(text, name, stem)
-
-
-def _refuse_long(lines: int, name: str) -> None:
-    if lines > MOST_LINES:
-        raise TenfootError(f"{name} is too long: the limit is {MOST_LINES:,} lines.")
 
 
 def _is_separated(text: str) -> bool:
@@ -79,7 +73,7 @@ def _is_separated(text: str) -> bool:
 
 
 def _from_sheets(sheets: list[Sheet], name: str, stem: str) -> tuple[list[Draft], list[str]]:
-    _refuse_long(sum(sheet.rows[-1].line for sheet in sheets if sheet.rows), name)
+    refuse_long(sum(sheet.rows[-1].line for sheet in sheets if sheet.rows), name, MOST_LINES)
     drafts: list[Draft] = []
     notes: list[str] = []
     for sheet in sheets:
