@@ -12,7 +12,7 @@ from collections.abc import Generator, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import wasmtime
@@ -103,7 +103,11 @@ def _batches(emitted: Emitted, result: Type, seed: int, runs: int, threads: int)
     try:
         under_way: deque[Future[Sample]] = deque()
         for first in range(done, runs, size):
-            under_way.append(pool.submit(play, first, size))
+            try:
+                under_way.append(pool.submit(play, first, size))
+            except RuntimeError:  # the system would not start a thread
+                under_way.append(Future())
+                under_way[-1].set_result(play(first, size))
             if len(under_way) > 2 * threads:
                 yield under_way.popleft().result()
         while under_way:
@@ -112,20 +116,27 @@ def _batches(emitted: Emitted, result: Type, seed: int, runs: int, threads: int)
         pool.shutdown(cancel_futures=True)
 
 
-@cache
-def _engine() -> wasmtime.Engine:
+def _config() -> wasmtime.Config:
     config = wasmtime.Config()
     # The default reserves 4 GB of addresses for each thread, which fails under a memory cap.
     config.memory_reservation = memory.MEMORY
     config.memory_guard_size = 64 << 10
     config.memory_reservation_for_growth = 0
-    return wasmtime.Engine(config)
+    # More than a thread really has would end the process. Windows gives the least, 1 MB.
+    config.max_wasm_stack = 512 << 10
+    # The compiler's own threads end the process if they cannot start, and are lost to a forked one.
+    config.parallel_compilation = False
+    return config
+
+
+_ENGINE = wasmtime.Engine(_config())
+"""Made on import, since a module runs only on the engine that compiled it, whichever thread asks first."""
 
 
 @lru_cache(maxsize=16)
 def _compiled(text: str) -> wasmtime.Module:
     try:
-        return wasmtime.Module(_engine(), text)
+        return wasmtime.Module(_ENGINE, text)
     except wasmtime.WasmtimeError as error:
         if "too many" not in str(error) and "exceed" not in str(error):
             raise
@@ -137,7 +148,7 @@ class _Player:
 
     def __init__(self, emitted: Emitted, module: wasmtime.Module, result: Type) -> None:
         self.emitted, self.result = emitted, result
-        self.store = wasmtime.Store(_engine())
+        self.store = wasmtime.Store(_ENGINE)
         try:
             instance = wasmtime.Instance(self.store, module, [])
         except wasmtime.WasmtimeError:
@@ -163,6 +174,10 @@ class _Player:
                 self.exports["play"](self.store, seed, endless_runs[-1] + 1 if endless_runs else first, end)
                 return self._counted(end - first, tuple(endless_runs), frozenset(infinite))
             except wasmtime.Trap as trap:
+                if trap.trap_code == wasmtime.TrapCode.STACK_OVERFLOW:
+                    raise TenfootError(
+                        "These rules call one another too deeply, with too many names in each, to playtest."
+                    ) from None
                 if trap.trap_code != wasmtime.TrapCode.UNREACHABLE:
                     raise
             if (site := self.get("failed")) < 0:
