@@ -8,7 +8,10 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from tenfoot.campaign import store
 from tenfoot.campaign.state import SCENE, VERSION, Entry, Settings, Step, StoredStep, stored_step
 from tenfoot.errors import TenfootError
-from tenfoot.files import decode
+from tenfoot.files import decode, refuse_large
+
+LARGEST_EXPORT = 64 * 1024 * 1024
+"""For writing and reading alike, so that whatever was exported can be imported."""
 
 _FORMAT: Final = "tenfoot campaign"
 
@@ -37,11 +40,18 @@ def export(id: str, with_history: bool = True) -> bytes:
     campaign = store.load(id)
     present = Step(Entry(f"Carried over from {campaign.settings.name}"), campaign.state)
     steps = store.history(id) if with_history else [stored_step(present)]
-    return _FILE.dump_json(_File(_FORMAT, 1, campaign.settings, tuple(steps))) + b"\n"
+    data = _FILE.dump_json(_File(_FORMAT, 1, campaign.settings, tuple(steps))) + b"\n"
+    if len(data) > LARGEST_EXPORT:
+        raise TenfootError(
+            f"That file would be over {LARGEST_EXPORT // 1024:,} KB, which is the most that can be imported. "
+            f"Export the campaign without its log, or copy {store.database_path()}."
+        )
+    return data
 
 
 def import_file(id: str, data: bytes, name: str) -> None:
     """Always as a new campaign, so that nothing is overwritten."""
+    refuse_large(data, name, LARGEST_EXPORT)
     file = _read(decode(data, name), name)
     present: set[int] = set()
     for number, step in enumerate(file.steps, 1):

@@ -61,6 +61,14 @@ _SCHEMA = (
     )""",
     "CREATE INDEX records_by_step ON records (campaign, step)",
 )
+_SECONDS_TO_WAIT = 10
+_START_AFRESH = " Put a copy in its place, or move it away to start afresh."
+_ADVICE = {
+    sqlite3.SQLITE_BUSY: " Another program is using it: close that, and try again.",
+    sqlite3.SQLITE_FULL: " Make room on the disk, and try again.",
+    sqlite3.SQLITE_CORRUPT: _START_AFRESH,
+    sqlite3.SQLITE_NOTADB: _START_AFRESH,
+}
 _T = TypeVar("_T")
 
 
@@ -232,16 +240,27 @@ def _row(db: sqlite3.Connection, id: str, columns: str) -> Any:
     return row
 
 
+def _stored_row(db: sqlite3.Connection, query: str, *parameters: object) -> Any:
+    """A row that the rest of the database says is there."""
+    if (row := db.execute(query, parameters).fetchone()) is None:
+        raise _damaged()
+    return row
+
+
+def _damaged() -> TenfootError:
+    return TenfootError(f"Part of {database_path()} is damaged. It has been left as it is.")
+
+
 def _campaign(db: sqlite3.Connection, id: str) -> Campaign:
     settings, head, waiting, revision = _row(db, id, "settings, head, waiting, revision")
     [last] = db.execute("SELECT max(number) FROM steps WHERE campaign = ?", (id,)).fetchone()
     query = "SELECT setup, present FROM steps WHERE campaign = ? AND number = ?"
-    setup, present = db.execute(query, (id, head)).fetchone()
+    setup, present = _stored_row(db, query, id, head)
     query = (
         "SELECT record FROM records WHERE campaign = ? AND id = ? AND step <= ? ORDER BY step DESC LIMIT 1"
     )
     records = {
-        record: _read(Kept, db.execute(query, (id, record, head)).fetchone()[0])
+        record: _read(Kept, _stored_row(db, query, id, record, head)[0])
         for record in _read(tuple[int, ...], present)
     }
     state, waiting = State(_read(Setup, setup), records), waiting and _read(Waiting, waiting)
@@ -255,7 +274,7 @@ def _read(kind: type[_T], text: str) -> _T:
     try:
         value: _T = _adapter(kind).validate_json(text)
     except ValidationError:
-        raise TenfootError(f"Part of {database_path()} is damaged. It has been left as it is.") from None
+        raise _damaged() from None
     return value
 
 
@@ -276,14 +295,17 @@ def _transaction(writing: bool = False) -> Iterator[sqlite3.Connection]:
     path = database_path()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(path, timeout=10, isolation_level=None)) as db, db:
+        with closing(sqlite3.connect(path, timeout=_SECONDS_TO_WAIT, isolation_level=None)) as db, db:
             db.execute("PRAGMA foreign_keys = ON")
-            db.execute("PRAGMA synchronous = FULL")
+            # Any less, and a power cut just after a step could undo it. Only macOS heeds the second.
+            db.execute("PRAGMA synchronous = EXTRA")
+            db.execute("PRAGMA fullfsync = ON")
             db.execute("BEGIN IMMEDIATE" if writing or _version(db) == 0 else "BEGIN")
             _settle_schema(db, path)
             yield db
     except (sqlite3.Error, OSError) as error:
-        raise TenfootError(f"Cannot use {path}: {error}. Nothing in it has been changed.") from None
+        advice = _ADVICE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "")
+        raise TenfootError(f"Cannot use {path}: {error}. Nothing in it has been changed.{advice}") from None
 
 
 def _version(db: sqlite3.Connection) -> int:
