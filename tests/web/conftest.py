@@ -8,6 +8,7 @@ import time
 
 import pytest
 import uvicorn
+from bs4 import BeautifulSoup
 from fastapi.testclient import TestClient
 from playwright.sync_api import expect, sync_playwright
 
@@ -19,7 +20,9 @@ PATIENCE_MS = 60_000
 
 @pytest.fixture(scope="session")
 def app():
-    return create_app()
+    app = create_app()
+    yield app
+    app.state.desk.workers.close()
 
 
 @pytest.fixture(scope="session")
@@ -39,6 +42,25 @@ def server(app):
 @pytest.fixture
 def client(app):
     return TestClient(app, base_url="http://127.0.0.1")
+
+
+@pytest.fixture
+def visit(client):
+    """Fetch a page, or post to it, and wait out any work. It gives the parsed page, with its `status`."""
+
+    def fetch(path, posted=None, files=None, **query):
+        if posted is None:
+            response = client.get(path, params=query or None)
+        else:
+            response = client.post(path, data=posted, files=files)
+        page = BeautifulSoup(response.text, "html.parser")
+        while work := page.select_one("[data-work]"):
+            response = client.get(work["data-work"])
+            work.replace_with(BeautifulSoup(response.text, "html.parser").select_one(".work"))
+        page.status, page.words = response.status_code, " ".join(page.get_text(" ").split())
+        return page
+
+    return fetch
 
 
 @pytest.fixture(scope="module")

@@ -4,6 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
+from urllib.parse import unquote
+
+from starlette.datastructures import QueryParams
 
 from tenfoot.errors import TenfootError
 from tenfoot.language.layering import BookSource, load_rules
@@ -12,7 +15,7 @@ from tenfoot.program.types import NOTHING
 from tenfoot.questions.books import contents_of
 from tenfoot.questions.comparing import each_try, pose_variants, tried_ruling
 from tenfoot.questions.question import Posed, Question, arguments_by_name, find_rule, pose
-from tenfoot.web.books import Ticked, ruling_key
+from tenfoot.web.books import Ticked, ruling_key, shelved
 from tenfoot.web.kept import MONSTERS
 from tenfoot.web.pages import Form, address, number_in, seed_in, text_in, texts_in
 
@@ -123,3 +126,11 @@ def fields_for(question: Question, tries: Sequence[BookSource] = ()) -> dict[str
 
 def address_of(question: Question, tries: Sequence[BookSource] = (), **more: object) -> str:
     return address("/rules", str(question.book), question.rule, **fields_for(question, tries), **more)
+
+
+def question_at(link: str) -> Question:
+    """The question that `address_of` gave this address to."""
+    path, _, query = link.partition("?")
+    book, _, rule = map(unquote, path.removeprefix("/rules/").partition("/"))
+    found = find_rule(load_rules([book := shelved(book)]), rule, book)
+    return asked_in(QueryParams(query), book, found).question

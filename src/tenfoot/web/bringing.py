@@ -84,7 +84,7 @@ def bring(
             return RedirectResponse(address(f"/{folder.name}/kept", name), 303)
         work = desk.start(request, task)
     except TenfootError as error:
-        work, taken = Work(None, refusal=error), error.fingerprint if isinstance(error, TakenError) else ""
+        work, taken = Work(refusal=error), error.fingerprint if isinstance(error, TakenError) else ""
     return page(
         request, f"bring_{folder.name}.html", work.status, brought=brought, work=work, taken=taken, form=form
     )

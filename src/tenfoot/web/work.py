@@ -3,6 +3,7 @@
 A page keeps its work alive by asking after it. Work that nobody has asked after for a while is cancelled.
 """
 
+import re
 import secrets
 import threading
 import time
@@ -46,7 +47,9 @@ class Answer:
 
 @dataclass
 class Work:
-    tab: str | None
+    tab: str = ""
+    turn: int = 0
+    """Which browser tab asked, and how many questions it had asked by then."""
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     progress: Progress = field(default_factory=lambda: Progress("Working it out"))
     started: float = field(default_factory=time.monotonic)
@@ -90,16 +93,17 @@ class Desk:
         return self.workers.call(function)
 
     def start(self, request: Request, task: Task[Answer]) -> Work:
-        """New work takes the place of any that the same tab is still waiting for."""
-        work = Work(request.headers.get("tenfoot-tab"))
+        """A tab's latest question takes the place of its others, in whatever order they arrive."""
+        asker = re.fullmatch(r"(\S+) ([0-9]{1,9})", request.headers.get("tenfoot-tab", ""))
+        work = Work(asker[1], int(asker[2])) if asker else Work()
         with self._lock:
             under_way = [each for each in self._kept.values() if not each.over.is_set()]
             if len(under_way) >= _MOST_UNDER_WAY:
                 raise HTTPException(429, "Too many questions are under way. Wait for some, or cancel them.")
-            for each in under_way:
-                if work.tab and each.tab == work.tab:
-                    # A new worker takes about as long to warm up.
-                    each.cancel_at = min(each.cancel_at, each.started + _WORTH_FINISHING)
+            same_tab = [each for each in (*under_way, work) if work.tab and each.tab == work.tab]
+            for each in sorted(same_tab, key=lambda each: each.turn)[:-1]:
+                # A new worker takes about as long to warm up.
+                each.cancel_at = min(each.cancel_at, each.started + _WORTH_FINISHING)
             for each in list(self._kept.values())[:-_MOST_KEPT]:
                 if each.over.is_set():
                     del self._kept[each.id]
@@ -112,7 +116,7 @@ class Desk:
         try:
             return self.start(request, prepare())
         except TenfootError as error:
-            return Work(None, refusal=error)
+            return Work(refusal=error)
 
     def find(self, work_id: str) -> Work:
         if work := self._kept.get(work_id):

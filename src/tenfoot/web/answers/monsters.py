@@ -18,7 +18,7 @@ from tenfoot.questions.ranking import rank
 from tenfoot.questions.typed import matching
 from tenfoot.report.figures import csv_text
 from tenfoot.report.monsters import account_of, stock_rows
-from tenfoot.report.ranking import ranking_csv, ranking_rows, ranking_small_print
+from tenfoot.report.ranking import ranking_csv, ranking_guesses, ranking_rows, ranking_small_print
 from tenfoot.web.pages import fragment
 from tenfoot.web.work import Answer, File
 from tenfoot.web.workers import Tell, telling
@@ -48,7 +48,10 @@ def stock(book: str, tell: Tell) -> Answer:
 def ranked(settings: Mapping[str, Any], tell: Tell) -> Answer:
     found = rank(**settings, progress=telling(tell, "Fighting each monster"))
     html = fragment(
-        "answers/ranking.html", found=found, rows=ranking_rows(found), said=ranking_small_print(found)
+        "answers/ranking.html",
+        found=found,
+        rows=ranking_rows(found),
+        said=[*ranking_guesses(found), *ranking_small_print(found)],
     )
     return Answer(html, [File("CSV", "ranking.csv", partial(ranking_csv, found))])
 

@@ -37,6 +37,7 @@ class View(NamedTuple):
     plot: Plot | None
     layers: list[Layer]
     swings: list[str]
+    said: list[str]
 
 
 def swept(sweep: Sweep, address_at: Callable[[Values], str | None]) -> Answer:
@@ -47,7 +48,6 @@ def swept(sweep: Sweep, address_at: Callable[[Values], str | None]) -> Answer:
         sweep=sweep,
         views=[_view(sweep, measure) for measure in measures],
         links={point.values: address_at(point.values) for point in sweep},
-        said=sweep_small_print(sweep, measures),
     )
     return Answer(html, downloads("sweep", sweep_csv, sweep))
 
@@ -55,7 +55,8 @@ def swept(sweep: Sweep, address_at: Callable[[Values], str | None]) -> Answer:
 def _view(sweep: Sweep, measure: Measure) -> View:
     layers = list(_layers(sweep, measure))
     drawn = _line(sweep, measure, layers) if len(sweep.axes) == 1 else None
-    return View(measure_name(measure), title_of(measure), drawn, layers, list(swings(sweep, measure)))
+    said = sweep_small_print(sweep, [measure])
+    return View(measure_name(measure), title_of(measure), drawn, layers, list(swings(sweep, measure)), said)
 
 
 def _layers(sweep: Sweep, measure: Measure) -> Iterator[Layer]:

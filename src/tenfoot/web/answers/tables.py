@@ -46,9 +46,12 @@ def as_read(data: bytes, name: str, tell: Tell) -> Answer:
     return Answer(_as_read(tables.read_tables(data, name)))
 
 
-def kept_as_read(name: str, tell: Tell) -> Answer:
+def kept_as_read(name: str, pick: str, tell: Tell) -> Answer:
     files = [File(label, name + suffix, partial(_export, name, format)) for label, suffix, format in _EXPORTS]
     file = tables.named_tables(name)
+    if file.tables[1:]:
+        alone = partial(_export, name, "foundry", pick)
+        files.append(File("Foundry JSON of the chosen table", f"{name} {pick}.json", alone))
     losses = write_tables(file, "foundry")[1]
     return Answer(_as_read(file, [f"In the JSON for Foundry: {loss}" for loss in losses]), files)
 
@@ -58,8 +61,8 @@ def _as_read(file: TableFile, said: list[str] | None = None) -> str:
     return fragment("answers/tables.html", file=file, faults=faults, grid_of=table_grid, said=said or [])
 
 
-def _export(name: str, format: TableFormat) -> str:
-    return write_tables(tables.named_tables(name), format)[0]
+def _export(name: str, format: TableFormat, pick: str | None = None) -> str:
+    return write_tables(tables.pick_tables(tables.named_tables(name), pick), format)[0]
 
 
 def rolled(name: str, choice: Mapping[str, Any], rolling: Mapping[str, Any], tell: Tell) -> Answer:

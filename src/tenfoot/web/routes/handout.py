@@ -8,10 +8,10 @@ from tenfoot.questions.dice import USUAL_SET, d6_chart
 from tenfoot.questions.tables import table_names
 from tenfoot.report.handout import PAPERS
 from tenfoot.web.answers import handout
-from tenfoot.web.asking import bestiaries_in
+from tenfoot.web.asking import bestiaries_in, question_at
 from tenfoot.web.books import Ticked, games
 from tenfoot.web.kept import MONSTERS
-from tenfoot.web.pages import page, seed_in, text_in, texts_in
+from tenfoot.web.pages import Form, page, seed_in, text_in, texts_in
 from tenfoot.web.routes.tables import named_table
 from tenfoot.web.work import Answer, AtDesk
 from tenfoot.web.workers import Task
@@ -22,7 +22,7 @@ router = APIRouter()
 @router.get("/print")
 def show(request: Request, desk: AtDesk) -> Response:
     query = request.query_params
-    ticked = Ticked(query)
+    ticked, questions = Ticked(query), {link: question_at(link) for link in texts_in(query, "odds")}
 
     def task() -> Task[Answer]:
         only = text_in(query, "rule").strip().replace(" ", "_")
@@ -31,9 +31,9 @@ def show(request: Request, desk: AtDesk) -> Response:
             "tables": [named_table(name) for name in texts_in(query, "table")],
             "roll": [named_table(name) for name in texts_in(query, "roll")],
             "rulings": ticked.named_rulings(),
-            "questions": [line for line in text_in(query, "dice").splitlines() if line.strip()],
+            "questions": [*questions.values(), *_lines(query, "dice")],
             "title": text_in(query, "title").strip(),
-            "credits": [line for line in text_in(query, "credits").splitlines() if line.strip()],
+            "credits": _lines(query, "credits"),
             "d6_charts": [d6_chart(die) for die in USUAL_SET if "sixes" in query],
             "examples": "no_examples" not in query,
             "seed": seed_in(query),
@@ -44,5 +44,16 @@ def show(request: Request, desk: AtDesk) -> Response:
     work = desk.attempt(request, task) if "make" in query else None
     context = {"games": games(), "tables": table_names(), "bestiaries": MONSTERS.files()}
     return page(
-        request, "print.html", work.status if work else 200, work=work, form=query, ticked=ticked, **context
+        request,
+        "print.html",
+        work.status if work else 200,
+        work=work,
+        form=query,
+        ticked=ticked,
+        questions=questions,
+        **context,
     )
+
+
+def _lines(query: Form, name: str) -> list[str]:
+    return [line.strip() for line in text_in(query, name).splitlines() if line.strip()]

@@ -58,7 +58,7 @@ def worked_examples() -> list[Example]:
         ),
         Example(
             "What does the dodge cost archers?",
-            "A shot at 30 yards, from poor archers to great ones.",
+            "A shot at 30 feet, from poor archers to great ones.",
             address_of(archer, ["dodges=no"]),
         ),
         Example(

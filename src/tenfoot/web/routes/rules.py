@@ -18,7 +18,7 @@ from tenfoot.web.answers import rules
 from tenfoot.web.asking import ARGUMENT, address_of, asked_in, example_for, fields_for, ways_to_ask
 from tenfoot.web.books import Ticked, games, house_rules_over, shelved
 from tenfoot.web.kept import BOOKS, MONSTERS
-from tenfoot.web.pages import address, page
+from tenfoot.web.pages import Form, address, page
 from tenfoot.web.work import AtDesk
 
 router = APIRouter(prefix="/rules")
@@ -67,8 +67,17 @@ def show_rule(request: Request, desk: AtDesk, book: str, name: str) -> Response:
         house_rules=house_rules_over(book),
         bestiaries=MONSTERS.files(),
         ways=ways_to_ask(rule),
-        to_print=address("/print", **{"with": [book, *ticked.books]}, **ticked.ruling_fields([book])),
+        to_print=_to_print(query, book, rule),
     )
+
+
+def _to_print(query: Form, book: str, rule: Rule) -> str:
+    """The handout of these books and rulings, with this question's odds if it is a plain one."""
+    ticked, odds = Ticked(query), None
+    with suppress(TenfootError):
+        asked = asked_in(query, book, rule)
+        odds = address_of(asked.question) if asked.how != "play" and not asked.tries else None
+    return address("/print", **{"with": [book, *ticked.books]}, **ticked.ruling_fields([book]), odds=odds)
 
 
 def _readings(book: str, rule: str, ticked: Ticked) -> dict[str, str]:

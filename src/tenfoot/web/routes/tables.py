@@ -10,6 +10,7 @@ from tenfoot.errors import suggest
 from tenfoot.questions import ratings
 from tenfoot.questions.tables import LARGEST_MODIFIER, table_names
 from tenfoot.report.figures import csv_text
+from tenfoot.tables.reading import MOST_LINES
 from tenfoot.tables.records import name_key
 from tenfoot.web.answers import tables
 from tenfoot.web.bringing import Brought, bring
@@ -61,7 +62,7 @@ def show(request: Request, desk: AtDesk, name: str) -> Response:
 
     def task() -> Task[Answer]:
         if query.get("how") == "read":
-            return partial(tables.kept_as_read, name)
+            return partial(tables.kept_as_read, name, str(number_in(query, "table", 1, MOST_LINES) or 1))
         if query.get("how") == "odds":
             return partial(tables.odds, name, _choice(query))
         dice = text_in(query, "dice").strip() or None

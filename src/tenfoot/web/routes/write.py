@@ -152,7 +152,7 @@ def act(request: Request, desk: AtDesk, form: Posted) -> Response:
         return _editor(request, draft, form)
     if (rule := draft.rule_to_try(text_in(form, "rule"))) is None:
         problem = "Mend the mistakes first." if draft.faults else "Write a rule first."
-        return _editor(request, draft, form, Work(None, refusal=TenfootError(problem)))
+        return _editor(request, draft, form, Work(refusal=TenfootError(problem)))
     work = desk.attempt(request, lambda: partial(rules.answer, draft.against_the_book(form, rule)))
     return _editor(request, draft, form, work)
 

@@ -6,6 +6,7 @@ const NO_ANSWER = "Tenfoot did not answer. Check that it is still running. What 
 const tab = Math.random().toString(36).slice(2);
 const turnShown = new Map();
 let turn = 0;
+let stories = 0;
 let pause;
 
 document.addEventListener("input", ({ target }) => {
@@ -89,7 +90,7 @@ async function ask(form, submitter) {
   const mine = ++turn;
   const answer = answerIn(form);
   if (!answer.matches("[data-on-request]") || submitter?.value === "try") answer.classList.add("stale");
-  const { response, page } = await send(form, submitter, tab);
+  const { response, page } = await send(form, submitter, `${tab} ${mine}`);
   const regions = [...page.querySelectorAll("[data-live]")];
   if (!regions.length) return mine === turn && answerIn(form).replaceChildren(refusalIn(page, answerIn(form)));
   for (const fresh of regions) {
@@ -148,7 +149,7 @@ async function watch(work) {
 async function narrate(form, submitter) {
   const dialog = document.getElementById("story");
   const body = dialog.querySelector(".dialog-body");
-  const asking = send(form, submitter, `${tab}-story`);
+  const asking = send(form, submitter, `${tab}-story ${++stories}`);
   if (!dialog.open) {
     body.replaceChildren(Object.assign(document.createElement("p"), { className: "muted", textContent: "Looking for one…" }));
     dialog.addEventListener("close", () => body.replaceChildren(), { once: true });

@@ -1,0 +1,159 @@
+"""A referee at the desk, in a real browser."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+ENDLESS = (
+    "/rules/bx/fight?argument.party=400+fighter+1&argument.monsters=900+orcs&how=playtest&runs=100000000"
+)
+PAGES = [
+    "/",
+    "/dice?dice=4d6kh3&dice=2d6+>%3D+10",
+    "/dice/sixes",
+    "/rules",
+    "/rules/grappling",
+    "/rules/bx/attack?with=shields&try=shields",
+    "/rules/grappling/contest?argument.holders=1..6+orcs&argument.defender=fighter+1..9",
+    "/write",
+    "/write/new",
+    "/tables",
+    "/tables/new",
+    "/tables/kept/wonders?how=read",
+    "/tables/kept/wonders/rate",
+    "/monsters",
+    "/monsters/stock/bx",
+    "/print",
+]
+
+
+def test_dice_follow_the_typing_and_overlay(page):
+    page.goto("/")
+    page.keyboard.type("2d6\n")
+    expect(page.locator(".summary")).to_contain_text("7")
+    page.get_by_placeholder("Another, to compare").fill("d20")
+    expect(page.locator(".summary")).to_contain_text("10.5")
+    expect(page.locator("[name=dice]")).to_have_count(3)
+    page.get_by_role("radio", name="At least").check()
+    page.locator("[name=dice]").first.fill("3d6 +")
+    expect(page.get_by_role("alert")).to_be_visible()
+    page.keyboard.type("1")
+    expect(page.locator(".summary")).to_contain_text("11.5")
+    expect(page.locator("[name=dice]").first).to_be_focused()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CSV").click()
+    assert "3d6 +1,19," in download.value.path().read_text(encoding="utf-8")
+
+
+def test_a_question_is_picked_compared_narrated_and_bookmarked(page):
+    page.goto("/rules/bx")
+    page.get_by_role("heading", name="Attack", exact=True).get_by_role("link").click()
+    page.get_by_role("checkbox", name="Minions", exact=True).check()
+    page.get_by_label("Pick target").click()
+    page.get_by_text("Give it a trait").click()
+    page.locator("[data-field=minion]").check()
+    page.get_by_label("Find").fill("ogre")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Target", exact=True)).to_have_value("ogre (minion)")
+    page.get_by_label("Compare Minions").check()
+    # A first-level fighter needs 14 against AC 5, and no d8 kills an ogre.
+    expect(page.locator(".verdicts")).to_contain_text('"killed" from 0% to 35.00%')
+
+    page.get_by_label("An example of killed").click()
+    expect(page.locator("#story .outcome")).to_have_text("Killed.")
+    expect(page.locator("#story .told")).to_contain_text("d20")
+    page.keyboard.press("Escape")
+
+    assert "set." not in page.url and "example" not in page.url
+    page.goto(page.url)
+    expect(page.locator(".verdicts")).to_contain_text("35.00%")
+    expect(page.get_by_label("Compare Minions")).to_be_checked()
+
+
+def test_long_work_shows_progress_blocks_nothing_and_is_cancelled(page):
+    page.goto(ENDLESS)
+    expect(page.locator(".under-way")).to_contain_text("Playtesting")
+    other = page.context.new_page()
+    other.goto("/dice?dice=2d6")
+    expect(other.locator(".summary")).to_contain_text("7")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator("#answer")).to_contain_text("Cancelled.")
+
+
+def test_a_rule_is_written_mended_tried_and_saved(page, home):
+    page.goto("/write")
+    page.get_by_role("link", name="Start from a template").click()
+    editor = page.get_by_label("The rule file")
+    editor.fill('builds_on("bx")\n')
+    page.keyboard.type("@replaces\ndef wound(target, damage, source):\nusual(target, damge + 8, source)")
+    expect(page.locator("#faults")).to_contain_text('Did you mean "damage"?')
+    expect(page.locator(".mirror .guilty")).to_have_text("    usual(target, damge + 8, source)")
+    page.get_by_role("button", name="Line 4").click()
+    for _ in "dam":
+        page.keyboard.press("ArrowRight")
+    page.keyboard.type("a")
+    expect(page.locator("#faults")).to_have_text("No mistakes.")
+
+    page.get_by_role("combobox").first.select_option("attack")
+    expect(page.get_by_label("Target", exact=True)).to_have_value("orc")
+    page.keyboard.press("Control+Enter")
+    # Every hit now kills the orc.
+    expect(page.locator(".verdicts")).to_contain_text('"killed" from 25.00% to 40.00%')
+
+    page.get_by_label("Name", exact=True).fill("deadly")
+    page.keyboard.press("Control+s")
+    expect(page).to_have_url(re.compile("/write/kept/deadly$"))
+    assert (home / "rules/deadly.rules").read_text() == editor.input_value()
+    editor.press("Control+End")
+    page.keyboard.type("  # again")
+    expect(page.locator("#saved")).to_contain_text("Not saved")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("#saved")).to_contain_text("Saved as")
+    assert (home / "rules/deadly.rules").read_text().endswith("# again")
+
+
+def test_an_edit_that_is_not_saved_is_not_left_by_accident(page):
+    page.goto("/write/new")
+    page.get_by_label("The rule file").press("x")
+    with page.expect_event("dialog") as asked:
+        page.evaluate("setTimeout(() => (location.href = '/'))")
+    assert asked.value.type == "beforeunload"
+    asked.value.dismiss()
+
+
+def test_a_table_is_pasted_rolled_and_rated_by_keyboard(page):
+    page.goto("/tables/new")
+    page.get_by_label("Paste").fill("1-3 Rain\n4-5 Fog\n6 Frogs")
+    page.get_by_label("Name to keep it under").fill("weather")
+    page.get_by_role("button", name="See how it reads").click()
+    expect(page.locator("#answer")).to_contain_text("d6, 3 rows")
+    page.get_by_role("button", name="Keep it").click()
+    page.get_by_label("Times").fill("4")
+    expect(page.locator(".result")).to_have_count(4)
+    page.get_by_role("link", name="Rate its results").click()
+    page.wait_for_load_state()
+    for key, tally in (("c", "1 of 1"), ("k", "1 of 2"), ("u", "1 of 1")):
+        page.keyboard.press(key)
+        expect(page.locator("#summary")).to_contain_text(f"Clunkers: {tally}")
+
+
+def test_a_handout_is_made_and_downloaded(page):
+    page.goto("/print")
+    page.get_by_label("Shields shall be splintered").check()
+    page.get_by_role("button", name="Make the handout").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="PDF").click()
+    assert download.value.path().read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_every_page_fits_its_width_and_names_its_controls(page, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    unnamed = "all => all.filter(each => !each.labels.length && !each.ariaLabel).map(each => each.name)"
+    for path in PAGES:
+        assert page.goto(path).ok
+        expect(page.locator("[data-work]")).to_have_count(0)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, path
+        assert page.locator("input:not([type=hidden]), select, textarea").evaluate_all(unnamed) == [], path
