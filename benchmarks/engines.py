@@ -2,12 +2,11 @@
 
 import random
 import sys
-import time
 from fractions import Fraction
 from pathlib import Path
 
 import icepool
-from timing import best_of, faster, no_slower, output_of, verdict
+from timing import best_of, by_the_clock, faster, no_slower, output_of, verdict
 
 import tenfoot
 from tenfoot.language.shelf import UnsavedBook, starting_text
@@ -51,15 +50,6 @@ def melee_under_cpython(runs):
         for _ in range(runs)
     )
     return sum(result == "party wins" for result in fights) / runs
-
-
-def by_the_clock(work, times=5):
-    def once():
-        start = time.perf_counter()
-        work()
-        return time.perf_counter() - start
-
-    return min(once() for _ in range(times))
 
 
 def playtests():

@@ -5,10 +5,9 @@ The baseline is the two first questions of every book, answered at the usual eff
 
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from timing import best_cold, no_slower, output_of, verdict
+from timing import best_cold, by_the_clock, no_slower, output_of, verdict
 
 MOST_SECONDS = 10
 RUNS = 3
@@ -29,7 +28,7 @@ from tenfoot.questions.solving import rule_odds
 def main() -> bool:
     with tempfile.TemporaryDirectory() as folder:
         words = ["handout", "--all", "--seed", "1", "-o", str(Path(folder) / "library.pdf")]
-        clock = min(waited(words) for _ in range(RUNS))
+        clock = by_the_clock(lambda: output_of([sys.executable, "-m", "tenfoot", *words]), RUNS)
         cpu = best_cold("", f"from tenfoot.cli.main import main; main({words}, standalone_mode=False)", RUNS)
     figures = f"{clock:.1f} s by the clock, {cpu:.1f} s of CPU time"
     return all(
@@ -40,12 +39,6 @@ def main() -> bool:
             ),
         ]
     )
-
-
-def waited(words: list[str]) -> float:
-    start = time.perf_counter()
-    output_of([sys.executable, "-m", "tenfoot", *words])
-    return time.perf_counter() - start
 
 
 if __name__ == "__main__":

@@ -11,15 +11,21 @@ import time
 from collections.abc import Callable, Sequence
 
 
-def best_of(work: Callable[[], object], times: int = 5) -> float:
+def best_of(
+    work: Callable[[], object], times: int = 5, clock: Callable[[], float] = time.process_time
+) -> float:
     """CPU seconds for a call in this process."""
 
     def once() -> float:
-        start = time.process_time()
+        start = clock()
         work()
-        return time.process_time() - start
+        return clock() - start
 
     return min(once() for _ in range(times))
+
+
+def by_the_clock(work: Callable[[], object], times: int = 5) -> float:
+    return best_of(work, times, time.perf_counter)
 
 
 def best_cold(setup: str, statement: str, times: int = 5) -> float:

@@ -16,7 +16,7 @@ from tenfoot.report.bands import bands_of
 from tenfoot.report.charts import odds_chart
 from tenfoot.report.figures import csv_text, odds_csv, odds_json
 from tenfoot.report.odds import odds_text
-from tenfoot.report.wording import one_in, percent
+from tenfoot.report.wording import one_in, percent, share
 
 PLAYTEST = Odds(
     "brawl $x^{$ [b]\x1b[31m",
@@ -197,3 +197,11 @@ def test_chart_files():
     svg = odds_chart([dice_odds("7")], "svg")
     assert b"<svg" in svg
     assert svg == odds_chart([dice_odds("7")], "svg")
+
+
+@pytest.mark.parametrize(
+    ("hits", "runs", "shown"),
+    [(3964, 4000, "99.10%"), (31, 5000, "0.62%"), (1, 40_000, "0.0025%"), (61_234, 10**7, "0.6123%")],
+)
+def test_a_sampled_chance_has_no_more_decimals_than_its_runs_support(hits, runs, shown):
+    assert share(Odds("", "sampled", {True: hits, False: runs - hits}, runs), hits) == shown

@@ -109,3 +109,7 @@ def test_levels_alternate_abilities_and_features():
     assert played("mazerats:gain_level", "adventurer 1").changed["adventurer 1.will"] == 1
     assert played("mazerats:gain_level", "adventurer 2").changed["adventurer 2.attack_bonus"] == 2
     assert played("mazerats:gain_level", "adventurer 7").changed == {}
+
+
+def test_someone_with_no_health_has_already_lost():
+    assert solved("mazerats:fight", "creature (health=0)", "creature").chance("party falls") == 1

@@ -135,3 +135,7 @@ def test_the_slain_may_be_ruled_to_strike_back():
 def test_hellbomb_burst_destroys_everything():
     assert played("tnt:hellbomb", "archmage", "dragon, 3 orcs, warrior (meteoric_iron)").outcome == 5
     assert solved("tnt:fight", "archmage", "2 dragons").chance("party wins") == 1
+
+
+def test_someone_with_no_con_has_already_lost():
+    assert solved("tnt:fight", "creature (con=0)", "creature").chance("party falls") == 1

@@ -56,8 +56,15 @@ def share(odds: Odds, weight: int) -> str:
         return f">{100 - doubt:.{places}f}%" if weight else f"<{doubt:.{places}f}%"
     if weight == odds.total or (weight == 0 and odds.method == "exact"):
         return percent(weight)
+    if odds.method == "sampled" and _is_coarse(min(weight, odds.total - weight), odds.total):
+        return f"{weight / odds.total:.2%}"
     # Reducing a fraction of thousands of digits would cost more than the rest of the report.
     return percent(min(max(weight / odds.total, 1e-9), 1 - 1e-9))
+
+
+def _is_coarse(hits: int, runs: int) -> bool:
+    """Whether two decimals show a sampled chance, and any more would show only noise."""
+    return min(hits, Z_95 * math.sqrt(hits)) * 10_000 >= runs
 
 
 def interval(odds: Odds, weight: int) -> str:
