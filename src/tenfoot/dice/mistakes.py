@@ -22,7 +22,7 @@ _HABITS = (
     (r"[hb](?![a-z])", 'To keep the highest dice, use "kh": 4d6kh3.'),
     (r"l(?![a-z])", "Write dl1 to drop the lowest die, or kl1 to keep it."),
     (r"w[0-9]", 'Dice are written with a "d": 3d6.'),
-    (r"(vs|dc)(?![a-z])", "To test a total, compare it: d20+5 >= 15."),
+    (r"(vs|dc)(?![a-z])", "To test a total, write >= before the number that it must reach."),
     (r"&", 'Write "and" between two tests.'),
     (r"\|", 'Write "or" between two tests.'),
     (r"%", '"%" only follows a "d". For a chance in a hundred, write d% <= 30.'),
