@@ -1,12 +1,15 @@
 """Loops, endless tails and failures. Each expected value has its working beside it."""
 
 import math
+import threading
 from fractions import Fraction
 
 import icepool
 import pytest
+import wasmtime
 
 import tenfoot
+from tenfoot.engines.native import player
 from tenfoot.language.shelf import UnsavedBook
 from tenfoot.questions.playing import play, replay
 from tenfoot.questions.playtesting import playtest
@@ -213,3 +216,27 @@ def test_the_deepest_rules_allowed_run_in_every_engine():
     )
     with pytest.raises(tenfoot.TenfootError, match="200 levels deep"):
         posed("return outer(1)", ladder("inner", 100, "x") + ladder("outer", 99, "inner(x)"))
+
+
+def test_a_playtest_is_the_same_when_no_thread_can_be_started(monkeypatch):
+    question, refused = posed("return roll(3d6)"), []
+    usual = playtest(question, seed=1, runs=300_000)
+
+    def start(thread):
+        refused.append(thread)
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", start)
+    alone = playtest(question, seed=1, runs=300_000)
+    assert refused
+    assert [alone.chance(total) for total in range(3, 19)] == [usual.chance(total) for total in range(3, 19)]
+
+
+def test_running_out_of_stack_is_a_refusal(monkeypatch):
+    config = wasmtime.Config()
+    config.max_wasm_stack = 512
+    monkeypatch.setattr(player, "_ENGINE", wasmtime.Engine(config))
+    monkeypatch.setattr(player, "_compiled", player._compiled.__wrapped__)
+    rules = "".join(f"def r{n}():\n    return r{n + 1}(){' + roll(d6)' * 30}\n" for n in range(40))
+    with pytest.raises(tenfoot.TenfootError, match="too deeply"):
+        playtest(posed("return r0()", f"{rules}def r40():\n    return 0"), runs=2)

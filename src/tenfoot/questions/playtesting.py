@@ -20,7 +20,7 @@ from tenfoot.questions.question import Posed
 from tenfoot.seeds import LARGEST_SEED, settle_seed
 
 if TYPE_CHECKING:
-    from tenfoot.engines.native.sampling import Sample
+    from tenfoot.engines.native.player import Sample
 
 MOST_RUNS = 10**10
 MOST_THREADS = 256

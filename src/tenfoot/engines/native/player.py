@@ -1,0 +1,164 @@
+"""A compiled rule inside wasmtime: playing a batch of runs, and reading back what they came to."""
+
+import struct
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+import wasmtime
+
+from tenfoot.engines.native import image as memory
+from tenfoot.engines.native.emitting import Emitted
+from tenfoot.errors import TenfootError
+from tenfoot.program.instructions import Tally
+from tenfoot.program.operations import failure
+from tenfoot.program.types import Type
+from tenfoot.program.values import Record, Value
+
+_ENDLESS_TALLY = 1000
+"""A tally inside a loop that got this far, in a run that never ended, is taken to be still growing."""
+
+
+@dataclass(frozen=True)
+class Sample:
+    """What some runs came to. Adding two gives what all of them came to."""
+
+    runs: int = 0
+    steps: int = 0
+    results: Counter[Value] = field(default_factory=Counter)
+    first_run: Mapping[Value, int] = field(default_factory=dict)
+    """For each result, the number of a run that gave it."""
+    endless_runs: tuple[int, ...] = ()
+    tallies: Mapping[str, Counter[int]] = field(default_factory=dict)
+    """For each tally, how many runs brought it to each value."""
+    infinite: frozenset[str] = frozenset()
+    came_into_play: Counter[str] = field(default_factory=Counter)
+    deaths: Mapping[Record, int] = field(default_factory=dict)
+
+    def __add__(self, later: "Sample") -> "Sample":
+        return Sample(
+            self.runs + later.runs,
+            self.steps + later.steps,
+            self.results + later.results,
+            {**later.first_run, **self.first_run},
+            self.endless_runs + later.endless_runs,
+            {name: self.tallies.get(name, Counter()) + counts for name, counts in later.tallies.items()},
+            self.infinite | later.infinite,
+            self.came_into_play + later.came_into_play,
+            {record: self.deaths.get(record, 0) + deaths for record, deaths in later.deaths.items()},
+        )
+
+
+def _config() -> wasmtime.Config:
+    config = wasmtime.Config()
+    # The default reserves 4 GB of addresses for each thread, which fails under a memory cap.
+    config.memory_reservation = memory.MEMORY
+    config.memory_guard_size = 64 << 10
+    config.memory_reservation_for_growth = 0
+    # More than a thread really has would end the process. Windows gives the least, 1 MB.
+    config.max_wasm_stack = 512 << 10
+    # The compiler's own threads end the process if they cannot start, and are lost to a forked one.
+    config.parallel_compilation = False
+    return config
+
+
+_ENGINE = wasmtime.Engine(_config())
+"""Made on import, since a module runs only on the engine that compiled it, whichever thread asks first."""
+
+
+@lru_cache(maxsize=16)
+def _compiled(text: str) -> wasmtime.Module:
+    try:
+        return wasmtime.Module(_ENGINE, text)
+    except wasmtime.WasmtimeError as error:
+        if "too many" not in str(error) and "exceed" not in str(error):
+            raise
+        raise TenfootError("A rule is too long to playtest. Split it into several.") from None
+
+
+class Player:
+    """One thread's copy of the module."""
+
+    def __init__(self, emitted: Emitted, result: Type) -> None:
+        self.emitted, self.result = emitted, result
+        self.store, module = wasmtime.Store(_ENGINE), _compiled(emitted.text)
+        try:
+            instance = wasmtime.Instance(self.store, module, [])
+        except wasmtime.WasmtimeError:
+            raise TenfootError("There is too little free memory to playtest. Try --threads 1.") from None
+        self.exports: dict[str, Any] = dict(instance.exports(self.store))
+        self.exports["memory"].write(self.store, emitted.image.data, emitted.image.start)
+
+    def get(self, name: str) -> int:
+        return int(self.exports[name].value(self.store))
+
+    def read(self, shape: str, start: int) -> tuple[int, ...]:
+        size = struct.calcsize(shape)
+        return (
+            struct.unpack(shape, self.exports["memory"].read(self.store, start, start + size)) if size else ()
+        )
+
+    def play(self, seed: int, first: int, end: int) -> Sample:
+        self.exports["clear"](self.store)
+        endless_runs: list[int] = []
+        infinite: set[str] = set()
+        while True:
+            try:
+                self.exports["play"](self.store, seed, endless_runs[-1] + 1 if endless_runs else first, end)
+                return self._counted(end - first, tuple(endless_runs), frozenset(infinite))
+            except wasmtime.Trap as trap:
+                if trap.trap_code == wasmtime.TrapCode.STACK_OVERFLOW:
+                    raise TenfootError(
+                        "These rules call one another too deeply, with too many names in each, to playtest."
+                    ) from None
+                if trap.trap_code != wasmtime.TrapCode.UNREACHABLE:
+                    raise
+            if (site := self.get("failed")) < 0:
+                raise TenfootError(
+                    f"One run's lists filled the {memory.MEMORY >> 20} MB that a playtest has for them. "
+                    "Look for a loop that never ends, or keep a count in place of a growing list."
+                )
+            if site:
+                raise failure(*self.emitted.sites[site - 1])
+            endless_runs.append(self.get("current_run"))
+            counters = self.read(f"<{len(self.emitted.channels)}q", memory.CHANNELS + memory.WORD)
+            infinite.update(
+                name
+                for (_, name), n in zip(self.emitted.channels, counters, strict=True)
+                if abs(n) >= _ENDLESS_TALLY and name in self.emitted.looped_tallies
+            )
+            self.exports["finish"](self.store, memory.ENDLESS)
+
+    def _counted(self, runs: int, endless_runs: tuple[int, ...], infinite: frozenset[str]) -> Sample:
+        emitted = self.emitted
+        results: Counter[Value] = Counter()
+        first_run: dict[Value, int] = {}
+        tallies = {name: Counter[int]() for kind, name in emitted.channels if kind is Tally}
+        came_into_play: Counter[str] = Counter()
+        words = self.read(f"<{4 * self.get('entries')}q", memory.ENTRIES)
+        for word, channel, count, first in zip(*(words[part::4] for part in range(4)), strict=True):
+            if channel:
+                kind, name = emitted.channels[channel - 1]
+                if kind is Tally:
+                    tallies[name][word] = count
+                elif word:
+                    came_into_play[name] = count
+            elif word != memory.ENDLESS:
+                value = emitted.image.value(word, self.result)
+                results[value], first_run[value] = count, first
+        deaths = dict(
+            zip(emitted.mortals, self.read(f"<{len(emitted.mortals)}q", emitted.image.counters), strict=True)
+        )
+        return Sample(
+            runs,
+            self.get("work"),
+            results,
+            first_run,
+            endless_runs,
+            tallies,
+            infinite,
+            came_into_play,
+            deaths,
+        )
