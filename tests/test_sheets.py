@@ -1,6 +1,7 @@
 """Spreadsheets read as rows of text."""
 
 import io
+import struct
 import zipfile
 
 import pytest
@@ -61,6 +62,30 @@ def ods_row(cell, rows=1, columns=1):
     )
 
 
+def xls(*cells):
+    """One sheet of numbers, each a row, a column and a value, in a compound file of 512-byte sectors."""
+
+    def record(kind, shape="", *values):
+        return struct.pack(f"<HH{shape}", kind, struct.calcsize(f"<{shape}"), *values)
+
+    def opening(kind):
+        return record(0x809, "HH12x", 0x600, kind)
+
+    def entry(name, kind, child, start, size):
+        name = f"{name}\0".encode("utf-16-le")
+        return struct.pack("<64sHBBiii36xiI4x", name, len(name), kind, 1, -1, -1, child, start, size)
+
+    book = opening(0x05) + record(0x85, "IHBB6s", 42, 0, 6, 0, b"Beasts") + record(0x0A)
+    book += opening(0x10) + b"".join(record(0x203, "HH2xd", *cell) for cell in cells) + record(0x0A)
+    header = bytes.fromhex("d0cf11e0a1b11ae1") + struct.pack(
+        "<16x5H10x2I4xI4i", 0x3E, 3, 0xFFFE, 9, 6, 1, 1, 4096, -2, 0, -2, 0
+    )
+    chains = struct.pack("<10i", -3, -2, *range(3, 10), -2)
+    directory = entry("Root Entry", 5, 1, -2, 0) + entry("Workbook", 2, -1, 2, 4096)
+    sectors = (header + bytes(4)).ljust(512, b"\xff") + chains.ljust(512, b"\xff")
+    return sectors + directory.ljust(512, b"\0") + book.ljust(4096, b"\0")
+
+
 def rows_of(data, name):
     (sheet,) = read_sheets(data, name)
     return [(row.line, *row.cells) for row in sheet.rows]
@@ -105,6 +130,7 @@ def test_workbooks():
     )
     assert rows_of(data, "a.XLSX") == [(3, "3", "0.5", "Rat")]
     assert read_sheets(data, "a.xlsx")[0].title == "Beasts"
+    assert rows_of(xls((2, 0, 3), (2, 2, 0.5)), "a.xls") == [(3, "3", "", "0.5")]
     assert rows_of(ods(ods_row(7, columns=2) + ods_row("", 1_048_575, 16_384)), "a.ods") == [(1, "7", "7")]
 
 
@@ -119,11 +145,12 @@ def test_workbooks():
             "stray",
         ),
         (ods(ods_row(1, 1_000_000, 90)), "a.ods", "more than 4,000,000 cells"),
+        (xls((65_535, 255, 1)), "a.xls", "stray"),
         (archive({"big": " " * 41 * 2**20}), "a.xlsx", "unpacks to over 40 MB"),
         (b"name,hd", "a.xlsx", "not a spreadsheet"),
         (xlsx("")[:200], "a.xlsx", "damaged"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_refusals_name_the_cause(data, name, cause):
     with pytest.raises(TenfootError, match=cause):

@@ -21,6 +21,7 @@ MOST_CELLS = 4_000_000
 # The rarer a mark is in prose, the earlier it stands here, and the earlier one wins a tie.
 _SEPARATORS = "\t|;,"
 _LINES_SAMPLED = 200
+_CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")
 
 
@@ -50,7 +51,7 @@ def read_sheets(data: bytes, name: str) -> list[Sheet]:
 
 def read_separated(text: str, name: str) -> Sheet:
     """Text whose cells are parted by tabs, pipes, semicolons or commas."""
-    lines = io.StringIO(text).readlines()
+    lines = io.StringIO(_CODE_FENCE.sub("", text)).readlines()
     if declared := re.match(r"sep=([\t|;,])\n", text):
         separator, lines[0] = declared[1], "\n"
     else:

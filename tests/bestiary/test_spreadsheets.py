@@ -94,3 +94,9 @@ def test_stock_keeps_its_own_games_meanings_but_not_hit_dice_as_a_sum(tmp_path):
     assert read_stock(stock).blocks[0].fields == {"ac": "14", "move": "6"}
     stock.write_text("name,hit_dice\nrat,4+1\n")
     assert read_stock(stock).blocks[0].fields == {"hit_dice": "4d8+1"}
+
+
+def test_stock_as_a_spreadsheet_saves_it(tmp_path):
+    stock = tmp_path / "game.csv"
+    stock.write_text("name,ac,move\nrat,14.0,6.00\nTotal,14,6\n")
+    assert [(b.name, b.fields) for b in read_stock(stock).blocks] == [("rat", {"ac": "14", "move": "6"})]

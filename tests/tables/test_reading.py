@@ -58,6 +58,8 @@ FOUNDRY = {
         ("a.csv", 'Beasts,d6\nRats,1-2\n"Wolves, grey",3-5\nOgre,6'),
         ("a.csv", "d6 Beasts\nMin|Max|Result\n1|2|Rats\n3|5|Wolves, grey\n6|6|Ogre"),
         ("a.csv", 'Beasts,Weight\nRats,2\n"Wolves, grey",3\nOgre,1'),
+        ("a.csv", '```csv\nBeasts,Weight\nRats,2.0\n"Wolves, grey",３\nOgre,1.00\n```'),
+        ("a.csv", "Beasts;Weight\nRats;1\nWolves, grey;1,5\nOgre;0.5"),
         ("a.csv", "d6 Beasts\n1-2 Rats\n3-5 Wolves, grey\n6 Ogre"),
         ("a.tsv", "d6\tBeasts\td6\tBeasts\n1-2\tRats\t6\tOgre\n3-5\tWolves, grey"),
         ("a.tsv", "d6\tBeasts\n1-2\tRats\nd6\tBeasts\n3-5\tWolves, grey\n6\tOgre"),
@@ -222,3 +224,15 @@ def test_a_raw_control_character_in_json_is_named():
 def test_refusals_name_the_cause(name, data, cause):
     with pytest.raises(TenfootError, match=cause):
         read_tables(data, name)
+
+
+@pytest.mark.parametrize("weight", ["", "n/a", "#DIV/0!", "about 3", "1,000"])
+def test_a_weight_that_is_no_number_is_named(weight):
+    [fault] = table_faults(read(f"Weight;Item\n2;Map\n{weight};Rope\n1;Crown", "a.csv"))
+    assert (fault.place.line, f'"{weight}" is no number' in fault.problem) == (3, True)
+
+
+def test_a_column_of_weights_in_pounds_is_said_to_set_no_chances():
+    [table] = read("Item,Weight\nRope,5 lb\nMap,1 oz", "a.csv").tables
+    assert table.die.text == "d2"
+    assert any("every row is as likely" in note for note in table.notes)

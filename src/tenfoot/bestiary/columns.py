@@ -8,12 +8,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from tenfoot.bestiary.entries import ODD_SCORES, OLD_SCHOOL, Entry, Stat, stat_labelled
-from tenfoot.bestiary.markup import plain, printable
+from tenfoot.bestiary.markup import plain, printable, without_point
+from tenfoot.bestiary.names import is_summary
 from tenfoot.errors import Fault, Place
 from tenfoot.sheets import SheetRow
 
 _NAME_COLUMNS = ("name", "monster", "creature", "monster_name", "creature_name", "npc", "monsters", "enemy")
-_NOT_A_CREATURE = re.compile(r"(?i)(?:grand )?totals?:?|averages?:?|```")
 _FIELDS_OF_ODD = ODD_SCORES | {"hp", "damage", "attacks"}
 
 
@@ -53,7 +53,7 @@ def read_rows(rows: Sequence[SheetRow], file: str, title: str = "") -> Iterator[
     # A blank under one of these means no, so the reader must not guess.
     unsaid: dict[str, str] = {trait: "" for trait in ("undead", "natural_weapons") if trait in fields}
     for row in body:
-        if _NOT_A_CREATURE.fullmatch(row.cells[0]):
+        if is_summary(row.cells[0]):
             continue
         place = Place(file, row.line, 1, ", ".join(row.cells))
         if any(row.cells[len(headings) :]):
@@ -62,8 +62,7 @@ def read_rows(rows: Sequence[SheetRow], file: str, title: str = "") -> Iterator[
             continue
         cells = dict(unsaid)
         entry = Entry(title if name_column is None else "", place, columns=cells, old_school=old_school)
-        for column, cell in enumerate(row.cells[: len(headings)]):
-            cell = re.sub(r"^(-?\d+)\.0+$", r"\1", cell) if cell.endswith("0") else cell
+        for column, cell in enumerate(map(without_point, row.cells[: len(headings)])):
             if column == name_column:
                 entry.name = plain(cell).rstrip("*")
             elif (stat := stats[column]) and cell:

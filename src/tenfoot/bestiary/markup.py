@@ -39,6 +39,11 @@ def printable(text: str) -> str:
     return "".join(filter(str.isprintable, re.sub(r"\x1b\[[\d;]{0,20}m", "", text)))
 
 
+def without_point(cell: str) -> str:
+    """A spreadsheet may save 12 as 12.0."""
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", cell) if cell.endswith("0") else cell
+
+
 def split_outside_brackets(text: str, separator: re.Pattern[str]) -> list[str]:
     if not separator.search(text):
         return [text.strip()] if text.strip() else []

@@ -26,6 +26,11 @@ def creature_name(text: str) -> str:
     return _singular(name) if is_several else name
 
 
+def is_summary(name: str) -> bool:
+    """Whether a spreadsheet's row sums up the others."""
+    return bool(re.fullmatch(r"(?i)(?:(?:grand )?total|average)s?:?", name))
+
+
 def _singular(name: str) -> str:
     for ending, singular in _SINGULAR_ENDINGS:
         if match := re.search(ending, name, re.IGNORECASE):

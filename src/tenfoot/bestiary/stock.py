@@ -5,6 +5,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from tenfoot.bestiary.blocks import Bestiary, StatBlock
+from tenfoot.bestiary.markup import without_point
+from tenfoot.bestiary.names import is_summary
 from tenfoot.errors import Place
 from tenfoot.files import read_bytes
 from tenfoot.sheets import Sheet, read_sheets
@@ -37,7 +39,11 @@ def _as_they_stand(sheet: Sheet, file: str) -> tuple[StatBlock, ...]:
         return ()
     blocks = []
     for row in rows:
-        fields = {column: cell for column, cell in zip(columns, row.cells, strict=False) if cell}
+        if is_summary(row.cells[0]):
+            continue
+        fields = {
+            column: without_point(cell) for column, cell in zip(columns, row.cells, strict=False) if cell
+        }
         name, special = fields.pop("name", ""), fields.pop("special", "")
         # As notation, Hit Dice of `4+1` would be the number 5.
         is_plain = _NOTATION.match(fields.get("hit_dice", "")) and "".join(row.cells).isprintable()

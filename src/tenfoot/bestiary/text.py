@@ -1,138 +1,35 @@
 """Entries from running text: one-line stats, blocks of labelled lines, and Markdown tables.
 
-The text is first made into logical lines, with wrapped ones joined. One pass then gathers each creature's
-stats, takes its name from the same line or from above, and takes its abilities from below.
+One pass gathers each creature's stats, takes its name from the same line or from above, and takes its
+abilities from below.
 """
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 
 from tenfoot.bestiary.columns import is_header, read_rows
-from tenfoot.bestiary.dice_text import has_dice
 from tenfoot.bestiary.entries import ODD_SCORES, OLD_SCHOOL, Entry, Stat, stat_labelled
-from tenfoot.bestiary.markup import plain
+from tenfoot.bestiary.lines import ABILITY, CORE, Line, read_lines
 from tenfoot.bestiary.names import creature_name
-from tenfoot.bestiary.scanning import Found, scan
-from tenfoot.errors import Fault, Place
+from tenfoot.bestiary.scanning import Found
+from tenfoot.errors import Fault
 from tenfoot.sheets import SheetRow
 
 DESCRIPTION = "anything in its description"
-_LONGEST_JOIN = 1000
-_MOST_WRAPS = 12
-_CORE = OLD_SCHOOL | {"hp"}
-
-_FRONT_MATTER = re.compile(r"\s*---\n(?:[\w-]+:[^\n]*\n){1,50}---\n")
-_BULLET = re.compile(r"(?:[*+•.>-]|\d{1,3}[.)]|[▶►] ?)(?: |$)|[▶►•]")
-_HEADING = re.compile(r"#{1,6} (?!of attacks|at\b)", re.IGNORECASE)
-_RUNS_ON = re.compile(r"(?:[,;+/(]|\b(?:or|and|by|x))$", re.IGNORECASE)
-_ABILITY = re.compile(r"([^\W\d][^:.]{1,60}): \S")
 _NOT_A_NAME = re.compile(
     r"(?i)stat(?:s|istics| ?block)|combat|description|(?:special )?abilities|notes?|traits"
 )
 
 
-@dataclass(frozen=True)
-class _Line:
-    place: Place
-    text: str
-    cells: tuple[str, ...] = ()
-    heading: bool = False
-    bullet: bool = False
-    found: list[Found] = field(default_factory=list)
-
-    def stats(self) -> set[str]:
-        return self.found[-1].names() if self.found else set()
-
-
 def read_text_entries(text: str, file: str) -> Iterator[Entry | Fault]:
     """An entry is given as soon as it is begun, so it is whole only once the text has all been read."""
     gatherer = _Gatherer(file)
-    for line in _unwrapped(_lines(text, file)):
+    for line in read_lines(text, file):
         gatherer.take(line)
         yield from gatherer.results
         gatherer.results.clear()
     gatherer.end_table()
     yield from gatherer.results
-
-
-def _lines(text: str, file: str) -> Iterator[_Line]:
-    front = _FRONT_MATTER.match(text)
-    skipped = front[0].count("\n") if front and not re.search(r"(?im)^(?:ac|hd|hp):", front[0]) else 0
-    for number, raw in enumerate(text.split("\n")[skipped:], skipped + 1):
-        if not re.search(r"[^\W_]", raw):
-            continue
-        place = Place(file, number, 1, raw)
-        words = plain(raw)
-        cells: tuple[str, ...] = ()
-        if ("|" in words or "\t" in raw.strip()) and not _BULLET.match(words):
-            parts = words.strip("|").split("|") if "|" in words else map(plain, raw.split("\t"))
-            cells = tuple(part.strip() for part in parts)
-            words = "".join(
-                f"{cell.rstrip(':')}: " if stat_labelled(cell) else f"{cell}; " for cell in cells if cell
-            )
-            words = words.removesuffix("; ").strip()
-        heading, bullet = _HEADING.match(words), _BULLET.match(words)
-        if lead := heading or bullet:
-            words = words[lead.end() :].strip(" #" if heading else " ")
-        if words:
-            yield _Line(place, words, cells, bool(heading), bool(bullet), scan(words))
-
-
-def _unwrapped(lines: Iterator[_Line]) -> Iterator[_Line]:
-    held: _Line | None = None
-    wraps = 0
-    for line in lines:
-        if held and wraps < _MOST_WRAPS and _wraps(held, line):
-            wraps += 1
-            is_listed = _lists_an_attack(held, line) and not held.text.endswith(":")
-            text = f"{held.text}{',' if is_listed else ''} {line.text}"
-            held = replace(held, text=text, found=scan(text))
-            continue
-        if held:
-            yield held
-        held, wraps = line, 0
-    if held:
-        yield held
-
-
-def _wraps(above: _Line, line: _Line) -> bool:
-    """Whether a line carries on the stats of the line above."""
-    if not above.found or above.cells or line.heading or len(above.text) > _LONGEST_JOIN:
-        return False
-    if line.cells or above.stats() & line.stats() & _CORE:
-        return False
-    if _lists_an_attack(above, line):
-        return True
-    names_a_creature = line.found and re.match(r"[^\W\d][^()]*(?:\(\d+\)\W*)?$", line.found[0].before)
-    if names_a_creature and above.stats() & _CORE and len(line.stats() & (_CORE | ODD_SCORES)) > 1:
-        return False
-    if line.bullet and not re.match(r"\s*(?:[+>]|\d+[.)])", line.place.text):
-        return False
-    stat, _, value = above.found[-1].stats[-1]
-    opens_with_label = bool(line.found) and not line.found[0].before
-    if above.found[-1].after:
-        return False
-    if not value:
-        return not opens_with_label or (stat == "save" and line.text[0] in "dD")
-    if above.text.count("(") > above.text.count(")") or _RUNS_ON.search(above.text):
-        return True
-    if line.text[0] in "([/" or re.match(r"(?:or|and|plus|x) ", line.text):
-        return True
-    if above.stats() & _CORE and not has_dice(above.text) and not line.stats() & (_CORE | above.stats()):
-        unlabelled = line.found[0].before if line.found else line.text
-        if has_dice(unlabelled) and not re.search(r"[A-Za-z]{3}", unlabelled):
-            return True
-    inline = len(above.found[-1].stats) > 1 and bool(re.search("[,;]", above.text))
-    if inline and line.found and not above.text.endswith("."):
-        return not line.stats() & above.stats() and not _ABILITY.match(line.found[0].before + "x")
-    is_attack = stat in ("attacks", "damage") and not line.found
-    return is_attack and bool(re.match(r"\d|[a-z][a-z ]{0,20}\(\d{0,2}d?\d", line.text))
-
-
-def _lists_an_attack(above: _Line, line: _Line) -> bool:
-    is_item = line.bullet and not line.found and has_dice(line.text) and not line.text.endswith(".")
-    return is_item and not above.bullet and above.stats() == {"attacks"}
 
 
 def _is_whole(found: Found, text: str) -> bool:
@@ -159,11 +56,11 @@ class _Gatherer:
         self.current: list[Entry] = []
         """The entry being built, or one for each column where creatures stand side by side."""
         self.taking_stats = False
-        self.title: _Line | None = None
+        self.title: Line | None = None
         """The last line that could be the next creature's name."""
         self.after_one_liner = False
 
-    def take(self, line: _Line) -> None:
+    def take(self, line: Line) -> None:
         if is_header(line.cells):
             self.end_table()
             self.table = [SheetRow(line.place.line, line.cells)]
@@ -194,7 +91,7 @@ class _Gatherer:
             )
             self.table, self.current, self.title = [], [], None
 
-    def _is_block_line(self, line: _Line) -> bool:
+    def _is_block_line(self, line: Line) -> bool:
         """Whether a line that starts with a label gives stats. If it starts a block, that is begun."""
         stats = line.stats()
         stat, label, value = line.found[0].stats[0]
@@ -207,7 +104,7 @@ class _Gatherer:
                 return True
         if is_special or is_sentence:
             return False
-        if same_creature and not stats & _CORE:
+        if same_creature and not stats & CORE:
             if self.taking_stats and not line.bullet:
                 fix = "Remove one, or put the next creature's name above it."
                 self.results.append(
@@ -217,7 +114,7 @@ class _Gatherer:
         self._begin(line, "")
         return True
 
-    def _begin(self, line: _Line, name: str) -> None:
+    def _begin(self, line: Line, name: str) -> None:
         place = line.place
         if self.title and (not name or _NOT_A_NAME.fullmatch(name)):
             name, place = creature_name(self.title.text), self.title.place
@@ -225,7 +122,7 @@ class _Gatherer:
         self.results.extend(self.current)
         self.title, self.taking_stats = None, True
 
-    def _add(self, found: Found, line: _Line) -> None:
+    def _add(self, found: Found, line: Line) -> None:
         entry = self.current[0]
         for stat, label, value in found.stats:
             if stat != "aside":
@@ -237,7 +134,7 @@ class _Gatherer:
         elif found.after.strip(" ."):
             self._describe(found.after.lstrip(" .,;"))
 
-    def _take_side_by_side(self, line: _Line) -> bool:
+    def _take_side_by_side(self, line: Line) -> bool:
         """A row that gives one stat for several creatures, whose names head the columns."""
         label, *values = line.cells
         stat = stat_labelled(label)
@@ -256,9 +153,9 @@ class _Gatherer:
                 entry.stats[stat] = Stat(label, value or shared, line.place)
         return True
 
-    def _take_prose(self, line: _Line) -> None:
+    def _take_prose(self, line: Line) -> None:
         text = line.text
-        ability = _ABILITY.match(text)
+        ability = ABILITY.match(text)
         is_unknown_label = (ability or len(line.cells) == 2) and len(text) < 60 and not line.bullet
         if self.taking_stats and is_unknown_label and not text.startswith("Name: "):
             self._describe(text if ability else ": ".join(line.cells))
@@ -280,7 +177,7 @@ class _Gatherer:
         elif not self.title:
             self._describe(text)
 
-    def _could_be_title(self, line: _Line) -> bool:
+    def _could_be_title(self, line: Line) -> bool:
         if line.heading or line.text.startswith("Name: ") or (len(line.cells) > 1 and not line.found):
             return True
         name = creature_name(line.text)
@@ -289,7 +186,7 @@ class _Gatherer:
             not 0 < len(words) <= 7
             or len(line.text) > 80
             or line.text[-1] in ".!?,"
-            or _ABILITY.match(line.text)
+            or ABILITY.match(line.text)
         ):
             return False
         if self.title is None or line.bullet:
@@ -300,7 +197,7 @@ class _Gatherer:
         return name.istitle() or name.isupper() or len(words) <= 2 or (len(words) == 3 and "," not in name)
 
     def _describe(self, text: str) -> None:
-        names = [match[1] for part in text.split(". ") if (match := _ABILITY.match(part.strip()))]
+        names = [match[1] for part in text.split(". ") if (match := ABILITY.match(part.strip()))]
         abilities = [name.strip() for listed in names for name in listed.split(";")]
         if re.fullmatch(r"(?i)(?:type: )?undead\.?", text):
             abilities = ["undead"]

@@ -47,6 +47,13 @@ def without_die(heading: str) -> str:
     return " ".join(_DIE_IN_TITLE.sub(" ", heading[:LONGEST_TITLE]).split()).strip(":,-–— ")
 
 
+def fitted(cells: tuple[str, ...], width: int) -> tuple[str, ...]:
+    """Mend a row that is too long, from a doubled separator or a comma without quotation marks."""
+    if len(cells) <= width:
+        return cells
+    return (*cells[: width - 1], ", ".join(filter(None, cells[width - 1 :])))
+
+
 def finish(drafts: list[Draft], file: str, stem: str) -> list[Table]:
     """Give each draft its die and a title that no other has. `stem` serves those that have none."""
     drafts = _join_continued([draft for draft in drafts if draft.rows])

@@ -12,15 +12,15 @@ from itertools import groupby, pairwise
 from tenfoot.errors import Fault, FaultsError, Place, TenfootError
 from tenfoot.sheets import SheetRow
 from tenfoot.tables.die import DICE
-from tenfoot.tables.drafts import LONGEST_TITLE, UNNUMBERED, Draft, without_die
+from tenfoot.tables.drafts import LONGEST_TITLE, Draft, fitted, without_die
 from tenfoot.tables.records import Row, name_key, quoted
 from tenfoot.tables.spans import Span, read_spans
+from tenfoot.tables.unnumbered import WEIGHT_HEADINGS, read_unnumbered
 
 MOST_COLUMNS = 200
 MOST_CELLS = 2_000_000
 
 _ROLL_HEADINGS = {"#", "%", "roll", "rolls", "die", "dice", "dieroll", "diceroll", "range"}
-_WEIGHT_HEADINGS = {"weight", "weights", "frequency", "chance"}
 _BOUND_HEADINGS = {("min", "max"), ("from", "to"), ("low", "high"), ("start", "end")}
 _MONTH = "(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
 _DATE = re.compile(
@@ -54,16 +54,12 @@ def read_grid(rows: Sequence[SheetRow], title: str, file: str, headed: bool | No
     key = _key_column(rows)
     _refuse_dates(rows, key or 0, file)
     if key is None:
-        return _unnumbered(rows, title, headed)
+        return read_unnumbered(rows, title, file, headed)
     return [draft for section in _sections(rows, key, title) for draft in _numbered(section, key, file)]
 
 
 def _cell(cells: Sequence[str], column: int) -> str:
     return cells[column] if column < len(cells) else ""
-
-
-def _filled(row: SheetRow) -> list[str]:
-    return [cell for cell in row.cells if cell]
 
 
 def _heads_rolls(cell: str) -> bool:
@@ -85,7 +81,7 @@ def _key_column(rows: Sequence[SheetRow]) -> int | None:
         for column, cell in enumerate(row.cells):
             if _heads_rolls(cell) and _mostly_spans(below, column):
                 return column
-        if name_key(row.cells[0]) in _WEIGHT_HEADINGS:
+        if name_key(row.cells[0]) in WEIGHT_HEADINGS:
             return None
     return 0 if _mostly_spans(wide, 0) else None
 
@@ -199,7 +195,7 @@ def _draft(section: _Section, roll: int, results: list[int], width: int, file: s
     columns = tuple(_cell(section.header, column)[:LONGEST_TITLE] for column in results)
     draft = Draft(section.line, section.title, columns, [], die_heading=_cell(section.header, roll))
     for row in section.body:
-        cells = _fit(row.cells, width)
+        cells = fitted(row.cells, width)
         texts = tuple(_cell(cells, column) for column in results)
         lead = _cell(cells, roll)
         spans = read_spans(lead)
@@ -207,13 +203,6 @@ def _draft(section: _Section, roll: int, results: list[int], width: int, file: s
         if not spans and any(texts) and not (lead and not lead.strip("-–—")):
             draft.faults.append(_unread(row.line, lead, texts, file))
     return draft
-
-
-def _fit(cells: tuple[str, ...], width: int) -> tuple[str, ...]:
-    """Mend a row that is too long, from a doubled separator or a comma without quotation marks."""
-    if len(cells) <= width:
-        return cells
-    return (*cells[: width - 1], ", ".join(filter(None, cells[width - 1 :])))
 
 
 def _unread(line: int, lead: str, cells: Sequence[str], file: str) -> Fault:
@@ -227,7 +216,9 @@ def _unread(line: int, lead: str, cells: Sequence[str], file: str) -> Fault:
 def _account_for_strays(section: _Section, draft: Draft, file: str) -> None:
     for row in section.strays:
         if row.line < section.line or (len(row.cells) == 1 and row.line > section.body[-1].line):
-            draft.notes.append(f"takes line {row.line}, {quoted(_filled(row)[0])}, for a remark")
+            draft.notes.append(
+                f"takes line {row.line}, {quoted(next(filter(None, row.cells)))}, for a remark"
+            )
         else:
             draft.faults.append(_unread(row.line, row.cells[0], row.cells, file))
 
@@ -284,61 +275,3 @@ def _flatten_square(section: _Section, key: int) -> None:
             for ten, row in zip(tens, section.body, strict=True)
             for column, unit in enumerate(units, 1)
         ]
-
-
-def _unnumbered(rows: Sequence[SheetRow], title: str, headed: bool | None) -> list[Draft]:
-    notes = []
-    if headed is None:
-        start = next(position for position, row in enumerate(rows) if len(row.cells) > 1)
-        title = _filled(rows[0])[0][:LONGEST_TITLE] if start else title
-        rows, headed = rows[start:], True
-        notes = [f"takes line {rows[0].line} for its header"]
-    width = len(rows[0].cells) if headed else max(len(row.cells) for row in rows)
-    header = tuple(cell[:LONGEST_TITLE] for cell in rows[0].cells) if headed else ("",) * width
-    body = [Row(row.line, UNNUMBERED, _fit(row.cells, width)) for row in rows[headed:]]
-    draft = Draft(rows[0].line, title, header, body, numbered=False, notes=notes)
-    if width == 1:
-        draft.title = header[0] if not title or DICE.search(header[0]) else title
-    elif width == 2 and name_key(header[0]) == "field":
-        draft.columns, draft.notes = tuple(row.cell(0) for row in body), []
-        draft.rows = [Row(draft.line, UNNUMBERED, tuple(row.cell(1) for row in body))] if body else []
-    elif not _weigh(draft):
-        return _split_uneven(draft)
-    return [draft]
-
-
-def _weigh(draft: Draft) -> bool:
-    """Turn a column of weights into ranges, if there is one."""
-    column = next((n for n, name in enumerate(draft.columns) if name_key(name) in _WEIGHT_HEADINGS), None)
-    if column is None:
-        return False
-    weights = [re.fullmatch(r"([0-9]{1,4}) ?%?", row.cell(column)) for row in draft.rows]
-    if not all(weights):
-        return False
-    rows, total = [], 0
-    for row, weight in zip(draft.rows, (int(weight[1]) for weight in weights if weight), strict=True):
-        if weight:
-            rows.append(Row(row.line, Span(total + 1, total + weight), _without(row.cells, column)))
-        total += weight
-    draft.notes = [f"takes its chances from the column {quoted(draft.columns[column])}"]
-    draft.columns, draft.rows, draft.numbered = _without(draft.columns, column), rows, True
-    return True
-
-
-def _without(cells: tuple[str, ...], column: int) -> tuple[str, ...]:
-    return cells[:column] + cells[column + 1 :]
-
-
-def _split_uneven(draft: Draft) -> list[Draft]:
-    """Columns that run out at different rows are lists of their own."""
-    lists = [
-        [Row(row.line, UNNUMBERED, (row.cell(column),)) for row in draft.rows if row.cell(column)]
-        for column in range(len(draft.columns))
-    ]
-    unbroken = all(a.line == b.line for rows in lists for a, b in zip(rows, draft.rows, strict=False))
-    if not unbroken or len({len(rows) for rows in lists if rows}) < 2:
-        return [draft]
-    return [
-        Draft(draft.line, name, (name,), rows, numbered=False, notes=list(draft.notes))
-        for name, rows in zip(draft.columns, lists, strict=True)
-    ]
