@@ -2,6 +2,8 @@
 
 import json
 import sqlite3
+import subprocess
+import sys
 import threading
 from contextlib import closing
 from pathlib import Path
@@ -103,6 +105,47 @@ def test_a_step_that_fails_half_way_leaves_no_trace(referee):
     with pytest.raises(TenfootError, match="disk is full"):
         referee.move(wound)
     assert referee.now == before
+
+
+def test_a_process_that_dies_in_mid_step_leaves_no_trace(referee):
+    before, written = referee.now, store.database_path().read_bytes()
+    dying = """import os
+from tenfoot.campaign import store
+with store._transaction(writing=True) as db:
+    db.execute("UPDATE steps SET entry = zeroblob(5000000)")
+    os._exit(0)"""
+    subprocess.run([sys.executable, "-c", dying], check=True)
+    assert store.database_path().read_bytes() != written
+    assert (referee.now, referee.last.title) == (before, "Now in the party: fighter 4")
+
+
+def test_a_database_that_another_program_holds_is_named(referee, monkeypatch):
+    monkeypatch.setattr(store, "_SECONDS_TO_WAIT", 0)
+    with closing(sqlite3.connect(store.database_path())) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(TenfootError, match="Another program is using it"):
+            referee.move(wound)
+    assert referee.fields(1)["hp"] == 18
+
+
+@pytest.mark.parametrize("damage", ["DELETE FROM records", "DELETE FROM steps", "UPDATE steps SET setup = 1"])
+def test_a_database_that_has_lost_a_part_is_named(referee, damage):
+    sql(damage)
+    with pytest.raises(TenfootError, match=r"campaigns\.sqlite3 is damaged"):
+        store.load(referee.id)
+
+
+def test_whatever_is_exported_can_be_imported(referee, monkeypatch):
+    whole = exchange.export(referee.id)
+    monkeypatch.setattr(exchange, "LARGEST_EXPORT", len(whole))
+    exchange.import_file(store.fresh_id(), exchange.export(referee.id), "caves.json")
+    with pytest.raises(TenfootError, match="too large"):
+        exchange.import_file(store.fresh_id(), whole + b" ", "caves.json")
+    referee.move(wound)
+    with pytest.raises(TenfootError, match="without its log"):
+        exchange.export(referee.id)
+    exchange.import_file(store.fresh_id(), exchange.export(referee.id, with_history=False), "caves.json")
+    assert len(store.campaigns()) == 3
 
 
 def test_a_newer_database_is_refused_and_left_alone(referee):

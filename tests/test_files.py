@@ -1,0 +1,46 @@
+"""Reading and replacing users' files."""
+
+import os
+import stat
+from pathlib import Path
+
+import pytest
+
+from tenfoot.errors import TenfootError
+from tenfoot.files import read_bytes, write_whole
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, modes and pipes")
+
+
+def test_a_file_that_is_open_elsewhere_is_left_whole(tmp_path, monkeypatch):
+    def as_on_windows(draft, target):
+        raise PermissionError(13, "Access is denied")
+
+    (path := tmp_path / "rules.pdf").write_bytes(b"old")
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    with pytest.raises(TenfootError, match="If another program has it open"):
+        write_whole(path, b"new")
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
+
+
+def test_a_folder_is_called_one(tmp_path):
+    for attempt in (read_bytes, lambda path: write_whole(path, b"")):
+        with pytest.raises(TenfootError, match="it is a folder"):
+            attempt(tmp_path)
+
+
+@posix_only
+def test_a_link_stays_a_link_and_a_private_file_private(tmp_path):
+    real, link = tmp_path / ("n" * 250), tmp_path / "link.md"
+    real.touch(0o600)
+    link.symlink_to(real)
+    write_whole(link, b"new")
+    assert (link.is_symlink(), real.read_bytes(), stat.S_IMODE(real.stat().st_mode)) == (True, b"new", 0o600)
+
+
+@posix_only
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        write_whole(pipe, b"new")
+        assert (pipe.is_fifo(), reader.read()) == (True, b"new")
