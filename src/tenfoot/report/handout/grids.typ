@@ -61,9 +61,11 @@
 #let ruled(grid, rows, shown, columns, bars: ()) = {
   let heads = grid.header.len()
   let extra = if bars == () { () } else { ([],) }
+  // Typst hashes all that a function refers to each time it is made, so a row's must not refer to the grid.
+  let keys = grid.keys
   let cells(row) = {
     let is-long = row.any(spans => length-of(spans) > 300)
-    shown.map(n => table.cell(breakable: is-long, if n < grid.keys { strong(words(row.at(n))) } else { words(row.at(n)) }))
+    shown.map(n => table.cell(breakable: is-long, if n < keys { strong(words(row.at(n))) } else { words(row.at(n)) }))
   }
   table(
     columns: columns + extra.map(_ => 1fr),
