@@ -46,3 +46,12 @@ def test_too_many_results_are_refused_before_most_are_rolled(monkeypatch):
         table(file, times=3000)
     assert len(rolled) < 200
     assert len(table(file, times=1900).rolls) == 1900
+
+
+def test_running_out_of_memory_is_a_refusal(cli, monkeypatch):
+    def out_of_memory(source, lookup):
+        raise MemoryError
+
+    monkeypatch.setattr(SeededDice, "position", out_of_memory)
+    refused = cli("table wonders")
+    assert (refused.exit_code, "too little free memory" in refused.stderr) == (2, True)

@@ -51,6 +51,9 @@ class _Commands(click.Group):
         except TenfootError as error:
             click.echo(escape(str(error)), err=True)
             ctx.exit(2)
+        except MemoryError:
+            click.echo("There is too little free memory for that. Ask for less at once.", err=True)
+            ctx.exit(2)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

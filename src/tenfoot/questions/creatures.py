@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from tenfoot.bestiary.blocks import StatBlock
@@ -26,6 +27,7 @@ _PLURAL_ENDINGS = [
 ]
 
 
+@lru_cache(maxsize=4096)
 def plural(name: str) -> str:
     return next(
         re.sub(ending, changed, name) for ending, changed in _PLURAL_ENDINGS if re.search(ending, name)
