@@ -60,7 +60,7 @@ def test_a_question_is_picked_compared_narrated_and_bookmarked(page):
     # A first-level fighter needs 14 against AC 5, and no d8 kills an ogre.
     expect(page.locator(".verdicts")).to_contain_text('"killed" from 0% to 35.00%')
 
-    page.get_by_label("An example of killed").click()
+    page.get_by_label("An example of killed: minions").click()
     expect(page.locator("#story .outcome")).to_have_text("Killed.")
     expect(page.locator("#story .told")).to_contain_text("d20")
     page.keyboard.press("Escape")
@@ -80,6 +80,28 @@ def test_long_work_shows_progress_blocks_nothing_and_is_cancelled(page):
     expect(page.get_by_role("progressbar")).to_be_visible()
     page.get_by_role("button", name="Cancel").click()
     expect(page.locator("#answer")).to_contain_text("Cancelled.")
+
+    # The refresh that serves a browser without scripts would take this one off the page.
+    page.get_by_role("button", name="Go", exact=True).click()
+    expect(page.locator(".under-way")).to_be_visible()
+    assert page.locator("meta[http-equiv=refresh]").count() == 0
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator("#answer")).to_contain_text("Cancelled.")
+    assert "/rules/bx/fight" in page.url
+
+
+def test_the_picker_replaces_a_side_or_adds_to_it(page):
+    page.goto("/rules/bx/fight?how=play")
+    party = page.get_by_label("Party", exact=True)
+    for name, side in (("thief 3", "thief 3"), ("orc", "thief 3, orc")):
+        page.get_by_label("Pick party").click()
+        page.get_by_role("button", name=name, exact=True).click()
+        expect(party).to_have_value(side)
+    page.get_by_label("Pick party").click()
+    page.get_by_label("Add to thief 3, orc").uncheck()
+    page.get_by_label("Find").fill("cleric 2")
+    page.keyboard.press("Enter")
+    expect(party).to_have_value("cleric 2")
 
 
 def test_a_rule_is_written_mended_tried_and_saved(page, home):
@@ -106,6 +128,8 @@ def test_a_rule_is_written_mended_tried_and_saved(page, home):
     page.keyboard.press("Control+s")
     expect(page).to_have_url(re.compile("/write/kept/deadly$"))
     assert (home / "rules/deadly.rules").read_text() == editor.input_value()
+    expect(page.get_by_role("combobox").first).to_have_value("attack")
+    expect(page.get_by_label("Target", exact=True)).to_have_value("orc")
     editor.press("Control+End")
     page.keyboard.type("  # again")
     expect(page.locator("#saved")).to_contain_text("Not saved")
@@ -121,6 +145,21 @@ def test_an_edit_that_is_not_saved_is_not_left_by_accident(page):
         page.evaluate("setTimeout(() => (location.href = '/'))")
     assert asked.value.type == "beforeunload"
     asked.value.dismiss()
+
+
+def test_an_edit_can_be_rescued_when_the_server_has_stopped(page):
+    page.goto("/write/new?copy=grappling")
+    page.route("**/write", lambda request: request.abort())
+    editor = page.get_by_label("The rule file")
+    editor.press("Control+End")
+    page.keyboard.type("# café")
+    page.keyboard.press("Control+s")
+    expect(page.get_by_role("alert")).to_contain_text("did not answer")
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    assert download.value.suggested_filename == "my-grappling.rules"
+    assert download.value.path().read_text(encoding="utf-8") == editor.input_value()
 
 
 def test_a_table_is_pasted_rolled_and_rated_by_keyboard(page):

@@ -75,6 +75,30 @@ def test_advice_speaks_of_the_page_and_not_of_flags(visit, target):
     assert "tick" in message and "--" not in message and "tenfoot" not in message
 
 
+def test_an_empty_box_is_named_as_the_form_names_it(visit):
+    page = visit("/rules/bx/attack", **ATTACK | {"argument.target": ""})
+    assert page.select_one("[role=alert]").text == "Fill in target."
+
+
+def test_odds_that_must_be_sampled_take_the_runs_asked_for(visit):
+    assert "Sampled: 123 runs" in visit("/rules/bx/fight", runs=123).words
+
+
+def test_work_that_breaks_in_the_server_ends_with_a_message(visit, app, monkeypatch):
+    monkeypatch.setattr(app.state.desk.workers, "run", lambda *given: 1 / 0)
+    assert "a fault in Tenfoot itself" in visit("/dice", dice="d6").words
+
+
+def test_a_line_comes_down_to_nothing_at_a_result_that_cannot_happen(visit):
+    def heights(*dice):
+        points = visit("/dice", dice=dice).select_one(".view polyline")["points"].split()
+        return [float(point.split(",")[1]) for point in points]
+
+    # A six always explodes, so the sixth result is the first at the foot of the plot.
+    assert heights("d6!", "d8").index(100) == 5
+    assert 100 not in heights("d500+3", "d400")
+
+
 def test_a_rule_gives_its_odds_with_their_method(visit):
     page = visit("/rules/bx/attack", **ATTACK)
     assert shares(page) == ["60.00%", "15.00%", "25.00%"] and "Exact." in page.words
@@ -134,7 +158,14 @@ def test_saving_never_loses_another_version(visit, home):
     assert (home / "rules/coin.rules").read_text().endswith("# third")
     assert "has a book called" in save(visit, "BX", COIN).words
     visit("/write/kept/coin/discard", {})
-    assert [path.read_text() for path in (home / "discarded").iterdir()] == [COIN + "# third"]
+    discarded = sorted(path.read_text() for path in (home / "discarded").iterdir())
+    assert discarded == [COIN + "# second", COIN + "# third"]
+
+
+def test_a_book_with_mistakes_leads_to_the_editor(visit):
+    save(visit, "half done", "def toss(:")
+    for path in ("/rules/half done", "/rules/bx/attack?with=half done"):
+        assert "toss(:" in visit(visit(path).select_one("[role=alert] a")["href"]).textarea.text
 
 
 @pytest.mark.parametrize(("book", "rule"), [("bx", "attack"), ("bx", "wound"), ("shields", "wound")])
@@ -144,13 +175,15 @@ def test_a_copied_rule_changes_nothing_until_it_is_edited(visit, book, rule):
     assert "No mistakes." in page.words and "changes nothing" in page.words
 
 
-def test_a_copy_of_a_game_is_tried_against_the_original_and_keeps_its_creatures(visit, cli):
+def test_a_copy_of_a_game_is_tried_against_the_original_and_keeps_its_creatures(visit, cli, home):
     text = visit("/write/new", copy="bx").textarea.text
     posted = {"name": "mine", "text": text, "copied": "bx", "rule": "attack", **ATTACK}
     page = visit("/write", posted | {"do": "try"})
     assert shares(page) == ["60.00%"] * 2 + ["15.00%"] * 2 + ["25.00%"] * 2
     visit("/write", posted | {"do": "save"})
     assert "25.00%" in cli("odds mine:attack 'fighter 1' orc").output
+    visit("/write/kept/mine/discard", {})
+    assert not list((home / "rules").iterdir())
 
 
 def test_a_table_is_read_kept_and_rolled(visit, client, cli):

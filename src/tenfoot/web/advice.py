@@ -1,8 +1,9 @@
 """Advice that was written for the command line, reworded for the page."""
 
 import re
+from collections.abc import Callable
 
-_ON_THE_PAGE = {
+_ON_THE_PAGE: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"name its book with --with": "tick its book under House rules",
     r"be added with --with": "be ticked, and not compared",
     r"--try takes": "A ruling that is compared takes",
@@ -13,6 +14,9 @@ _ON_THE_PAGE = {
     r"Give one with --yardstick": "Fill in the yardstick",
     r"Try --book (\S+)\.": r"Choose the game \1.",
     r" Name another book with --book\.": "",
+    r"need its book: add --with": "need its book ticked",
+    r" Try --threads 1\.": "",
+    r"\w+ still needs ([^.]+)\. It takes: .*": lambda found: f"Fill in {found[1].lower().replace('_', ' ')}.",
     r"change that one with --set \w+=\.\.\.": "change that one among the rulings",
 }
 

@@ -1,5 +1,6 @@
 """Puts the application together: its routes, its guard, its workers, and the page that shows a refusal."""
 
+import mimetypes
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -16,8 +17,13 @@ from tenfoot.web.books import games, ruling_key, rulings_of
 from tenfoot.web.pages import page, templates
 from tenfoot.web.routes import dice, handout, home, monsters, rules, tables, write
 from tenfoot.web.safety import LOOPBACK, Guard
+from tenfoot.web.workers import OWN_FAULT
 
 templates.globals.update(rulings_of=rulings_of, ruling_key=ruling_key)
+
+# Windows takes these from its registry, which often calls a script plain text. No browser would then run it.
+for _suffix, _type in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
+    mimetypes.add_type(_type, _suffix)
 
 
 class Lan(NamedTuple):
@@ -36,7 +42,7 @@ def create_app(lan: Lan | None = None) -> FastAPI:
     app = FastAPI(openapi_url=None, lifespan=_lifespan)
     app.state.desk, app.state.phone_link = work.Desk(), lan and lan.link
     app.add_middleware(Guard, hosts=(*LOOPBACK, lan.host) if lan else LOOPBACK, secret=lan and lan.secret)
-    for kind in (TenfootError, HTTPException, RequestValidationError):
+    for kind in (TenfootError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _refusal)
     app.mount("/static", StaticFiles(packages=[("tenfoot.web", "static")]))
     for section in (home, dice, rules, write, tables, monsters, handout, campaigns, work):
@@ -60,4 +66,6 @@ def _refusal(request: Request, error: Exception) -> Response:
         status, shown = error.status_code, TenfootError(message)
     elif isinstance(error, RequestValidationError):
         shown = TenfootError("Part of that address or form is missing or damaged.")
+    elif not isinstance(error, TenfootError):
+        status, shown = 500, TenfootError(OWN_FAULT)
     return page(request, "refusal.html", status, error=shown)

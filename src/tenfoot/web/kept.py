@@ -3,13 +3,13 @@
 import hashlib
 import re
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from fastapi import HTTPException
 
-from tenfoot.errors import TenfootError, suggest
+from tenfoot.errors import Fault, TenfootError, suggest
 from tenfoot.files import read_bytes, user_folder, write_whole
 from tenfoot.language.shelf import SUFFIX
 from tenfoot.sheets import SHEET_SUFFIXES
@@ -46,11 +46,14 @@ class Folder:
         hint = suggest(name, self.files())
         raise HTTPException(404, f'You keep no {self.noun} called "{name[:LONGEST_NAME]}". {hint}'.strip())
 
-    def keep(self, name: str, suffix: str, data: bytes, replacing: str = "") -> Path:
-        """A file of that name is written over only if `replacing` is its fingerprint: if it has been seen."""
+    def keep(self, name: str, suffix: str, data: bytes, replacing: str = "", edited: str = "") -> Path:
+        """A namesake is written over if `edited` is its fingerprint, and discarded if `replacing` is."""
         path, old = self.path / f"{checked_name(name)}{suffix}", self.holding(name)
-        if old and fingerprint(read_bytes(old)) not in (replacing, fingerprint(data)):
-            raise TakenError(self.noun, old)
+        if old and (held := fingerprint(read_bytes(old))) not in (edited, fingerprint(data)):
+            if held != replacing:
+                raise TakenError(self.noun, old)
+            self.discard(old)
+            old = None
         try:
             self.path.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -73,7 +76,8 @@ class Folder:
 class TakenError(TenfootError):
     def __init__(self, noun: str, path: Path) -> None:
         super().__init__(
-            f'You already keep a different {noun} called "{path.stem}". Choose another name, or replace it.'
+            f'Your folder holds a {noun} called "{path.stem}" that differs from this one. '
+            "Choose another name, or replace it."
         )
         self.fingerprint = fingerprint(read_bytes(path))
 
@@ -81,6 +85,11 @@ class TakenError(TenfootError):
 BOOKS = Folder("rules", "book", (SUFFIX,))
 TABLES = Folder("tables", "table file", TABLE_SUFFIXES)
 MONSTERS = Folder("monsters", "bestiary", (".txt", ".md", ".markdown", *SHEET_SUFFIXES))
+
+
+def books_to_mend(faults: Iterable[Fault]) -> list[str]:
+    guilty = {PurePath(fault.place.file).name for fault in faults}
+    return [name for name, path in BOOKS.files().items() if path.name in guilty]
 
 
 def fingerprint(data: bytes) -> str:

@@ -16,6 +16,7 @@ from tenfoot.program.values import spell
 from tenfoot.report import wording
 from tenfoot.seeds import LARGEST_SEED, settle_seed
 from tenfoot.web.advice import for_the_page
+from tenfoot.web.kept import books_to_mend
 from tenfoot.web.safety import LARGEST_BODY
 
 Form = ImmutableMultiDict[str, Any]
@@ -56,7 +57,7 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.globals.update(address=address, wording=wording)
+templates.globals.update(address=address, wording=wording, books_to_mend=books_to_mend)
 templates.filters.update(
     label=label, spell=spell, listed=listed, for_the_page=for_the_page, paragraphs=paragraphs
 )

@@ -7,6 +7,7 @@ import re
 import secrets
 import threading
 import time
+import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, NamedTuple, TypeVar
@@ -15,7 +16,7 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response
 
 from tenfoot.errors import TenfootError
 from tenfoot.web.pages import download, page
-from tenfoot.web.workers import MOST_AT_ONCE, CancelledError, Progress, Task, Workers
+from tenfoot.web.workers import MOST_AT_ONCE, OWN_FAULT, CancelledError, Progress, Task, Workers
 
 # In seconds.
 _PAGE_WAITS = 0.6
@@ -131,6 +132,9 @@ class Desk:
             work.answer = self.workers.run(task, tell, work.wanted)
         except TenfootError as error:
             work.refusal = error.with_traceback(None)
+        except Exception:
+            traceback.print_exc()
+            work.refusal = TenfootError(OWN_FAULT)
         finally:
             work.over.set()
 

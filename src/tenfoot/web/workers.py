@@ -20,7 +20,9 @@ from tenfoot.files import user_folder
 
 MOST_AT_ONCE = 6
 LONGEST_TASK_MINUTES = 10
+OWN_FAULT = "That met a fault in Tenfoot itself. The window that it was started in has the details."
 _MOST_IDLE = 3
+_MOST_CALLS = 2
 _GLANCE = 0.05
 
 _Result = TypeVar("_Result")
@@ -69,6 +71,7 @@ class Workers:
         self._idle: list[_Worker] = []
         self._lock = threading.Lock()
         self._room = threading.Semaphore(MOST_AT_ONCE)
+        self._room_for_calls = threading.Semaphore(_MOST_CALLS)
         self._closed = False
 
     def warm(self) -> None:
@@ -84,12 +87,18 @@ class Workers:
                 self._idle.pop().kill()
 
     def call(self, function: Callable[[], _Result]) -> _Result:
-        return self.run(partial(_silently, function))
+        """Short work that a page cannot be shown without. It never waits behind questions."""
+        return self._run(self._room_for_calls, partial(_silently, function), _unheard, lambda: True)
 
     def run(
         self, task: Task[_Result], tell: Tell = _unheard, wanted: Callable[[], bool] = lambda: True
     ) -> _Result:
         """Wait for a task's result, or raise its refusal. It is cancelled once it is no longer `wanted`."""
+        return self._run(self._room, task, tell, wanted)
+
+    def _run(
+        self, room: threading.Semaphore, task: Task[_Result], tell: Tell, wanted: Callable[[], bool]
+    ) -> _Result:
         deadline = time.monotonic() + LONGEST_TASK_MINUTES * 60
 
         def check() -> None:
@@ -101,13 +110,13 @@ class Workers:
                     "The command line has none."
                 )
 
-        while not self._room.acquire(timeout=_GLANCE):
+        while not room.acquire(timeout=_GLANCE):
             tell(Progress("Waiting for other questions to finish"))
             check()
         try:
             kind, value = self._on_a_worker(task, tell, check)
         finally:
-            self._room.release()
+            room.release()
         if kind == "refusal":
             raise value
         result: _Result = value
@@ -171,7 +180,7 @@ def _attempt(task: Task[Any], tell: Tell) -> tuple[str, Any]:
         return "refusal", error
     except Exception:
         traceback.print_exc()
-        return "refusal", TenfootError("That met a fault in Tenfoot itself. Its terminal has the details.")
+        return "refusal", TenfootError(OWN_FAULT)
 
 
 def _end_with_the_server() -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from tenfoot.questions.comparing import Comparison
@@ -71,11 +71,13 @@ class Figures:
     def plots(self) -> dict[str, Plot]:
         bands = bands_of(self.answers, _MOST_PLOTTED)
         drawn = [n for n, band in enumerate(bands) if not band.is_tail]
+        shows_gaps = len(self.answers) > 1 and all(bands[at].low == bands[at].high for at in drawn)
         plotted: dict[str, list[list[Point]]] = {"Exactly": [], "At least": [], "At most": []}
         for n, odds in enumerate(self.answers):
             weights = [band.weights[n] for band in bands]
             for (view, series), heights in zip(plotted.items(), _running(weights), strict=True):
-                series.append([_point(view, bands[at], odds, heights[at]) for at in drawn if weights[at]])
+                points = [_point(view, bands[at], odds, heights[at]) for at in drawn if weights[at]]
+                series.append(_through_gaps(points) if view == "Exactly" and shows_gaps else points)
         return {view: plot(series) for view, series in plotted.items() if any(series)}
 
     def on_one_die(self, n: int) -> list[str]:
@@ -93,6 +95,13 @@ class Figures:
 
 def _running(weights: Sequence[int]) -> tuple[Sequence[int], ...]:
     return weights, list(accumulate(reversed(weights)))[::-1], list(accumulate(weights))
+
+
+def _through_gaps(points: list[Point]) -> list[Point]:
+    """A line must come down to nothing at a result that cannot happen, such as 6 on an exploding d6."""
+    step = min((right.x - left.x for left, right in pairwise(points)), default=0)
+    gaps = [(left.x, right.x) for left, right in pairwise(points) if right.x - left.x > 1.99 * step]
+    return sorted({*points, *(Point(x, 0) for low, high in gaps for x in (low + step, high - step))})
 
 
 def _shares(odds: Odds, weights: Sequence[int]) -> list[tuple[str, ...]]:

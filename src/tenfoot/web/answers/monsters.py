@@ -72,4 +72,14 @@ def picker(books: Sequence[str], of_class: str, bestiaries: Mapping[str, Path]) 
                 blocks = read_bestiary_file(path).blocks
                 groups[name] = [b for b in blocks if any(matching(column, fields) for column in b.fields)]
         groups[""] = list({b.name: b for program in programs for b in stock_blocks(program)}.values())
-    return fragment("answers/picker.html", of_class=of_class, groups=groups, fields=fields, plural=plural)
+    context = {"of_class": of_class, "groups": groups, "fields": fields}
+    return fragment("answers/picker.html", **context, plural=plural, ladders_of=_ladders)
+
+
+def _ladders(blocks: Sequence[StatBlock]) -> dict[str, list[str]]:
+    """Names that end in a level, under what they share: "fighter". The rest are under ""."""
+    ladders: dict[str, list[str]] = {}
+    for block in blocks:
+        kind, _, level = block.name.rpartition(" ")
+        ladders.setdefault(kind if level.isdecimal() else "", []).append(block.name)
+    return ladders

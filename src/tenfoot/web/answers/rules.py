@@ -1,5 +1,6 @@
 """The answer to a question about a rule: its odds, a comparison, a playtest, a sweep, or one run of it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -14,7 +15,7 @@ from tenfoot.questions.odds import Odds, Outcome
 from tenfoot.questions.playing import Play, play
 from tenfoot.questions.playtesting import Playtest, playtest
 from tenfoot.questions.question import book_name
-from tenfoot.questions.solving import Series, rule_odds
+from tenfoot.questions.solving import Series
 from tenfoot.report import playtest as playtests
 from tenfoot.report.comparison import comparison_csv, comparison_rows, comparison_small_print
 from tenfoot.report.estimates import IN_BRACKETS, change_text
@@ -31,6 +32,8 @@ from tenfoot.web.work import Answer
 from tenfoot.web.workers import Tell, telling
 
 _MOST_LINES_TOLD = 3000
+_HEADING = re.compile(r"\w+ \d+\.")
+"""A line such as `Round 2.`"""
 
 
 def answer(asked: Asked, tell: Tell) -> Answer:
@@ -45,7 +48,7 @@ def answer(asked: Asked, tell: Tell) -> Answer:
     (posed,) = asked.variants()
     if asked.how == "playtest":
         return _playtested(playtest(posed, asked.seed, asked.runs, progress=telling(tell, "Playtesting")))
-    odds = rule_odds(posed, asked.seed, telling(tell, "Working out the odds"))
+    odds = Series(1, asked.seed, telling(tell, "Working out the odds"), asked.runs).odds(posed)
     return Answer(_figures([odds], [odds.question]), downloads("odds", odds_csv, [odds]))
 
 
@@ -128,6 +131,7 @@ def _story(played: Play, another: str = "") -> Answer:
             "answers/story.html",
             played=played,
             log=log[:_MOST_LINES_TOLD],
+            is_heading=_HEADING.fullmatch,
             untold=len(log[_MOST_LINES_TOLD:]),
             changes=change_lines(played.changes),
             said=play_small_print(played),

@@ -13,7 +13,6 @@ from tenfoot.campaign.game import WONDER
 from tenfoot.errors import TenfootError
 from tenfoot.report.campaign import story_of
 from tenfoot.report.narration import capitalised, value_text
-from tenfoot.web.advice import for_the_page
 from tenfoot.web.campaigns.moves import move_for, number_in
 from tenfoot.web.campaigns.views import Context, Screen, Typed
 from tenfoot.web.pages import Posted, page
@@ -42,7 +41,7 @@ def _show(
         "trouble": screen.opened.trouble,
         "view": view,
         "typed": Typed(form or FormData()),
-        "error": error and for_the_page(error),
+        "error": error,
         **_WORDING,
         **(screen.sheet(view) if isinstance(view, int) else _VIEWS[view](screen)),
     }

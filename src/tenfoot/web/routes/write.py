@@ -142,7 +142,7 @@ def act(request: Request, desk: AtDesk, form: Posted) -> Response:
     draft = Draft(text_in(form, "name").strip(), text_in(form, "text"), copied and shelved(copied))
     if "replace" in form or form.get("do") == "save":
         try:
-            _save(draft, text_in(form, "replace") or text_in(form, "seen"))
+            _save(draft, text_in(form, "replace"), text_in(form, "seen"))
         except TenfootError as error:
             return _editor(request, draft, form, error=error)
         return RedirectResponse(address("/write/kept", draft.name, copied=draft.copied or None), 303)
@@ -159,16 +159,19 @@ def act(request: Request, desk: AtDesk, form: Posted) -> Response:
 
 @router.post("/kept/{name}/discard")
 def discard(name: str) -> Response:
-    BOOKS.discard(BOOKS.find(name))
+    BOOKS.discard(path := BOOKS.find(name))
+    # A later book of this name must not inherit its stock creatures.
+    if (creatures := path.with_suffix(".csv")).is_file():
+        BOOKS.discard(creatures)
     return RedirectResponse("/write", 303)
 
 
-def _save(draft: Draft, replacing: str) -> None:
+def _save(draft: Draft, replacing: str, seen: str) -> None:
     """A book with mistakes is saved all the same: it may be half written."""
     if checked_name(draft.name).casefold() in books_in(LIBRARY):
         raise TenfootError(f'Tenfoot has a book called "{draft.name}" already. Choose another name.')
     creatures = draft.creatures
-    path = BOOKS.keep(draft.name, SUFFIX, draft.text.encode(errors="replace"), replacing)
+    path = BOOKS.keep(draft.name, SUFFIX, draft.text.encode(errors="replace"), replacing, seen)
     if creatures:
         write_whole(path.with_suffix(".csv"), read_bytes(creatures))
 

@@ -1,6 +1,8 @@
 // Sends a campaign's forms without leaving the page, so the referee's place on it is kept.
 // Every form also works without this script.
 
+import { fetched, refusalIn } from "./fetching.js";
+
 // An answer can come back between the two halves of a double tap, and put a fresh button under the finger.
 const DOUBLE_TAP_MS = 400;
 let busy = false;
@@ -13,13 +15,10 @@ document.addEventListener("submit", async (event) => {
   const body = new URLSearchParams(new FormData(form, event.submitter));
   const settled = new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MS));
   setBusy(true);
-  try {
-    const response = await fetch(location.pathname + location.search, { method: "POST", body });
-    show(await response.text(), form, response);
-    if (response.ok) confirmDone(event.submitter?.id);
-  } catch {
-    complain("Tenfoot did not answer. Check that it is running, and try again: nothing will be done twice.");
-  }
+  const { response, page } = await fetched(location.pathname + location.search, { method: "POST", body });
+  if (page.getElementById("campaign")) show(page, form, response);
+  else complain(page);
+  if (response?.ok) confirmDone(event.submitter?.id);
   setBusy(true);
   await settled;
   setBusy(false);
@@ -36,10 +35,8 @@ function setBusy(now) {
   for (const button of campaign.querySelectorAll("[data-move] button")) button.ariaDisabled = now;
 }
 
-function show(text, form, response) {
-  const page = new DOMParser().parseFromString(text, "text/html");
+function show(page, form, response) {
   const fresh = page.getElementById("campaign");
-  if (!fresh) return complain((page.querySelector("[role=alert]") ?? page.body).textContent);
   const old = document.getElementById("campaign");
   const anchor = form.parentElement.closest("[id]");
   const top = anchor.getBoundingClientRect().top;
@@ -86,10 +83,10 @@ function confirmDone(id) {
   }, 1500);
 }
 
-function complain(message) {
+function complain(page) {
   document.querySelector(".refusal")?.remove();
-  const alert = Object.assign(document.createElement("p"), { className: "message error refusal", role: "alert" });
-  alert.textContent = message.trim();
+  const alert = refusalIn(page);
+  alert.classList.add("refusal");
   document.querySelector(".campaign-head").after(alert);
 }
 

@@ -1,8 +1,9 @@
 // A form marked data-follow asks again whenever it changes, and each region marked data-live follows.
 // Work that is not over at once shows its progress until it is. Every form also works without this script.
 
+import { fetched, refusalIn } from "./fetching.js";
+
 const PAUSE_MS = 280;
-const NO_ANSWER = "Tenfoot did not answer. Check that it is still running. What you typed is still here.";
 const tab = Math.random().toString(36).slice(2);
 const turnShown = new Map();
 let turn = 0;
@@ -15,9 +16,9 @@ document.addEventListener("input", ({ target }) => {
   target.closest(".ruling")?.classList.toggle("changed", hasChangedRuling(target.closest(".ruling")));
   if (target.dataset.resets) form.elements[target.dataset.resets].value = "";
   offerAnother(target);
-  if (form.dataset.follow === "when sent") return answerIn(form).classList.add("stale");
-  clearTimeout(pause);
   answerIn(form).classList.add("stale");
+  if (form.dataset.follow === "when sent") return;
+  clearTimeout(pause);
   pause = setTimeout(() => ask(form), target.matches("select, [type=checkbox], [type=radio]") ? 0 : PAUSE_MS);
 });
 
@@ -26,7 +27,7 @@ document.addEventListener("submit", (event) => {
   if (submitter?.matches("[data-cancel]")) {
     event.preventDefault();
     submitter.disabled = true;
-    return fetch(submitter.formAction, { method: "POST" });
+    return fetched(submitter.formAction, { method: "POST" });
   }
   if (!form.matches("[data-follow]") || submitter?.matches("[data-download]")) return;
   event.preventDefault();
@@ -77,22 +78,13 @@ async function send(form, submitter, as) {
   return fetched(address, { headers });
 }
 
-async function fetched(address, options) {
-  try {
-    const response = await fetch(address, options);
-    return { response, page: new DOMParser().parseFromString(await response.text(), "text/html") };
-  } catch {
-    return { page: new DOMParser().parseFromString(NO_ANSWER, "text/html") };
-  }
-}
-
 async function ask(form, submitter) {
   const mine = ++turn;
   const answer = answerIn(form);
   if (!answer.matches("[data-on-request]") || submitter?.value === "try") answer.classList.add("stale");
   const { response, page } = await send(form, submitter, `${tab} ${mine}`);
   const regions = [...page.querySelectorAll("[data-live]")];
-  if (!regions.length) return mine === turn && answerIn(form).replaceChildren(refusalIn(page, answerIn(form)));
+  if (!regions.length) return mine === turn && complain(form, page, submitter);
   for (const fresh of regions) {
     if (mine < turnShown.get(fresh.id)) continue;
     turnShown.set(fresh.id, mine);
@@ -102,18 +94,21 @@ async function ask(form, submitter) {
   if (mine === turn) document.title = page.title;
   if (response.redirected || (mine === turn && form.method === "get")) history.replaceState(null, "", response.url);
   if (submitter && !submitter.closest("[data-live]") && submitter.value !== "save") reveal(answerIn(form));
-  form.dispatchEvent(new Event("followed"));
+  form.dispatchEvent(new CustomEvent("followed", { detail: page }));
 }
 
-function refusalIn(page, place) {
+// A form that is only being checked or saved may have a place for the news that stays in view.
+function complain(form, page, submitter) {
+  const place = (submitter?.value !== "try" && form.querySelector("[data-news]")) || answerIn(form);
   place.classList.remove("stale");
-  const alert = Object.assign(document.createElement("p"), { className: "message error", role: "alert" });
-  alert.textContent = (page.querySelector("[role=alert]") ?? page.body).textContent.trim();
-  return alert;
+  place.replaceChildren(refusalIn(page));
+  if (submitter && place.id === "answer") reveal(place);
 }
 
-// The reader keeps what they had open, chosen and focused. A box that they are typing in is left alone.
+// The reader keeps what they had open, chosen and focused. A box that they are typing in is left alone, and so
+// are controls whose data-shape has not changed.
 function swap(old, fresh) {
+  if (fresh.dataset.shape && fresh.dataset.shape === old.dataset.shape) return;
   const focused = old.contains(document.activeElement) ? document.activeElement : null;
   if (focused?.matches("select, input:not([type=radio])")) return;
   const opened = [...old.querySelectorAll("details[id][open]")].map((details) => details.id);
@@ -122,6 +117,7 @@ function swap(old, fresh) {
   for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
   for (const label of fresh.querySelectorAll(".tabs label")) if (label.textContent === chosen) showView(label.control);
   if (focused?.id) document.getElementById(focused.id)?.focus({ preventScroll: true });
+  if (fresh.closest("dialog")) fresh.querySelector("[data-story]")?.focus({ preventScroll: true });
   fresh.querySelectorAll("[data-work]").forEach(watch);
 }
 
@@ -139,7 +135,7 @@ function showView(radio) {
 async function watch(work) {
   while (work.isConnected) {
     const { page } = await fetched(work.dataset.work);
-    const fresh = page.querySelector(".work") ?? refusalIn(page, work);
+    const fresh = page.querySelector(".work") ?? refusalIn(page);
     if (!work.isConnected) return;
     if (!fresh.dataset.work) return swap(work, fresh);
     for (const part of ["p", "progress"]) work.querySelector(part).replaceWith(fresh.querySelector(part));
@@ -149,15 +145,17 @@ async function watch(work) {
 async function narrate(form, submitter) {
   const dialog = document.getElementById("story");
   const body = dialog.querySelector(".dialog-body");
-  const asking = send(form, submitter, `${tab}-story ${++stories}`);
+  const mine = ++stories;
+  const asking = send(form, submitter, `${tab}-story ${mine}`);
   if (!dialog.open) {
+    dialog.querySelector("h2").textContent = submitter.ariaLabel ?? dialog.ariaLabel;
     body.replaceChildren(Object.assign(document.createElement("p"), { className: "muted", textContent: "Looking for one…" }));
     dialog.addEventListener("close", () => body.replaceChildren(), { once: true });
     dialog.showModal();
   }
   const { page } = await asking;
-  if (!dialog.open) return;
-  body.replaceChildren(page.querySelector("#answer .work") ?? refusalIn(page, body));
+  if (!dialog.open || mine < stories) return;
+  body.replaceChildren(page.querySelector("#answer .work") ?? refusalIn(page));
   body.querySelectorAll("[data-work]").forEach(watch);
   body.querySelector("[data-story]")?.focus({ preventScroll: true });
 }

@@ -13,21 +13,32 @@ const TOKEN = new RegExp(Object.entries(KINDS).map(([kind, { source }]) => `(?<$
 const text = document.getElementById("text");
 const mirror = document.querySelector(".mirror");
 let safe = text.value;
-let leaving = false;
 
 text.parentElement.classList.add("mirrored");
-text.addEventListener("input", draw);
-text.form.addEventListener("followed", () => {
-  if (document.querySelector("[data-saved]")) safe = text.value;
+text.addEventListener("input", () => {
+  document.querySelector("[data-saved]")?.replaceChildren("Not saved yet.");
+  draw();
+});
+text.form.addEventListener("followed", ({ detail: page }) => {
+  // The text on disk is the one that was sent, and typing may have gone on since.
+  if (page.querySelector("[data-saved]")) safe = page.getElementById("text").value;
+  document.querySelector("#saved [role=alert]")?.scrollIntoView({ block: "center" });
   markFaults();
 });
-addEventListener("beforeunload", (event) => text.value !== safe && !leaving && event.preventDefault());
+addEventListener("beforeunload", (event) => text.value !== safe && event.preventDefault());
 draw();
 
-text.form.addEventListener("submit", ({ submitter }) => {
-  leaving = submitter?.matches("[data-download]");
-  setTimeout(() => (leaving = false), 1000);
+// A download needs no server, so the text can be rescued when Tenfoot has stopped.
+text.form.addEventListener("submit", (event) => {
+  if (!event.submitter?.matches("[data-download]")) return;
+  event.preventDefault();
+  const href = URL.createObjectURL(new Blob([text.value]));
+  const download = `${text.form.elements.name.value.trim() || "my book"}.rules`;
+  Object.assign(document.createElement("a"), { href, download }).click();
 });
+
+// Otherwise the browser takes an answer's download for leaving the page.
+document.addEventListener("click", ({ target }) => target.matches(".downloads a") && (target.download = ""));
 
 let escaped = false;
 text.addEventListener("keydown", (event) => {

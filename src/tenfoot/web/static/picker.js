@@ -1,5 +1,7 @@
 // The creature picker. It only types for the user: whatever it can put in a box, they could have typed there.
 
+import { fetched } from "./fetching.js";
+
 let opener;
 
 document.addEventListener("click", ({ target }) => {
@@ -22,10 +24,17 @@ async function open(button) {
   for (const book of new FormData(button.form).getAll("with")) address.searchParams.append("with", book);
   body.textContent = "Fetching the creatures…";
   dialog.showModal();
-  const response = await fetch(address).catch(() => null);
+  const { response, page } = await fetched(address);
   if (!response?.ok) return body.replaceChildren("The creatures could not be listed. You can still type their names.");
-  body.replaceChildren(...new DOMParser().parseFromString(await response.text(), "text/html").body.children);
+  if (opener !== button) return;
+  body.replaceChildren(...page.body.children);
+  const box = document.getElementById(button.dataset.into);
+  const adding = body.querySelector("[data-adding]");
   body.querySelector("[data-count]").hidden = !("several" in button.dataset);
+  adding.hidden = !("several" in button.dataset && box.value.trim());
+  adding.querySelector("i").textContent = box.value;
+  // The first pick would usually replace the example that a box began with, and later ones add to the side.
+  adding.control.checked = !adding.hidden && box.value !== box.defaultValue;
   if (matchMedia("(pointer: fine)").matches) body.querySelector("[type=search]").focus();
 }
 
@@ -39,10 +48,7 @@ function choose(choice) {
   const name = count === "1" ? choice.dataset.one : `${count} ${choice.dataset.many}`;
   const entry = changes.length ? `${name} (${changes.join(", ")})` : name;
   const box = document.getElementById(opener.dataset.into);
-  // The first pick replaces the example that a box began with, and later ones add to the side.
-  const adding = "several" in opener.dataset && box.value.trim() && (box.dataset.picked || box.value !== box.defaultValue);
-  box.value = adding ? `${box.value.trim()}, ${entry}` : entry;
-  box.dataset.picked = "yes";
+  box.value = dialog.querySelector("[data-adding]").control.checked ? `${box.value.trim()}, ${entry}` : entry;
   for (const bestiary of box.form.querySelectorAll("[name=monsters]")) bestiary.checked ||= bestiary.value === choice.dataset.bestiary;
   dialog.close();
   box.dispatchEvent(new Event("input", { bubbles: true }));
