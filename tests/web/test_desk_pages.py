@@ -89,6 +89,12 @@ def test_work_that_breaks_in_the_server_ends_with_a_message(visit, app, monkeypa
     assert "a fault in Tenfoot itself" in visit("/dice", dice="d6").words
 
 
+def test_the_oldest_answers_are_forgotten_when_they_take_too_much_room(visit, client, monkeypatch):
+    monkeypatch.setattr("tenfoot.web.work._MOST_BYTES_KEPT", 1)
+    pages = [visit("/dice", dice="d6") for _ in range(3)]
+    assert [download(client, page, "CSV").status_code for page in pages] == [404, 200, 200]
+
+
 def test_a_line_comes_down_to_nothing_at_a_result_that_cannot_happen(visit):
     def heights(*dice):
         points = visit("/dice", dice=dice).select_one(".view polyline")["points"].split()

@@ -3,6 +3,7 @@
 A page keeps its work alive by asking after it. Work that nobody has asked after for a while is cancelled.
 """
 
+import pickle
 import re
 import secrets
 import threading
@@ -25,6 +26,7 @@ _UNWATCHED = 20
 _WORTH_FINISHING = 1
 
 _MOST_KEPT = 100
+_MOST_BYTES_KEPT = 100 * 1024**2
 _MOST_UNDER_WAY = 4 * MOST_AT_ONCE
 
 _Result = TypeVar("_Result")
@@ -57,6 +59,8 @@ class Work:
     watched: float = field(default_factory=time.monotonic)
     cancel_at: float = float("inf")
     answer: Answer | None = None
+    size: int = 0
+    """Of the answer, in bytes. The exact odds of 1000d20 take millions."""
     refusal: TenfootError | None = None
     over: threading.Event = field(default_factory=threading.Event)
 
@@ -105,9 +109,7 @@ class Desk:
             for each in sorted(same_tab, key=lambda each: each.turn)[:-1]:
                 # A new worker takes about as long to warm up.
                 each.cancel_at = min(each.cancel_at, each.started + _WORTH_FINISHING)
-            for each in list(self._kept.values())[:-_MOST_KEPT]:
-                if each.over.is_set():
-                    del self._kept[each.id]
+            self._forget_the_oldest()
             self._kept[work.id] = work
         threading.Thread(target=self._see_through, args=(work, task), daemon=True).start()
         return work.after(_PAGE_WAITS)
@@ -124,12 +126,20 @@ class Desk:
             return work
         raise HTTPException(404, "That answer is no longer kept. Ask the question again.")
 
+    def _forget_the_oldest(self) -> None:
+        size = 0
+        for newer, each in enumerate(reversed([*self._kept.values()])):
+            if each.over.is_set() and (newer >= _MOST_KEPT or size > _MOST_BYTES_KEPT):
+                del self._kept[each.id]
+            size += each.size
+
     def _see_through(self, work: Work, task: Task[Answer]) -> None:
         def tell(progress: Progress) -> None:
             work.progress = progress
 
         try:
             work.answer = self.workers.run(task, tell, work.wanted)
+            work.size = len(pickle.dumps(work.answer))
         except TenfootError as error:
             work.refusal = error.with_traceback(None)
         except Exception:
