@@ -5,6 +5,7 @@ import pickle
 from pathlib import Path
 
 import pytest
+from pypdf import PdfReader
 
 import tenfoot
 
@@ -20,6 +21,12 @@ def test_the_report(said):
     text = said("rank --book tug.rules --seed 1")
     for words in ("over 500", "3 v 1: ", "Not modelled: ox: kicks", 'half end in "hurrah"'):
         assert words in text
+
+
+def test_the_chart_names_each_monster_and_what_is_off_the_scale(said):
+    said("rank --book tug.rules --seed 1 --plot worth.pdf")
+    drawn = PdfReader("worth.pdf").pages[0].extract_text()
+    assert all(words in drawn for words in ("mountain", "over 500", "ox *", "hen", "Sampled"))
 
 
 def test_rulings_and_another_yardstick():

@@ -50,6 +50,7 @@ ac_option = click.option(
 )
 seed_option = click.option("--seed", type=int, metavar="N", help="Repeat an earlier result.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+plot_option = click.option("--plot", type=Path, metavar="FILE", help="Write a chart, as .svg, .png or .pdf.")
 csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print the figures as CSV.")
 fractions_option = click.option("--fractions", is_flag=True, help="Show exact fractions too.")
 format_option = click.option(
@@ -66,7 +67,7 @@ figure_options = _together(
     ),
     click.option("--tally", "tallies", multiple=True, metavar="TALLY", help="Show this tally."),
     csv_option,
-    click.option("--plot", type=Path, metavar="FILE", help="Write a chart, as .svg, .png or .pdf."),
+    plot_option,
 )
 
 

@@ -1,7 +1,7 @@
 """`tenfoot rank`: how strong each monster is."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import click
 
@@ -10,6 +10,7 @@ from tenfoot.cli.options import (
     book_option,
     csv_option,
     json_option,
+    plot_option,
     seed_option,
     set_option,
     typed_rulings,
@@ -32,6 +33,7 @@ from tenfoot.report.ranking import ranking_csv, ranking_json, ranking_text
 @seed_option
 @json_option
 @csv_option
+@plot_option
 def command(**options: Any) -> None:
     """Rate each monster of a file, or a book's stock foes, by how many yardsticks make an even fight.
 
@@ -45,6 +47,12 @@ def command(**options: Any) -> None:
     settings = {name: options[name] for name in ("file", "book", "books", "ac", "yardstick", "seed")}
     with progress_shown("Ranking") as progress:
         found = rank(rulings=typed_rulings(options["rulings"]), progress=progress, **settings)
-    show(options, lambda: ranking_text(found), lambda: ranking_json(found), lambda: ranking_csv(found))
+
+    def chart(kind: Literal["svg", "png", "pdf"]) -> bytes:
+        from tenfoot.report.bench_charts import ranking_chart
+
+        return ranking_chart(found, kind)
+
+    show(options, lambda: ranking_text(found), lambda: ranking_json(found), lambda: ranking_csv(found), chart)
     for fault in found.faults:
         click.echo(escape(f"\n{fault}"), err=True)

@@ -50,7 +50,7 @@ class Draft:
     """Its rules as they were last lowered, by all that the lowering depended on."""
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)
 def read_draft(path: Path, shown_as: str, text: str) -> Draft:
     source, tree, faults = parse_book(shown_as, text)
     draft = Draft(path.stem, path, source, ast.get_docstring(tree) or "", faults)

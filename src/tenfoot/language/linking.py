@@ -22,7 +22,7 @@ MOST_LOCALS = 500
 LARGEST_RULE = 1_000_000
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=256)
 def link(drafts: tuple[Draft, ...]) -> Program:
     return _Linker(drafts).program()
 

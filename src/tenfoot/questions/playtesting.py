@@ -22,6 +22,7 @@ from tenfoot.seeds import LARGEST_SEED, settle_seed
 if TYPE_CHECKING:
     from tenfoot.engines.native.player import Sample
 
+HOW_TO_CALL_ON_IT = "Its book lists the flags and rulings that call on it."
 MOST_RUNS = 10**10
 MOST_THREADS = 256
 FINEST_PRECISION, COARSEST_PRECISION = 0.00001, 0.05
@@ -195,7 +196,4 @@ def _margin(spread: Mapping[int, int], runs: int) -> float:
 
 
 def never_came_into_play(book: str) -> str:
-    return (
-        f'The house rule "{book}" never came into play. '
-        f'"tenfoot rules {book}" shows the flags and rulings that call on it.'
-    )
+    return f'The house rule "{book}" never came into play. {HOW_TO_CALL_ON_IT}'

@@ -109,10 +109,12 @@ def is_sweep(question: Question) -> bool:
     return any(map(ranges_in, _texts(question)))
 
 
-def sweep_odds(question: Question, seed: int | None = None, progress: Progress | None = None) -> Sweep:
+def sweep_odds(
+    question: Question, seed: int | None = None, progress: Progress | None = None, runs: int | None = None
+) -> Sweep:
     """Exact at each point where that is quick, and playtested at the rest."""
     axes = _checked_axes(question)
-    series = Series(_size(axes), seed, progress)
+    series = Series(_size(axes), seed, progress, runs)
     return _swept(str(question), axes, lambda at: [series.odds(pose(question_at(question, at)), at)])
 
 

@@ -1,4 +1,4 @@
-"""Comparisons and playtests as charts."""
+"""Comparisons, playtests and rankings as charts."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,15 +9,18 @@ from matplotlib.ticker import FuncFormatter
 from tenfoot.questions.comparing import Comparison
 from tenfoot.questions.measures import Estimate, Measure, outcomes_in, sampled_chance
 from tenfoot.questions.playtesting import Playtest
+from tenfoot.questions.ranking import Ranking
 from tenfoot.report.bands import bands_of, names_of, numbers_of
 from tenfoot.report.charts import Kind, fitted, look, new_figure, odds_chart, saved, style_axes
 from tenfoot.report.comparison import comparison_small_print
 from tenfoot.report.estimates import change_text, figure_text, measure_name, scale_of
 from tenfoot.report.playtest import Chance, death_rows, spread_names, spread_of, spread_rows
+from tenfoot.report.ranking import ranking_rows, ranking_small_print
 from tenfoot.report.verdicts import verdict
 from tenfoot.report.wording import decimal, outcome_text, share, small_print
 
 _MOST_ROWS = 24
+_MOST_RANKED = 60
 _ERROR_BARS = {"ecolor": "#777777", "capsize": 3}
 
 
@@ -129,3 +132,24 @@ def _draw_chances(axes: Axes, title: str, found: Playtest, rows: Sequence[Chance
     axes.set(ylim=(len(rows) - 0.5, -0.5), xlim=(0, 1.1), xticks=[0, 0.2, 0.4, 0.6, 0.8, 1])
     axes.set_title(title, loc="left", fontsize=10)
     style_axes(axes, "x")
+
+
+def ranking_chart(ranking: Ranking, kind: Kind) -> bytes:
+    """A bar for each monster's worth. One that no fight could settle has only its words."""
+    ratings, rows = ranking.ratings[:_MOST_RANKED], ranking_rows(ranking)[1 : _MOST_RANKED + 1]
+    said = ranking_small_print(ranking)
+    said += ["* Has abilities that are not modelled."] * any(rating.not_modelled for rating in ratings)
+    said += [f"Only the strongest {_MOST_RANKED} are drawn."] * (len(ranking.ratings) > _MOST_RANKED)
+    figure = new_figure(f'How many of "{ranking.yardstick}" make an even fight', said, 1.2 + 0.26 * len(rows))
+    axes = figure.subplots()
+    worths = [
+        rating.worth if interval else 0 for rating, (_, _, interval, _) in zip(ratings, rows, strict=True)
+    ]
+    bars = axes.barh(range(len(rows)), worths, 0.7, color=look(0).colour)
+    labels = [f"{worth} ({interval})" if interval else worth for _, worth, interval, _ in rows]
+    axes.bar_label(bars, labels, padding=4, fontsize=9)
+    axes.set_yticks(range(len(rows)), [fitted(row[0], 36) for row in rows])
+    axes.set(ylim=(len(rows) - 0.5, -0.5), xlim=(0, 1.35 * max(worths) or 1), xlabel="Worth (95% interval)")
+    style_axes(axes, None)
+    axes.yaxis.grid(False)
+    return saved(figure, kind)

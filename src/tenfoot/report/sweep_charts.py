@@ -185,5 +185,5 @@ def _mark_axis(set_ticks: Callable[..., object], axis: Axis) -> None:
 
 
 def _left_off(panels: int) -> list[str]:
-    hint = f"Only the first {_MOST_PANELS} of {panels} panels are drawn: choose with --outcome or --tally."
+    hint = f"Only the first {_MOST_PANELS} of {panels} panels are drawn."
     return [hint] * (panels > _MOST_PANELS)

@@ -3,6 +3,7 @@
 from tenfoot.errors import listed
 from tenfoot.questions.comparing import Comparison
 from tenfoot.questions.measures import MEAN, Estimate, Measure, outcomes_in, tallies_in
+from tenfoot.questions.playtesting import HOW_TO_CALL_ON_IT
 from tenfoot.report.estimates import figure_text, margin_text, measure_name, scale_of
 from tenfoot.report.wording import decimal, percent
 
@@ -18,7 +19,7 @@ def verdict(comparison: Comparison, variant: int) -> str:
     if in_play and not in_play.value and comparison[variant].method == "sampled":
         return (
             f"{name} never came into play in {comparison[variant].total:,} runs, so any change is noise. "
-            f'"tenfoot rules {name}" shows the flags and rulings that call on it.'
+            f"{HOW_TO_CALL_ON_IT}"
         )
     return f"{_effect(comparison, variant)} {_how_often(comparison, variant)}".strip()
 
@@ -30,7 +31,7 @@ def _effect(comparison: Comparison, variant: int) -> str:
     main = _changes(comparison, variant, [MEAN]) if numeric else chances
     if moved := _largest_each_way(main, only_one=len(main) == 2):
         doubtful = all(abs(main[each].value) < _BEYOND_DOUBT * main[each].margin for each in moved)
-        caution = " So slight a change could still be luck: try more --runs." if doubtful else ""
+        caution = " So slight a change could still be luck: try more runs." if doubtful else ""
         return f"{name} {listed(_move(comparison, variant, each) for each in moved)}.{caution}"
     tallies = _changes(comparison, variant, [Measure("tally", tally) for tally in tallies_in(pair)])
     shifted = [_move(comparison, variant, each) for each, change in tallies.items() if _is_sure(change)]
@@ -48,7 +49,7 @@ def _effect(comparison: Comparison, variant: int) -> str:
         return (
             f"The effect of {name} on the outcome cannot be told from noise: "
             f"if there is any, it is under {margin_text(bound, scale_of(measure))} {unit}. "
-            f"More --runs would narrow that.{aside}"
+            f"More runs would narrow that.{aside}"
         )
     if shifted:
         return f"{name} leaves the chance of every outcome as it was.{aside}"
@@ -84,8 +85,5 @@ def _how_often(comparison: Comparison, variant: int) -> str:
     if comparison[variant].method == "sampled":
         return f"It came into play in {percent(in_play.value)} of runs."
     if not in_play.value:
-        return (
-            "In a short playtest it never came into play: "
-            f'"tenfoot rules {comparison.names[variant]}" shows the flags and rulings that call on it.'
-        )
+        return f"In a short playtest it never came into play. {HOW_TO_CALL_ON_IT}"
     return f"In a short playtest it came into play in {percent(in_play.value)} of runs."

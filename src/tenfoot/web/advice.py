@@ -9,7 +9,6 @@ _ON_THE_PAGE: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"--try takes": "A ruling that is compared takes",
     r"add --monsters FILE\. .* stock ones": "keep its stat block under Monsters, and tick it here",
     r'"tenfoot rules [^"]*" (shows|lists)': r"The book's own page \1",
-    r"([Mm]ore) --runs": r"\1 runs",
     r"--ac (ascending|descending)": r"the choice “\1”",
     r"Give one with --yardstick": "Fill in the yardstick",
     r"Try --book (\S+)\.": r"Choose the game \1.",

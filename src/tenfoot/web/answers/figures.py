@@ -10,6 +10,7 @@ from tenfoot.questions.comparing import Comparison
 from tenfoot.questions.conversions import equivalent, success_of
 from tenfoot.questions.odds import Odds, Outcome
 from tenfoot.questions.playtesting import Playtest
+from tenfoot.questions.ranking import Ranking
 from tenfoot.questions.sweeping import Sweep
 from tenfoot.report import wording
 from tenfoot.report.bands import Band, bands_of, names_of, numbers_of
@@ -144,6 +145,8 @@ def _chart(result: Any, kind: Any) -> bytes:
             return sweep_charts.sweep_chart(result, kind)
         case Comparison():
             return bench_charts.comparison_chart(result, kind)
+        case Ranking():
+            return bench_charts.ranking_chart(result, kind)
         case Playtest():
             return bench_charts.playtest_chart(result, kind)
     return charts.odds_chart(result, kind)

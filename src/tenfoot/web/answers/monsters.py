@@ -19,6 +19,7 @@ from tenfoot.questions.typed import matching
 from tenfoot.report.figures import csv_text
 from tenfoot.report.monsters import account_of, stock_rows
 from tenfoot.report.ranking import ranking_csv, ranking_guesses, ranking_rows, ranking_small_print
+from tenfoot.web.answers.figures import downloads
 from tenfoot.web.pages import fragment
 from tenfoot.web.work import Answer, File
 from tenfoot.web.workers import Tell, telling
@@ -53,7 +54,7 @@ def ranked(settings: Mapping[str, Any], tell: Tell) -> Answer:
         rows=ranking_rows(found),
         said=[*ranking_guesses(found), *ranking_small_print(found)],
     )
-    return Answer(html, [File("CSV", "ranking.csv", partial(ranking_csv, found))])
+    return Answer(html, downloads("ranking", ranking_csv, found))
 
 
 def picker(books: Sequence[str], of_class: str, bestiaries: Mapping[str, Path]) -> str:

@@ -105,7 +105,7 @@ def _sweep(asked: Asked, tell: Tell) -> Answer:
     elif asked.how == "playtest":
         sweep = sweeping.sweep_playtest(question, asked.seed, progress, asked.runs)
     else:
-        sweep = sweeping.sweep_odds(question, asked.seed, progress)
+        sweep = sweeping.sweep_odds(question, asked.seed, progress, asked.runs)
 
     def point(values: sweeping.Values) -> str | None:
         if not all(isinstance(book, str) for book in (question.book, *asked.tries)):
