@@ -5,6 +5,7 @@ import re
 import pytest
 from fastapi.testclient import TestClient
 
+from tenfoot.campaign.store import fresh_id
 from tenfoot.web.app import Lan, create_app
 from tenfoot.web.safety import LARGEST_BODY
 
@@ -77,6 +78,15 @@ def test_a_body_past_the_limit_is_refused_whether_or_not_it_declares_its_length(
     body = b"a=" + b"x" * LARGEST_BODY
     assert client.post("/write", content=body, headers=form).status_code == 413
     assert client.post("/write", content=iter([body]), headers=form).status_code == 413
+
+
+def test_a_long_campaign_is_not_too_large_to_import(client):
+    client.post("/campaigns/new", data={"id": (first := fresh_id()), "name": "Long", "game": "bx"})
+    padded = client.get(f"/campaigns/{first}/export").content + b" " * 2 * LARGEST_BODY
+    imported = client.post(
+        "/campaigns", data={"id": (second := fresh_id())}, files={"file": ("a.json", padded)}
+    )
+    assert imported.status_code == 200 and imported.url.path == f"/campaigns/{second}"
 
 
 def test_users_text_stays_text(visit):

@@ -14,10 +14,13 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from tenfoot.campaign.exchange import LARGEST_EXPORT
+
 LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 LARGEST_BODY = 16 * 1024 * 1024
 
-_TOO_LARGE = f"That is too much to send at once: the limit is {LARGEST_BODY // 1024**2} MB."
+# Whatever was exported must be importable, with room for the form around it.
+_LARGEST_AT = {"/campaigns": LARGEST_EXPORT + 1024 * 1024}
 _A_WEEK = 7 * 24 * 60 * 60
 _HEADERS = {
     "Content-Security-Policy": (
@@ -50,9 +53,11 @@ class Guard:
                     headers.setdefault(name, value)
             await send(message)
 
-        request = Request(scope)
-        app = self._foreign(request) or self._without_secret(request) or _oversized(request) or self.app
-        return await app(scope, _limited(receive), send_with_headers)
+        request, limit = Request(scope), _LARGEST_AT.get(scope["path"], LARGEST_BODY)
+        app = (
+            self._foreign(request) or self._without_secret(request) or _oversized(request, limit) or self.app
+        )
+        return await app(scope, _limited(receive, limit), send_with_headers)
 
     def _foreign(self, request: Request) -> Response | None:
         host = request.headers.get("host", "").lower()
@@ -84,13 +89,17 @@ def _same(offered: str, secret: str) -> bool:
     return secrets.compare_digest(offered.encode(errors="replace"), secret.encode())
 
 
-def _oversized(request: Request) -> Response | None:
+def _too_large(limit: int) -> str:
+    return f"That is too much to send at once: the limit is {limit // 1024**2} MB."
+
+
+def _oversized(request: Request, limit: int) -> Response | None:
     length = request.headers.get("content-length", "")
-    too_long = length.isdecimal() and int(length[:20]) > LARGEST_BODY
-    return PlainTextResponse(_TOO_LARGE, 413) if too_long else None
+    too_long = length.isdecimal() and int(length[:20]) > limit
+    return PlainTextResponse(_too_large(limit), 413) if too_long else None
 
 
-def _limited(receive: Receive) -> Receive:
+def _limited(receive: Receive, limit: int) -> Receive:
     """Count a body as it arrives, since it need not declare its length."""
     size = 0
 
@@ -98,8 +107,8 @@ def _limited(receive: Receive) -> Receive:
         nonlocal size
         message = await receive()
         size += len(message.get("body", b""))
-        if size > LARGEST_BODY:
-            raise HTTPException(413, _TOO_LARGE)
+        if size > limit:
+            raise HTTPException(413, _too_large(limit))
         return message
 
     return counting
