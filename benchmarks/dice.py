@@ -9,7 +9,7 @@ import tempfile
 import venv
 from pathlib import Path
 
-from timing import best_cold, faster, no_slower, output_of, verdict, whole_process
+from timing import best_cold, faster, no_slower, output_of, verdict, whole_processes
 
 # Both sides have their libraries loaded, and ours its grammar, before the clock starts.
 OURS = "from tenfoot.questions.dice import dice_odds\ndice_odds('2d2kh1')"
@@ -40,8 +40,8 @@ def beside_d20() -> bool:
         tenfoot = str(Path(sysconfig.get_path("scripts"), "tenfoot"))
         met = []
         for text in ("2d6", "4d6kh3"):
-            theirs = whole_process([python, "-c", f"import d20; print(d20.roll({text!r}))"])
-            ours = whole_process([tenfoot, "roll", text])
+            with_d20 = [python, "-c", f"import d20; print(d20.roll({text!r}))"]
+            theirs, ours = whole_processes(with_d20, [tenfoot, "roll", text])
             met.append(no_slower(f"tenfoot roll {text}", ours, theirs, "d20", 1.5))
     return all(met)
 

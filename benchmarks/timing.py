@@ -36,21 +36,25 @@ def best_cold(setup: str, statement: str, times: int = 5) -> float:
     return min(float(output_of([sys.executable, "-c", script])) for _ in range(times))
 
 
-def whole_process(command: Sequence[str], times: int = 20) -> float:
-    """CPU seconds for a command from start to exit. Windows does not count them, so it uses the clock."""
+def whole_processes(*commands: Sequence[str], batches: int = 6) -> list[float]:
+    """CPU seconds for each command from start to exit. Windows does not count them, so it uses the clock.
+
+    They take turns, so that a slow spell of the machine falls on all alike.
+    """
 
     def spent() -> float:
         counted = os.times()
         return time.perf_counter() if os.name == "nt" else counted.children_user + counted.children_system
 
     # The count is in hundredths of a second, so take the mean of a batch.
-    def batch() -> float:
+    def batch(command: Sequence[str]) -> float:
         start = spent()
         for _ in range(5):
             output_of(command)
         return (spent() - start) / 5
 
-    return min(batch() for _ in range(max(1, times // 5)))
+    turns = [[batch(command) for command in commands] for _ in range(batches)]
+    return [min(times) for times in zip(*turns, strict=True)]
 
 
 def output_of(command: Sequence[str]) -> str:

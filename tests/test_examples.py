@@ -42,7 +42,7 @@ def table(words):
         lines = [re.split(r"  +", line) for line in paragraph.splitlines() if re.search(r"\S  +\S", line)]
         for row in lines[1:]:
             for heading, cell in zip(lines[0][1:], row[1:], strict=False):
-                if figure := re.fullmatch(r"[<>]?([\d.]+)%?", cell):
+                if figure := re.fullmatch(r"[<>≈]?([\d.]+)%?", cell):
                     columns.setdefault(label(heading), {})[label(row[0])] = float(figure[1])
     return columns
 

@@ -105,7 +105,7 @@ def test_refusals(said, line, cause):
     assert cause in said(f"compare {line}", status=2)
 
 
-def test_an_impossible_outcome_of_a_bounded_answer_is_0(cli, tmp_path, monkeypatch):
+def test_an_impossible_outcome_of_a_bounded_answer_is_about_0(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "luck.rules").write_text(
         "needed: int = 4\ndef luck():\n    total = roll(dice('d6!'))\n"
@@ -113,6 +113,14 @@ def test_an_impossible_outcome_of_a_bounded_answer_is_0(cli, tmp_path, monkeypat
     )
     text = cli("compare luck:luck --try needed=1").stdout
     rows = [line.split() for line in text.splitlines()]
-    assert ["made", "50.00%", "100%", "+50"] in rows
-    assert ["missed", "50.00%", "0%", "-50"] in rows
+    assert ["made", "50.00%", "≈100%", "+50"] in rows
+    assert ["missed", "50.00%", "≈0%", "-50"] in rows
     assert "Bounded" in text
+
+
+def test_an_outcome_that_lies_in_the_cut_tail_is_never_0(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rule = 'needed: int = 7\ndef feat():\n    return "made" if roll("d6!") >= needed else "missed"\n'
+    (tmp_path / "far.rules").write_text(rule)
+    words = cli("compare far:feat --try needed=500").output.split()
+    assert "≈0%" in words and "0%" not in words and "100%" not in words

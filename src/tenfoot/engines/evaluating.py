@@ -63,6 +63,8 @@ class Evaluators:
                 )
             case Operation(name, operands, _, place):
                 operate = self._charged(OPERATIONS[name]) if name in _GO_THROUGH_LISTS else OPERATIONS[name]
+                if len(operands) == 2 and isinstance(operands[1], Constant):
+                    return _with_a_constant(operate, self.of(operands[0]), operands[1].value, place)
                 return _operation(operate, [self.of(operand) for operand in operands], place)
         assert_never(expression)
 
@@ -73,6 +75,18 @@ class Evaluators:
             return result
 
         return charged
+
+
+def _with_a_constant(operate: Callable[..., Any], left: Evaluate, right: Value, place: Place) -> Evaluate:
+    """Most operations are such, and this spares each a call."""
+
+    def of_one(frame: Frame, world: World) -> Any:
+        try:
+            return operate(left(frame, world), right)
+        except OperationError as error:
+            raise failure(str(error), place) from None
+
+    return of_one
 
 
 def _operation(operate: Callable[..., Any], operands: list[Evaluate], place: Place) -> Evaluate:

@@ -6,7 +6,7 @@ Locals that the lowering made start with "%", so they cannot meet a user's names
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, get_args
 
 from tenfoot.errors import Place
 from tenfoot.program.types import BOOL, NONE, Type, record_of
@@ -233,6 +233,8 @@ Action: TypeAlias = Assign | Store | Append | Call | Roll | Pick | Decide | Say 
 Statement: TypeAlias = Compound | Jump | Action
 Block: TypeAlias = tuple[Statement, ...]
 
+# Testing for a union is several times slower, and every pass does it for every statement.
+_COMPOUNDS = frozenset(get_args(Compound))
 _OPERANDS: dict[type, tuple[str, ...]] = {
     Assign: ("value",),
     Store: ("value", "record"),
@@ -287,10 +289,8 @@ def walk(block: Block) -> Iterator[Statement]:
     while waiting:
         statement = waiting.pop()
         yield statement
-        if isinstance(statement, If):
-            waiting += reversed(statement.otherwise)
-        if isinstance(statement, Compound):
-            waiting += reversed(statement.body)
+        if type(statement) in _COMPOUNDS:
+            waiting += reversed(statement.body + getattr(statement, "otherwise", ()))  # type: ignore[union-attr]
 
 
 def parts(*expressions: Expression) -> Iterator[Expression]:

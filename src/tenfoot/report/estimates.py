@@ -8,12 +8,12 @@ from rich.cells import cell_len
 
 from tenfoot.errors import listed
 from tenfoot.questions.measures import MEAN, Estimate, Measure, outcomes_in, tallies_in
-from tenfoot.questions.odds import Odds, Outcome
+from tenfoot.questions.odds import Odds
 from tenfoot.questions.playtesting import never_came_into_play
 from tenfoot.questions.solving import TOO_MANY_STATES
 from tenfoot.report.figures import Cell, fraction_text, rulings_cell
 from tenfoot.report.markup import one_line
-from tenfoot.report.wording import WIDTH, aligned, decimal, outcome_text, percent, share, wrapped
+from tenfoot.report.wording import WIDTH, aligned, chance_text, decimal, outcome_text, percent, wrapped
 
 Lines = list[str]
 Column = list[str]
@@ -42,18 +42,10 @@ def figure_text(measure: Measure, odds: Odds, fractions: bool = False) -> str:
     if figure is None:
         return "infinite" if measure.kind == "tally" else "none"
     is_chance = measure.kind == "chance"
-    text = _chance_text(odds, measure.name) if is_chance else amount_text(figure)
+    text = chance_text(odds, measure.name) if is_chance else amount_text(figure)
     if fractions and odds.method == "exact" and figure.value.denominator > 1:
         return f"{text} ({fraction_text(figure.value.numerator, figure.value.denominator)})"
     return text
-
-
-def _chance_text(odds: Odds, outcome: Outcome) -> str:
-    """Beside other answers, "<0.0001%" would read as if a named outcome that was never met could happen."""
-    weight = odds.weights.get(outcome, 0)
-    if odds.method == "bounded" and isinstance(outcome, str) and (not weight or len(odds.weights) == 1):
-        return percent(bool(weight))
-    return share(odds, weight)
 
 
 def amount_text(figure: Estimate, scale: int = 1, sign: str = "") -> str:

@@ -62,6 +62,14 @@ def share(odds: Odds, weight: int) -> str:
     return percent(min(max(weight / odds.total, 1e-9), 1 - 1e-9))
 
 
+def chance_text(odds: Odds, outcome: Outcome) -> str:
+    """As `share`. A named outcome that was not met before a tail was cut is seldom possible, but may be."""
+    weight = odds.weights.get(outcome, 0)
+    if odds.method == "bounded" and isinstance(outcome, str) and (not weight or len(odds.weights) == 1):
+        return f"≈{percent(bool(weight))}"
+    return share(odds, weight)
+
+
 def _is_coarse(hits: int, runs: int) -> bool:
     """Whether two decimals show a sampled chance, and any more would show only noise."""
     return min(hits, Z_95 * math.sqrt(hits)) * 10_000 >= runs

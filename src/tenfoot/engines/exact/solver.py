@@ -168,6 +168,9 @@ class _Call:
         self.infinite_at: dict[int, frozenset[str]] = {}
         self.likelihood: dict[int, float] = {_START: 1.0}
         self.frontier: list[tuple[float, int]] = []
+        self.may_be_endless = any(isinstance(line.pause, Loop) for line in routine.lines)
+        self.is_bounded = False
+        """Whether a tail is cut already, so that the unlikeliest states are not worth following."""
 
     def solve(self, arguments: list[Any], world: World) -> _Summary:
         self.solver.meter.spend(40)
@@ -176,12 +179,11 @@ class _Call:
             self._arrive(_START, Branch(ONE, 1.0, None), self.routine.start, opening, world[:]): ONE
         }
         key = self.routine.rule.key
-        may_be_endless = any(isinstance(line.pause, Loop) for line in self.routine.lines)
-        floor = 1e-16 if may_be_endless else 0.0
+        floor = 1e-16
         while True:
             self._explore(floor)
             edges = dict(self.edges)
-            if self.waiting and key not in self.solver.known_endless:
+            if self.waiting and not self.is_bounded and key not in self.solver.known_endless:
                 # The rest is unlikely, but a finite chain is worth finishing: its answer is then exact.
                 with suppress(FaultsError):
                     self._explore(0.0, most_states=3 * len(edges) + 1000)
@@ -201,7 +203,9 @@ class _Call:
 
     def _explore(self, floor: float, most_states: float = float("inf")) -> None:
         frontier = self.frontier
-        while frontier and -frontier[0][0] >= floor and len(self.edges) < most_states:
+        while frontier and len(self.edges) < most_states:
+            if -frontier[0][0] < floor and (self.may_be_endless or self.is_bounded):
+                return
             entry = heapq.heappop(frontier)
             if entry[1] in self.waiting:
                 try:
@@ -221,6 +225,7 @@ class _Call:
         edges = {
             sink: chance for sink, chance in ((_CUT, summary.cut), (_ENDLESS, summary.endless)) if chance
         }
+        self.is_bounded |= _CUT in edges
         if summary.tallies:
             self.gains[state] = dict(summary.tallies)
         if summary.infinite:

@@ -12,7 +12,7 @@ from tenfoot.dice.notation import parse
 from tenfoot.engines.routines import Meter
 from tenfoot.program.values import Dice
 
-_TAIL = Fraction(1, 10**17)
+_TAIL = Fraction(1, 10**15)
 
 
 class Branch(NamedTuple):

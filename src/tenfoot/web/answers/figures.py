@@ -125,7 +125,7 @@ def _bar(series: int, odds: Odds, outcome: Outcome) -> Bar:
         fraction = fraction_text(weight, odds.total)
         detail = fraction if len(fraction) <= _LONGEST_FRACTION else detail
     length = round(max(weight / odds.total * 100, 0.4), 2) if weight else 0
-    return Bar(series, length, wording.share(odds, weight), detail)
+    return Bar(series, length, wording.chance_text(odds, outcome), detail)
 
 
 def downloads(name: str, as_csv: Callable[[Any], str], result: object) -> list[File]:
