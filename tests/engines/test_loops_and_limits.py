@@ -240,3 +240,12 @@ def test_running_out_of_stack_is_a_refusal(monkeypatch):
     rules = "".join(f"def r{n}():\n    return r{n + 1}(){' + roll(d6)' * 30}\n" for n in range(40))
     with pytest.raises(tenfoot.TenfootError, match="too deeply"):
         playtest(posed("return r0()", f"{rules}def r40():\n    return 0"), runs=2)
+
+
+def test_a_call_is_one_state_for_each_value_of_its_arguments():
+    # A state for each of the 10,000 pairs would take several times this budget.
+    question = posed(
+        "a = roll(d100)\nb = roll(d100)\nreturn beats(a + b)", "def beats(n: int):\n    return roll(d20) > n"
+    )
+    ways = sum(die > a + b for a in range(1, 101) for b in range(1, 101) for die in range(1, 21))
+    assert exact_odds(question, budget=120_000).chance(True) == Fraction(ways, 200_000)

@@ -98,14 +98,16 @@ def parse_book(file: str, text: str) -> tuple[Source, ast.Module, list[Fault]]:
         raise FaultsError(Fault(Place(file, 1), limit, "Split it into books that build on one another."))
     text = re.sub(r"\r\n?", "\n", text).replace("\0", " ").encode(errors="replace").decode()
     lines = _FIRST_DIGIT.sub(lambda digit: _MASKS[int(digit[0])], text).split("\n")
+    # Python's advice on odd escapes is not for referees. `catch_warnings` would upset other threads.
+    warnings.filterwarnings("ignore", module="<rules>")
+    warnings.filterwarnings("ignore", category=SyntaxWarning, module="<string>")
     _refuse_long_statements(Source(file, tuple(lines)))
     faults: list[Fault] = []
     whole = True
     for _ in range(_MOST_SYNTAX_ERRORS):
         source = Source(file, tuple(lines))
         try:
-            with warnings.catch_warnings(action="ignore"):
-                tree = ast.parse("\n".join(lines))
+            tree = ast.parse("\n".join(lines), "<rules>")
         except SyntaxError as error:
             place = source.at(error.lineno or 1, error.offset or 1)
             if pasted := _mend_pasted(error, place, lines):
@@ -129,7 +131,7 @@ def parse_book(file: str, text: str) -> tuple[Source, ast.Module, list[Fault]]:
 def _refuse_long_statements(source: Source) -> None:
     """Checked before parsing, since a long enough statement overflows the parser's own stack."""
     length = 0
-    with suppress(tokenize.TokenError, SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+    with suppress(tokenize.TokenError, SyntaxError, ValueError):
         for token in tokenize.generate_tokens(io.StringIO("\n".join(source.masked_lines)).readline):
             length = 0 if token.type == tokenize.NEWLINE else length + (token.type != tokenize.NL)
             if length > LONGEST_STATEMENT:

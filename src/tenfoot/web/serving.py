@@ -17,6 +17,8 @@ def serve(port: int | None, on_lan: bool, announce: Callable[[str, Lan | None], 
     """`announce` is given the page's address as soon as a browser can be sent there."""
     host = lan_address() if on_lan else None
     with _listener("0.0.0.0" if on_lan else "127.0.0.1", port) as listener:
+        # Connections inherit this. Without it, each answer waits 40 ms for an acknowledgement.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         port = int(listener.getsockname()[1])
         lan = Lan(host, port, secrets.token_urlsafe(16)) if host else None
         # There is no log of requests, where the secret would stand.

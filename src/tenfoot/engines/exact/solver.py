@@ -20,7 +20,7 @@ from tenfoot.dice.distribution import TooLarge
 from tenfoot.engines.evaluating import Frame
 from tenfoot.engines.exact import chain
 from tenfoot.engines.exact.chain import ONE, ZERO
-from tenfoot.engines.exact.states import Footprint, Live, liveness
+from tenfoot.engines.exact.states import Footprint, Live, liveness, with_arguments_settled
 from tenfoot.engines.exact.throws import Branch, branch, totals
 from tenfoot.engines.layout import Layout, World
 from tenfoot.engines.routines import END, RESULT, Line, Meter, OutOfStepsError, Routine, Routines
@@ -107,7 +107,10 @@ class _Solver:
         whole = effects_of_rules(pruned.rules)[pruned.entry.key]
         self.meter = meter
         self.layout = Layout(pruned.program, pruned.cast, whole.reads | whole.writes)
-        self.routines = Routines(pruned.rules, self.layout.offsets, {}, meter)
+        rules = {
+            key: replace(rule, body=with_arguments_settled(rule.body)) for key, rule in pruned.rules.items()
+        }
+        self.routines = Routines(rules, self.layout.offsets, {}, meter)
         self.follows_links = {
             key: any(pruned.program.field_type(field).has_records for field in effects.reads | effects.writes)
             for key, effects in self.routines.effects.items()

@@ -8,10 +8,35 @@ from tenfoot.engines.evaluating import Frame
 from tenfoot.engines.layout import Layout, World
 from tenfoot.engines.routines import Routine
 from tenfoot.program.effects import Effects
-from tenfoot.program.instructions import FieldName
+from tenfoot.program.instructions import (
+    Assign,
+    Block,
+    Call,
+    Conditional,
+    FieldName,
+    Local,
+    Operation,
+    Statement,
+    with_blocks,
+)
 
 Live = frozenset[int | FieldName]
 _Getter = Callable[[list[Any]], Hashable]
+
+
+def with_arguments_settled(block: Block) -> Block:
+    """Works out a call's arguments first, so that `dodge(a + b)` has a state for each sum, not each pair."""
+    settled: list[Statement] = []
+    for statement in block:
+        if isinstance(statement, Call):
+            arguments = list(statement.arguments)
+            for n, argument in enumerate(arguments):
+                if isinstance(argument, Operation | Conditional):
+                    settled.append(Assign(f"%argument {n}", argument))
+                    arguments[n] = Local(f"%argument {n}", argument.type)
+            statement = Call(statement.target, statement.rule, tuple(arguments))
+        settled.append(with_blocks(statement, with_arguments_settled))
+    return tuple(settled)
 
 
 def liveness(routine: Routine) -> list[Live]:
