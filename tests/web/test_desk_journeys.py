@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 ENDLESS = (
@@ -187,12 +186,12 @@ def test_a_handout_is_made_and_downloaded(page):
     assert download.value.path().read_bytes().startswith(b"%PDF")
 
 
-@pytest.mark.parametrize("width", [390, 1280])
-def test_every_page_fits_its_width_and_names_its_controls(page, width):
-    page.set_viewport_size({"width": width, "height": 800})
+def test_every_page_fits_both_widths_and_names_its_controls(page):
     unnamed = "all => all.filter(each => !each.labels.length && !each.ariaLabel).map(each => each.name)"
     for path in PAGES:
         assert page.goto(path).ok
         expect(page.locator("[data-work]")).to_have_count(0)
-        assert page.evaluate("document.documentElement.scrollWidth") <= width, path
+        for width in (390, 1280):
+            page.set_viewport_size({"width": width, "height": 800})
+            assert page.evaluate("document.documentElement.scrollWidth") <= width, path
         assert page.locator("input:not([type=hidden]), select, textarea").evaluate_all(unnamed) == [], path
