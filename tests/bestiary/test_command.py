@@ -63,3 +63,14 @@ def test_stock_creatures_have_the_printed_hit_points_and_thac0(cli):
     assert {name: (stock[name]["hp"], stock[name]["thac0"]) for name in printed} == printed
     assert (stock["orc"]["intelligent"], stock["wolf"]["intelligent"]) == (True, False)
     assert "ochre jelly" in cli("monsters").stdout
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["monsters Bog", "rank bog", "handout --monsters bog.txt", "odds bx:attack slurper orc --monsters bog"],
+)
+def test_every_command_finds_a_kept_file_by_name(cli, home, command):
+    (home / "monsters").mkdir(parents=True)
+    (home / "monsters/bog.txt").write_text("slurper HD 1 AC 7 1d6 ML 7")
+    result = cli(command)
+    assert result.exit_code == 0 and "slurper" in result.stdout.lower()

@@ -1,5 +1,6 @@
 """Reading a bestiary, whatever its style. One entry that cannot be read never costs the others."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,7 +14,7 @@ from tenfoot.bestiary.entries import Entry, UnreadableError
 from tenfoot.bestiary.interpreting import interpret
 from tenfoot.bestiary.text import read_text_entries
 from tenfoot.errors import Fault, TenfootError
-from tenfoot.files import decode, read_bytes, refuse_large, refuse_long
+from tenfoot.files import decode, read_bytes, refuse_large, refuse_long, user_folder
 from tenfoot.sheets import SHEET_SUFFIXES, WORKBOOK_SUFFIXES, SheetRow, read_separated, read_sheets
 
 MOST_ENTRIES = 10_000
@@ -52,6 +53,11 @@ def read_bestiary(data: bytes, name: str, ac: Direction | None = None) -> Bestia
 
 
 def read_bestiary_file(path: Path, ac: Direction | None = None) -> Bestiary:
+    """A file by its path, or else by its name in the user's folder."""
+    if not os.path.lexists(path):
+        kept = sorted((user_folder() / "monsters").glob("[!.]*"))
+        names = {name.casefold(): file for file in kept for name in (file.stem, file.name)}
+        path = names.get(str(path).casefold(), path)
     return read_bestiary(read_bytes(path), str(path), ac)
 
 

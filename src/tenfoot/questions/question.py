@@ -9,7 +9,6 @@ from typing import Literal
 
 from tenfoot.bestiary.blocks import Bestiary
 from tenfoot.errors import TenfootError, listed, suggest
-from tenfoot.files import user_folder
 from tenfoot.language.layering import BookSource, load_rules
 from tenfoot.language.shelf import SUFFIX, books_at_hand
 from tenfoot.program.pruning import Pruned, prune
@@ -139,13 +138,10 @@ def pose(question: Question, ignored: Collection[str] = ()) -> Posed:
 
 
 def _bestiary(path: Path, ac: Literal["ascending", "descending"] | None) -> Bestiary:
-    """A file by its path, or by the name under which it was kept."""
+    # The readers are slow to load, and most questions need none.
     from tenfoot.bestiary.reading import read_bestiary_file
 
-    kept = (
-        file for file in sorted((user_folder() / "monsters").glob("*")) if str(path) in (file.stem, file.name)
-    )
-    return read_bestiary_file(path if path.exists() else next(kept, path), ac)
+    return read_bestiary_file(path, ac)
 
 
 def find_rule(program: Program, typed: str, book: str) -> Rule:

@@ -7,7 +7,7 @@ import threading
 import warnings
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
@@ -21,7 +21,6 @@ from tenfoot.report.markup import one_line
 from tenfoot.report.wording import decimal, mean_text, outcome_text, share, small_print
 
 Kind = Literal["svg", "png", "pdf"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _MOST_BANDS = 150
 _MOST_BARS = 40
