@@ -55,6 +55,15 @@ def test_private_names_stay_in_their_book_and_fields_are_added(shelf):
     assert result("creature (luck=5)", books=["lucky"], rulings={"bonus": 0}) == 1109
 
 
+def test_a_private_field_is_out_of_another_books_reach(shelf):
+    shelf(
+        keeper='builds_on("base")\nclass Creature:\n    _mark: int = 0',
+        prying='builds_on("keeper")\n@replaces\ndef total(c):\n    c._mark = 1\n    return usual(c)',
+    )
+    with pytest.raises(tenfoot.TenfootError, match='"_mark" is private to the book "keeper"'):
+        result(books=["prying"])
+
+
 def test_a_house_rule_may_add_an_outcome(shelf):
     shelf(
         coin='def toss():\n    return "heads"',

@@ -181,6 +181,9 @@ def field_of(scope: Scope, owner: Expression, node: ast.Attribute) -> Expression
         raise Refusal(
             node, f'{owner.type.record} has no field "{node.attr}".', suggest(node.attr, fields, add)
         )
+    if node.attr.startswith("_") and (keeper := fields[node.attr].book) != scope.book:
+        fix = "Call one of its rules instead, or add a field of your own."
+        raise Refusal(node, f'"{node.attr}" is private to the book "{keeper}".', fix)
     return _narrowed(scope, Field(owner, FieldName(owner.type.record, node.attr), fields[node.attr].type))
 
 
