@@ -32,6 +32,7 @@ COMMANDS = {
         "fighter 4 (knife)",
     ),
     "Two archers and a dodge": (2, "odds", "archery:volley", ARCHER, ARCHER, "creature", "30"),
+    "The life of a d20 Wonder": (2, "odds", "rockets:uses", "20"),
 }
 # Each is asked with a new number every time, so that no cache holds its answer.
 PAGES = {

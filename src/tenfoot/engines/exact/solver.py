@@ -182,15 +182,15 @@ class _Call:
             self._arrive(_START, Branch(ONE, 1.0, None), self.routine.start, opening, world[:]): ONE
         }
         key = self.routine.rule.key
-        floor = 1e-16
+        floor, may_finish = 1e-16, key not in self.solver.known_endless
         while True:
             self._explore(floor)
             edges = dict(self.edges)
-            if self.waiting and not self.is_bounded and key not in self.solver.known_endless:
+            if self.waiting and may_finish and not self.is_bounded:
                 # The rest is unlikely, but a finite chain is worth finishing: its answer is then exact.
                 with suppress(FaultsError):
                     self._explore(0.0, most_states=3 * len(edges) + 1000)
-                edges = edges if self.waiting else self.edges
+                edges, may_finish = edges if self.waiting else self.edges, False
             flow = chain.solve(edges, _START, self.loop_heads, self.solver.meter.spend)
             unfollowed = (
                 v
