@@ -13,6 +13,7 @@ from tenfoot.questions.creatures import Roster, plural, stock_blocks
 from tenfoot.questions.question import Question, settle_rulings
 
 _TRY = re.compile(r"^\s*Try:[ \t]*(.*)$\n?", re.M)
+_ASIDE = re.compile(r"\(([^()]*)\)")
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Entry:
     replaces: str | None
     """The book whose rule it takes over."""
     example: Question | None
+    is_aside: bool
+    """Whether its description is all in brackets, which marks it as for rule writers and not players."""
 
 
 @dataclass(frozen=True)
@@ -64,11 +67,13 @@ def contents_of(source: BookSource, rulings: Mapping[str, str] | None = None) ->
     entries = tuple(
         Entry(
             rule,
-            prose(rule.prose),
+            aside[1] if aside else prose(rule.prose),
             rule.replaces and program.rules[rule.replaces].book,
             next(iter(by_rule[rule]), None) or _made_up(source, program, rule),
+            bool(aside),
         )
         for rule in own
+        for aside in [_ASIDE.fullmatch(prose(rule.prose))]
     )
     fields = {
         name: added

@@ -1,9 +1,6 @@
 """The text of a new house rule that starts from one rule of another book."""
 
-import re
-
-from tenfoot.files import read_text
-from tenfoot.language.layering import load_rules
+from tenfoot.language.layering import load_rules, written_out
 from tenfoot.language.shelf import UnsavedBook
 from tenfoot.program.rulebook import Rule
 from tenfoot.program.types import NOTHING
@@ -20,16 +17,11 @@ def house_rule_from(book: str, rule_name: str) -> str:
     rule = find_rule(program, rule_name, book)
     title = f"My {rule.name.replace('_', ' ')} rule"
     opening = f'"""{title}"""\n\nbuilds_on("{program.books[-1].name}")\n\n\n@replaces\n'
-    source = read_text(next(each.path for each in program.books if each.name == rule.book))
-    copied = opening + _definition(source, rule)
+    path = next(each.path for each in program.books if each.name == rule.book)
+    copied = f"{opening}{written_out(path, rule.name)}\n"
     if rule.replaces or check_book(UnsavedBook(title, copied)):
         return opening + _calling_the_usual(rule)
     return copied
-
-
-def _definition(source: str, rule: Rule) -> str:
-    onward = "\n".join(source.split("\n")[rule.place.line - 1 :])
-    return re.split(r"\n(?=[^\s)])", onward, maxsplit=1)[0].rstrip() + "\n"
 
 
 def _calling_the_usual(rule: Rule) -> str:

@@ -90,8 +90,7 @@ def _entry(entry: Entry) -> list[str]:
     )
     return [
         one_line(usage(rule) + (f"  (replaces the rule in {entry.replaces})" if entry.replaces else "")),
-        # Brackets around the whole only keep it off a handout.
-        *_paragraphs(re.sub(r"(?s)\A\(([^()]*)\)\Z", r"\1", entry.prose), "  "),
+        *_paragraphs(entry.prose, "  "),
         *_paragraphs(facts, "  "),
         *(f"  {line}" for line in (_tries(entry.example, rule.result) if entry.example else ())),
     ]

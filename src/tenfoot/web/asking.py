@@ -128,7 +128,7 @@ def address_of(question: Question, tries: Sequence[BookSource] = (), **more: obj
     return address("/rules", str(question.book), question.rule, **fields_for(question, tries), **more)
 
 
-def question_at(link: str) -> Question:
+def question_behind(link: str) -> Question:
     """The question that `address_of` gave this address to."""
     path, _, query = link.partition("?")
     book, _, rule = map(unquote, path.removeprefix("/rules/").partition("/"))

@@ -13,7 +13,7 @@ from fastapi.responses import RedirectResponse
 from starlette.datastructures import FormData, UploadFile
 
 from tenfoot.errors import TenfootError
-from tenfoot.files import LARGEST_FILE
+from tenfoot.files import LARGEST_FILE, refuse_large
 from tenfoot.web.kept import LONGEST_NAME, Folder, TakenError, checked_name
 from tenfoot.web.pages import address, page, text_in
 from tenfoot.web.work import Answer, Desk, Work
@@ -44,8 +44,7 @@ class Brought:
     def check(self) -> None:
         if not self.data.strip():
             raise TenfootError("There is nothing to read. Paste some text, or choose a file.")
-        if len(self.data) > LARGEST_FILE:
-            raise TenfootError(f"That is too large: the limit is {LARGEST_FILE // 1024:,} KB.")
+        refuse_large(self.data, "That")
 
 
 def brought_in(form: FormData) -> Brought:

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from tenfoot.errors import listed
-from tenfoot.program.rulebook import Rule
+from tenfoot.program.rulebook import Program, Rule
 from tenfoot.questions.handout import Figure
 from tenfoot.questions.measures import MEAN, Measure, chosen_measures
 from tenfoot.questions.odds import Odds
-from tenfoot.questions.question import Question, find_rule
+from tenfoot.questions.playtesting import HOW_TO_CALL_ON_IT
+from tenfoot.questions.question import Question, arguments_by_name, find_rule
 from tenfoot.questions.solving import TOO_MANY_STATES
 from tenfoot.questions.sweeping import Sweep
-from tenfoot.questions.typed import matching
 from tenfoot.report.bands import bands_of, names_of
 from tenfoot.report.estimates import decisions_in_brief, figure_text, measure_name
 from tenfoot.report.handout.blocks import Block, Grid, Heading, Paragraph, Span, Together, plain, small_print
@@ -49,7 +49,7 @@ def _rule_opening(question: Question, anchor: str, in_chapter: bool) -> list[Blo
     else:
         books = f"{game} with {listed(house_rules)}" if house_rules else game
         heading = Heading(as_heading(rule.name), 2, anchor, plain(books))
-    setting = list(_setting(question, rule))
+    setting = list(_setting(question, rule, program))
     return [heading, *([Paragraph(setting, kind="entry")] if setting else [])]
 
 
@@ -106,18 +106,10 @@ def _sweep(sweep: Sweep) -> Iterator[Block]:
     yield _grounds(sweep_small_print(sweep, measures))
 
 
-def _setting(question: Question, rule: Rule) -> Iterator[Span]:
+def _setting(question: Question, rule: Rule, program: Program) -> Iterator[Span]:
     """Each argument under its name, and then the rulings that this question alone changes."""
-    names = [parameter.name for parameter in rule.parameters]
-    named, in_order = {}, []
-    for argument in question.arguments:
-        word, equals, value = argument.partition("=")
-        if equals and (name := matching(word, names)):
-            named[name] = value.strip()
-        else:
-            in_order.append(argument)
-    typed = named | dict(zip((name for name in names if name not in named), in_order, strict=False))
-    given = [(name, typed[name]) for name in names if name in typed]
+    typed = arguments_by_name(question, rule, program)
+    given = [(p.name, typed[p.name].strip()) for p in rule.parameters if p.name in typed]
     for name, value in (*given, *question.rulings.items()):
         yield Span(f"{as_heading(name)}: ", italic=True)
         yield Span(f"{_without_code(value)}. ")
@@ -139,8 +131,8 @@ def _grid(odds: Odds) -> Grid:
 
 
 def _grounds(statements: Sequence[str]) -> Paragraph:
-    """A player has no use for a command to type, nor for why something was sampled."""
-    kept = (re.sub(r' "tenfoot .*', "", said) for said in statements if said != TOO_MANY_STATES)
+    """A player has no use for advice to the referee, nor for why something was sampled."""
+    kept = (said.removesuffix(f" {HOW_TO_CALL_ON_IT}") for said in statements if said != TOO_MANY_STATES)
     return small_print(" ".join(f"{_without_code(said).removesuffix('.')}." for said in kept))
 
 

@@ -1,6 +1,5 @@
 """A book as a chapter of a rulebook: its rules, the rulings in force, and its odds."""
 
-import re
 from collections.abc import Iterator, Mapping
 
 from tenfoot.program.rulebook import Book, Rule, Setting
@@ -12,16 +11,14 @@ from tenfoot.report.handout.blocks import Block, Heading, Paragraph, Span, Words
 from tenfoot.report.handout.figures import figure_blocks
 from tenfoot.report.handout.prose import as_heading, emphasised, prose, short_title, title_of
 
-_ASIDE = re.compile(r"\([^()]*\)")
-
 
 def rule_anchor(book: Book, rule: Rule) -> str:
     return f"{book.path}:{rule.name}"
 
 
 def printed_entries(contents: Contents) -> list[Entry]:
-    """A docstring all in brackets is an aside for rule writers, printed only for want of any other."""
-    for_players = [entry for entry in contents.entries if not _ASIDE.fullmatch(entry.prose)]
+    """An aside is printed only for want of any other rule."""
+    for_players = [entry for entry in contents.entries if not entry.is_aside]
     return for_players or list(contents.entries)
 
 

@@ -8,7 +8,7 @@ from tenfoot.questions.dice import USUAL_SET, d6_chart
 from tenfoot.questions.tables import table_names
 from tenfoot.report.handout import PAPERS
 from tenfoot.web.answers import handout
-from tenfoot.web.asking import bestiaries_in, question_at
+from tenfoot.web.asking import bestiaries_in, question_behind
 from tenfoot.web.books import Ticked, games
 from tenfoot.web.kept import MONSTERS
 from tenfoot.web.pages import Form, page, seed_in, text_in, texts_in
@@ -22,7 +22,7 @@ router = APIRouter()
 @router.get("/print")
 def show(request: Request, desk: AtDesk) -> Response:
     query = request.query_params
-    ticked, questions = Ticked(query), {link: question_at(link) for link in texts_in(query, "odds")}
+    ticked, questions = Ticked(query), {link: question_behind(link) for link in texts_in(query, "odds")}
 
     def task() -> Task[Answer]:
         only = text_in(query, "rule").strip().replace(" ", "_")

@@ -62,12 +62,10 @@ class Draft:
         if not in_force or name in in_force:
             return in_force.get(name)
         contents = contents_of(self.book)
-        names = [
-            *(q.rule for q in contents.examples),
-            *(e.rule.name for e in contents.entries if not e.replaces),
-        ]
-        names.insert(len(contents.examples), "fight" if any(e.replaces for e in contents.entries) else "")
-        return next(in_force[each] for each in (*names, *in_force) if each in in_force)
+        suggested = [question.rule for question in contents.examples]
+        fight = ["fight"] if any(entry.replaces for entry in contents.entries) else []
+        own = [entry.rule.name for entry in contents.entries if not entry.replaces]
+        return next(in_force[each] for each in (*suggested, *fight, *own, *in_force) if each in in_force)
 
     def against_the_book(self, form: Form, rule: Rule) -> Asked:
         """Compared with what it builds on, or else with what it was copied from, if either has the rule."""
