@@ -5,9 +5,10 @@ Overruling and removing need no books, so they still work when a rule file is br
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
-from tenfoot.campaign.game import WONDER, kept_blocks, open_game, open_wonders, with_new_fields
+from tenfoot.campaign.game import WONDER, Game, kept_blocks, open_game, open_wonders, with_new_fields
 from tenfoot.campaign.narrator import Narrator
 from tenfoot.campaign.sheets import sheet_of
 from tenfoot.campaign.state import (
@@ -26,10 +27,14 @@ from tenfoot.campaign.state import (
 )
 from tenfoot.campaign.values import as_records, as_stored, read_typed
 from tenfoot.errors import TenfootError, listed
+from tenfoot.language.shelf import shelved_books
+from tenfoot.program.cancelling import cancelled_in
 from tenfoot.program.types import INT
 from tenfoot.program.values import Record, spell
 from tenfoot.questions.creatures import Roster
 from tenfoot.questions.dice import roll_dice
+from tenfoot.questions.rulings import full_name, ruling_meant, that_apply
+from tenfoot.questions.stacking import checked_stack
 from tenfoot.questions.tables import named_tables, table
 from tenfoot.questions.typed import read_value
 
@@ -41,14 +46,33 @@ _WHERE: Mapping[Side, str] = {"party": "in the party", "foes": "among the foes",
 
 def opening(books: Sequence[str]) -> Step:
     setup = Setup(tuple(dict.fromkeys(books)))
-    open_game(setup)
+    _sound_game(setup)
     return Step(Entry(f"The campaign begins, with {listed(setup.books)}"), State(setup))
 
 
 def change_books(state: State, books: Sequence[str]) -> Step:
     setup = replace(state.setup, books=tuple(dict.fromkeys(books)))
-    after = with_new_fields(state.set_up(setup), open_game(setup))
+    setup = replace(setup, rulings=_put_away(state.setup, open_game(setup)))
+    after = with_new_fields(state.set_up(setup), _sound_game(setup))
     return Step(Entry(f"The rules are now {listed(setup.books)}"), after)
+
+
+def _sound_game(setup: Setup) -> Game:
+    """A campaign opens whatever its books do to one another, but no step may make one cancel another."""
+    game, shelf = open_game(setup), shelved_books()
+    checked_stack([shelf[name.casefold()] for name in setup.books], game.rulings)
+    return game
+
+
+def _put_away(before: Setup, after: Game) -> dict[str, str]:
+    """A ruling whose book is leaving takes that book's name, so that no rival inherits it."""
+    staying = {book.name for book in after.program.books}
+    leaving: dict[str, str] = {}
+    for book in before.books:
+        with suppress(TenfootError):
+            rulings = open_game(Setup((book,))).program.rulings
+            leaving |= {name: full_name(each) for name, each in rulings.items() if each.book not in staying}
+    return {leaving.get(name, name): text for name, text in before.rulings.items()}
 
 
 def change_rulings(state: State, typed: Mapping[str, str]) -> Step | None:
@@ -57,15 +81,16 @@ def change_rulings(state: State, typed: Mapping[str, str]) -> Step | None:
     for name, ruling in game.program.rulings.items():
         if name in typed:
             value = read_value(typed[name], ruling.type, f'The ruling "{name}"')
-            rulings.pop(name, None)
+            rulings = {n: text for n, text in rulings.items() if ruling_meant(game.program, n) != name}
             rulings |= {} if value == ruling.default else {name: spell(value)}
             if value != game.rulings[name]:
                 changes.append(f"{name}: {spell(game.rulings[name])} → {spell(value)}")
-    if rulings == state.setup.rulings:
+    setup = replace(state.setup, rulings=rulings)
+    if that_apply(game.program, rulings) == that_apply(game.program, state.setup.rulings):
         return None
-    return Step(
-        Entry("New rulings", changes=tuple(changes)), state.set_up(replace(state.setup, rulings=rulings))
-    )
+    if not any(each.wholly for each in cancelled_in(game.program, game.rulings, None)):
+        _sound_game(setup)
+    return Step(Entry("New rulings", changes=tuple(changes)), state.set_up(setup))
 
 
 def add_creatures(

@@ -22,6 +22,8 @@ from tenfoot.program.instructions import Constant, FieldName, Store, walk
 from tenfoot.program.rulebook import Program, Rule, Setting
 from tenfoot.program.values import Record, Value, spell
 from tenfoot.questions.creatures import blank_record, filled_in, given_fields, stock_blocks
+from tenfoot.questions.rulings import that_apply
+from tenfoot.questions.stacking import losses_in
 from tenfoot.questions.typed import read_value
 
 FIGHT_RULES = ("begin_fight", "fight_is_over", "fight_round", "end_fight")
@@ -37,7 +39,7 @@ class Game:
     classes: Mapping[str, Mapping[str, Setting]]
     """The classes of the campaign's records that these books govern."""
     notes: tuple[str, ...] = ()
-    """Which of the campaign's rulings no longer apply."""
+    """Which of the campaign's rulings, and of its books' rules, do not apply."""
 
     @cached_property
     def _stores(self) -> list[Store]:
@@ -100,12 +102,12 @@ def open_game(setup: Setup) -> Game:
         raise TenfootError(f'There is no book called "{missing[:80]}" among Tenfoot\'s own or yours.')
     program = load_rules([shelf[name.casefold()] for name in setup.books])
     rulings, notes = {name: ruling.default for name, ruling in program.rulings.items()}, []
-    for name, text in setup.rulings.items():
+    for name, text in that_apply(program, setup.rulings).items():
         try:
-            if name in rulings:
-                rulings[name] = read_value(text, program.rulings[name].type, f'The ruling "{name}"')
+            rulings[name] = read_value(text, program.rulings[name].type, f'The ruling "{name}"')
         except TenfootError:
             notes.append(f'The ruling "{name}" can no longer be {text}, so it is {spell(rulings[name])}.')
+    notes += losses_in(program, rulings)
     return Game(program, rulings, stock_blocks(program), program.classes, tuple(notes))
 
 

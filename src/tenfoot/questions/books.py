@@ -113,7 +113,7 @@ def check_book(source: BookSource) -> list[Fault]:
 
 def _tried(source: BookSource, line: str) -> Question:
     """A "Try:" line: a rule's name and its arguments, with any --set RULING=VALUE."""
-    rulings = dict(re.findall(r'--set\s+"?(\w+)=([^"\s]+)"?', line))
+    rulings = dict(re.findall(r'--set\s+"?([\w.-]+)=([^"\s]+)"?', line))
     words = [
         quoted or bare for quoted, bare in re.findall(r'"([^"]*)"|(\S+)', re.sub(r"--set\s+\S+", "", line))
     ]

@@ -12,8 +12,9 @@ from tenfoot.questions.measures import Estimate, Measure, sampled_chance
 from tenfoot.questions.odds import Odds, Outcome, Progress
 from tenfoot.questions.question import Posed, Question, book_name, pose
 from tenfoot.questions.ranges import ranges_in, with_values
+from tenfoot.questions.rulings import named_among, names_of_rulings, overruled, ruling_meant
 from tenfoot.questions.solving import Series
-from tenfoot.questions.typed import matching
+from tenfoot.questions.stacking import CancelledBookError
 
 AS_IT_STANDS = "as it stands"
 MOST_TRIES = 50
@@ -87,13 +88,20 @@ def pose_variants(question: Question, tries: Sequence[BookSource]) -> list[Posed
     """A field or ruling need only exist in one variant."""
     variants = [question, *(_varied(question, tried) for tried in tries)]
     programs = [variant.program() for variant in variants]
-    known = {name for p in programs for names in (p.rulings, *p.classes.values()) for name in names}
-    rulings = {name for program in programs for name in program.rulings}
+    rulings = names_of_rulings(programs)
+    known = {*rulings, *(name for program in programs for of in program.classes.values() for name in of)}
     for variant in variants:
-        if any(not matching(name, rulings) for name in variant.rulings):
+        if any(not named_among(name, rulings) for name in variant.rulings):
             # A field's name must not pass for another variant's ruling.
             pose(replace(variant, arguments=()), ignored=rulings)
-    return [pose(variant, ignored=known) for variant in variants]
+    posed = []
+    for variant in variants:
+        try:
+            posed.append(pose(variant, ignored=known))
+        except CancelledBookError as error:
+            option = "--with" if variant.books == question.books else "--try"
+            raise CancelledBookError(error.problem, error.order, option) from None
+    return posed
 
 
 def compare_posed(
@@ -129,8 +137,7 @@ def _spelt_out(tried: BookSource) -> Iterator[BookSource]:
 
 def _varied(question: Question, tried: BookSource) -> Question:
     if ruling := tried_ruling(tried):
-        others = {name: value for name, value in question.rulings.items() if not matching(name, ruling[:1])}
-        return replace(question, rulings={**others, ruling[0]: ruling[1]})
+        return replace(question, rulings=overruled(question.program(), question.rulings, dict([ruling])))
     return replace(question, books=(*question.books, tried))
 
 
@@ -144,7 +151,7 @@ def _names(tries: Sequence[BookSource]) -> list[str]:
 def _why_idle(first: Posed, variant: Posed, tried: BookSource) -> str:
     if not (ruling := tried_ruling(tried)):
         return "it is in force already" if variant.program.books == first.program.books else ""
-    name = matching(ruling[0], variant.rulings)
+    name = ruling_meant(variant.program, ruling[0])
     if name is None:
         return "each thing is tried on its own, so its book must be added with --with"
     if variant.rulings[name] == first.rulings[name]:

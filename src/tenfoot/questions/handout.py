@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 from tenfoot.bestiary.blocks import Bestiary
 from tenfoot.dice.sixes import Chart
-from tenfoot.errors import TenfootError, suggest
-from tenfoot.language.layering import BookSource
+from tenfoot.errors import TenfootError
+from tenfoot.language.layering import BookSource, load_rules
 from tenfoot.language.shelf import no_such_book_hint, shelved_books
 from tenfoot.program.instructions import Field, RulingValue, expressions_in
 from tenfoot.program.pruning import called_from
@@ -21,7 +21,15 @@ from tenfoot.questions.odds import Odds
 from tenfoot.questions.playtesting import playtest
 from tenfoot.questions.question import Posed, Question, find_rule, pose
 from tenfoot.questions.ranges import ranges_in
+from tenfoot.questions.rulings import (
+    named_among,
+    names_of_rulings,
+    no_such_ruling_hint,
+    overruled,
+    that_apply,
+)
 from tenfoot.questions.solving import exact_odds, is_a_fight, rule_odds
+from tenfoot.questions.stacking import checked_stack
 from tenfoot.questions.sweeping import Sweep, is_sweep, sweep_dice, sweep_odds
 from tenfoot.questions.tables import TableSource
 from tenfoot.questions.typed import matching
@@ -100,6 +108,8 @@ def gather_handout(
     warnings: list[str] = []
     printed = printed_tables(tables, warnings)
     contents = [_for_players(book, rule, rulings) for book, rule in chosen]
+    for (book, _), each in zip(chosen, contents, strict=True):
+        warnings += checked_stack([book], each.values)
     stat_blocks = [_monsters(bestiary, [book for book, _ in chosen], contents) for bestiary in bestiaries]
     warnings += (f"{fault.place}: {fault.problem}" for read in stat_blocks for fault in read.faults)
     figures = tuple(_answer(question, rulings, seed) for question in asked)
@@ -149,22 +159,15 @@ def _on_the_shelf(question: Question) -> Question:
 def _refuse_unknown(
     rulings: Mapping[str, str], books: Sequence[Question], asked: Sequence[Question | str]
 ) -> None:
-    known = {
-        name for each in (*books, *asked) if not isinstance(each, str) for name in each.program().rulings
-    }
+    known = names_of_rulings(each.program() for each in (*books, *asked) if not isinstance(each, str))
     for written in rulings:
-        if not matching(written, known):
-            hint = suggest(written, known, '"tenfoot rules BOOK" lists the rulings of a book.')
+        if not named_among(written, known):
+            hint = no_such_ruling_hint(written, known, '"tenfoot rules BOOK" lists the rulings of a book.')
             raise TenfootError(f'Nothing in this handout has a ruling called "{written[:80]}". {hint}')
 
 
-def _that_apply(rulings: Mapping[str, str], question: Question) -> dict[str, str]:
-    known = question.program().rulings
-    return {name: text for written, text in rulings.items() if (name := matching(written, known))}
-
-
 def _for_players(book: BookSource, only: str, rulings: Mapping[str, str]) -> Contents:
-    contents = contents_of(book, _that_apply(rulings, Question(book, only)))
+    contents = contents_of(book, that_apply(load_rules([book]), rulings))
     contents = _cut_to(only, contents) if only else contents
     read = (entry for entry in contents.entries if entry.prose and entry.rule.name != "fill_in")
     return replace(contents, entries=tuple(read))
@@ -210,7 +213,8 @@ def _monsters(bestiary: Bestiary, books: Sequence[BookSource], contents: Sequenc
 def _answer(question: Question | str, rulings: Mapping[str, str], seed: int) -> Figure:
     if isinstance(question, str):
         return Figure(sweep_dice([question], seed) if ranges_in(question) else dice_odds(question, seed))
-    ruled = replace(question, rulings={**_that_apply(rulings, question), **question.rulings})
+    program = question.program()
+    ruled = replace(question, rulings=overruled(program, that_apply(program, rulings), question.rulings))
     return Figure(sweep_odds(ruled, seed) if is_sweep(ruled) else rule_odds(pose(ruled), seed), question)
 
 
@@ -219,13 +223,16 @@ def _examples(
 ) -> Iterator[Figure]:
     """The referee's rulings outrank those of a "Try:" line, so that the odds are of the rules as printed."""
     for question in contents.examples[:_EXAMPLES_OF_A_BOOK]:
-        ruled = replace(question, rulings={**question.rulings, **_that_apply(rulings, question)})
+        program = contents.program
+        ruled = replace(question, rulings=overruled(program, question.rulings, that_apply(program, rulings)))
         try:
             answer = sweep_odds(ruled, seed) if is_sweep(ruled) else _quick_odds(pose(ruled), seed, effort)
         except TenfootError as error:
             warnings.append(f'{contents.book.name} gets no odds for "Try: {question.rule}". {error}')
         else:
-            yield Figure(answer, replace(question, rulings={n: ruled.rulings[n] for n in question.rulings}))
+            used = that_apply(program, ruled.rulings)
+            own = {name: used[name] for name in that_apply(program, question.rulings)}
+            yield Figure(answer, replace(question, rulings=own))
 
 
 def _quick_odds(posed: Posed, seed: int, effort: int) -> Odds:

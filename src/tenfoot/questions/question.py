@@ -17,6 +17,8 @@ from tenfoot.program.values import Cast, Value, spell
 from tenfoot.program.watching import house_books, watch
 from tenfoot.questions.creatures import Roster, blank_record, stock_blocks
 from tenfoot.questions.monsters import USUAL_BOOK
+from tenfoot.questions.rulings import named_among, names_of_rulings, no_such_ruling_hint, that_apply
+from tenfoot.questions.stacking import checked_stack
 from tenfoot.questions.typed import matching, read_value
 
 _VERSUS = re.compile(r"(?i)vs?\.?|versus|against")
@@ -122,6 +124,7 @@ def pose(question: Question, ignored: Collection[str] = ()) -> Posed:
     program = question.program()
     rule = find_rule(program, question.rule, book_name(question.book))
     rulings = settle_rulings(program, question.rulings, ignored)
+    notes = checked_stack([question.book, *question.books], rulings, rule.name)
     bestiaries = [_bestiary(path, question.ac) for path in question.monsters]
     own = [block for bestiary in bestiaries for block in bestiary.blocks]
     roster = Roster(program, rulings, [*stock_blocks(program), *own], ignored)
@@ -129,7 +132,7 @@ def pose(question: Question, ignored: Collection[str] = ()) -> Posed:
     arguments = tuple(
         _argument(p, typed[p.name], roster) if p.name in typed else p.default for p in rule.parameters
     )
-    notes = [f"{fault.place}: {fault.problem}" for bestiary in bestiaries for fault in bestiary.faults]
+    notes += [f"{fault.place}: {fault.problem}" for bestiary in bestiaries for fault in bestiary.faults]
     for name, block in roster.used.items():
         notes += (f"For {name}: {sentence}" for sentence in block.assumed)
         notes += [f"Not modelled for {name}: {'; '.join(block.left_out)}."] if block.left_out else []
@@ -156,13 +159,13 @@ def settle_rulings(
 ) -> dict[str, Value]:
     """Every ruling's value: as typed, or else its default."""
     rulings = {name: ruling.default for name, ruling in program.rulings.items()}
-    for written, text in typed.items():
-        if name := matching(written, rulings):
-            rulings[name] = read_value(text, program.rulings[name].type, f'The ruling "{name}"')
-        elif not matching(written, ignored):
-            otherwise = f"The rulings are {listed(rulings)}. A house rule's own need its book: add --with."
-            hint = suggest(written, [*rulings, *ignored], otherwise if rulings else "")
-            raise TenfootError(f'There is no ruling called "{written[:80]}". {hint}'.strip())
+    known = [*names_of_rulings([program]), *ignored] if typed else []
+    if unknown := [written for written in typed if not named_among(written, known)]:
+        otherwise = f"The rulings are {listed(rulings)}. A house rule's own need its book: add --with."
+        hint = no_such_ruling_hint(unknown[0], known, otherwise if rulings else "")
+        raise TenfootError(f'There is no ruling called "{unknown[0][:80]}". {hint}'.strip())
+    for name, text in that_apply(program, typed).items():
+        rulings[name] = read_value(text, program.rulings[name].type, f'The ruling "{name}"')
     return rulings
 
 

@@ -24,6 +24,7 @@ from tenfoot.questions.monsters import USUAL_BOOK, Monster, monsters, stock_mons
 from tenfoot.questions.odds import NEVER_ENDS, Odds, Outcome, Progress
 from tenfoot.questions.playtesting import playtest, stream_seed
 from tenfoot.questions.question import Posed, settle_rulings
+from tenfoot.questions.stacking import checked_stack
 from tenfoot.seeds import settle_seed
 
 RUNS = 2500
@@ -72,6 +73,8 @@ class Ranking:
     house_rules: Mapping[str, Fraction]
     faults: tuple[Fault, ...] = ()
     """The stat blocks that could not be rated."""
+    losses: tuple[str, ...] = ()
+    """Which rules of one house rule another leaves unused."""
 
 
 def rank(
@@ -89,6 +92,7 @@ def rank(
     program = load_rules([book or USUAL_BOOK, *books])
     name = load_rules([book or USUAL_BOOK]).books[-1].name
     arena = _Arena(program, settle_rulings(program, rulings or {}), name, yardstick, settle_seed(seed))
+    losses = checked_stack([book or USUAL_BOOK, *books], arena.rulings, arena.rule.name)
     if file is None:
         foes = [foe for foe in foes if foe.block.name != arena.yardstick] or foes
     fought: list[Odds] = []
@@ -120,6 +124,7 @@ def rank(
         decisions=tuple(dict.fromkeys(decision for odds in fought for decision in odds.decisions)),
         house_rules=in_play,
         faults=faults,
+        losses=tuple(losses),
     )
 
 

@@ -54,6 +54,7 @@ def ranking_small_print(ranking: Ranking) -> list[str]:
         *rulings_said(ranking.rulings),
         *decisions_in_brief(ranking.decisions),
         *(in_play_text(book, [part]) for book, part in ranking.house_rules.items()),
+        *ranking.losses,
     ]
 
 
