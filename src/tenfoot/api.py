@@ -12,7 +12,7 @@ from tenfoot.errors import TenfootError
 if TYPE_CHECKING:
     from tenfoot.dice.rolling import Rolled
     from tenfoot.questions.comparing import Comparison
-    from tenfoot.questions.odds import Odds, Outcome
+    from tenfoot.questions.odds import Lasted, Odds, Outcome
     from tenfoot.questions.playtesting import Playtest
     from tenfoot.questions.question import Question
     from tenfoot.questions.ranking import Ranking
@@ -36,6 +36,8 @@ class Played:
     outcome: Outcome
     seed: int | None
     log: list[str]
+    after: Lasted | None = None
+    """How long it had lasted, if its outcome is "still going"."""
 
 
 def roll(dice: str, /, *, seed: int | None = None) -> Rolled:
@@ -72,7 +74,7 @@ def play(
     from tenfoot.report.play import log_of
 
     played = playing.play(pose(_question(question, arguments, settings)), seed)
-    return Played(played.outcome, played.seed, log_of(played))
+    return Played(played.outcome, played.seed, log_of(played), played.after)
 
 
 def playtest(

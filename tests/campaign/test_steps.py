@@ -224,7 +224,7 @@ def test_a_rule_that_never_ends_changes_nothing(begin, write_book):
     )
     referee = begin("spin")
     referee.add("creature")
-    with pytest.raises(TenfootError, match="never came to an end"):
+    with pytest.raises(TenfootError, match="still going after 2,000,100 steps, so nothing was changed"):
         referee.run("spin", c=1)
     assert referee.fields(1)["hp"] == 1
 

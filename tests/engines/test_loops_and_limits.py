@@ -201,7 +201,7 @@ def test_a_counter_that_is_only_compared_leaves_a_loop_exact():
 def test_a_list_that_grows_for_ever_uses_up_the_budget():
     question = posed("rolls = [1]\nwhile True:\n    rolls = rolls + [1]")
     assert exact_odds(question) is None
-    assert play(question).outcome == "never ends"
+    assert play(question).outcome == "still going"
 
 
 def test_the_deepest_rules_allowed_run_in_every_engine():

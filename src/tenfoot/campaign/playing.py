@@ -281,7 +281,9 @@ class _Sitting:
         self.story += run.story
         self.tape += run.tape
         if run.endless:
-            raise TenfootError(f'"{rule.name}" never came to an end, so nothing was changed.')
+            raise TenfootError(
+                f'"{rule.name}" was still going after {cast.step_budget:,} steps, so nothing was changed.'
+            )
         if len(self.story) > _LONGEST_STORY or time.monotonic() > self.deadline:
             raise TenfootError(
                 "That is too much for one step, so nothing was changed. Take it in smaller ones."

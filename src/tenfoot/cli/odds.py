@@ -10,7 +10,6 @@ from tenfoot.cli.options import (
     fractions_option,
     question_from,
     setting_options,
-    working,
 )
 from tenfoot.cli.progress import progress_shown
 from tenfoot.cli.showing import check_output, show, show_sweep, shown_if_stopped
@@ -55,8 +54,8 @@ def command(**options: Any) -> None:
         raise TenfootError(
             '--outcome and --tally choose what a sweep shows. Add a range, as in "1..6 kobolds".'
         )
-    with working("Working out the odds"):
-        answers = _answers(words, options)
+    with progress_shown("Working out the odds") as progress:
+        answers = _answers(words, options, progress)
 
     def chart(kind: Literal["svg", "png", "pdf"]) -> bytes:
         from tenfoot.report.charts import odds_chart
@@ -72,7 +71,7 @@ def command(**options: Any) -> None:
     )
 
 
-def _answers(words: list[str], options: dict[str, Any]) -> list[Odds]:
+def _answers(words: list[str], options: dict[str, Any], progress: Progress) -> list[Odds]:
     if not names_a_rule(words[0]):
         try:
             return [dice_odds(text, options["seed"]) for text in expressions_in(words)]
@@ -84,7 +83,7 @@ def _answers(words: list[str], options: dict[str, Any]) -> list[Odds]:
     from tenfoot.questions.question import pose
     from tenfoot.questions.solving import rule_odds
 
-    return [rule_odds(pose(question_from(options)), options["seed"])]
+    return [rule_odds(pose(question_from(options)), options["seed"], progress)]
 
 
 def _sweep(words: list[str], options: dict[str, Any], progress: Progress) -> "Sweep":

@@ -7,6 +7,7 @@ import click
 
 from tenfoot.cli.my_dice import AtTheTable
 from tenfoot.cli.options import QuestionCommand, format_option, question_from, question_options
+from tenfoot.cli.progress import progress_shown
 from tenfoot.errors import TenfootError
 from tenfoot.questions.playing import play, play_from
 from tenfoot.questions.question import pose
@@ -27,7 +28,9 @@ def command(**options: Any) -> None:
     if ranged := next(filter(ranges_in, (*options["words"][1:], *options["rulings"])), None):
         raise TenfootError(f'"{ranged[:80]}" holds a range, and play runs a rule once. Use odds or compare.')
     posed = pose(question_from(options))
-    played = (
-        play_from(posed, AtTheTable(options["seed"])) if options["my_dice"] else play(posed, options["seed"])
-    )
+    if options["my_dice"]:
+        played = play_from(posed, AtTheTable(options["seed"]))
+    else:
+        with progress_shown("Playing") as progress:
+            played = play(posed, options["seed"], progress)
     click.echo(json.dumps(play_json(played)) if options["as_json"] else play_text(played, options["format"]))

@@ -25,7 +25,7 @@ def progress_shown(doing: str) -> Iterator[Progress]:
         progress.SpinnerColumn(), doing, *columns, console=Console(stderr=True), transient=True
     ) as bar:
         task = bar.add_task(doing, total=None)
-        yield lambda done, planned: bar.update(task, completed=done, total=planned)
+        yield lambda done, planned: bar.update(task, completed=done, total=planned or None)
 
 
 def _in_lines(doing: str) -> Progress:
@@ -35,6 +35,7 @@ def _in_lines(doing: str) -> Progress:
         nonlocal last
         if time.monotonic() - last >= SECONDS_BETWEEN_LINES:
             last = time.monotonic()
-            click.echo(f"{doing}: {min(done / planned, 0.99):.0%} done.", err=True)
+            how_far = f"{min(done / planned, 0.99):.0%} done" if planned else "still going"
+            click.echo(f"{doing}: {how_far}.", err=True)
 
     return tell

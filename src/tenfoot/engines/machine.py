@@ -6,12 +6,14 @@ the same tape gives the same run, and a shorter one undoes its end.
 
 import threading
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from tenfoot.dice.expression import Expression
 from tenfoot.dice.rolling import Rolled, roll
+from tenfoot.engines.evaluating import Frame
 from tenfoot.engines.events import (
     Decided,
     Drawn,
@@ -27,10 +29,21 @@ from tenfoot.engines.events import (
     Total,
     Words,
 )
-from tenfoot.engines.layout import Layout, offsets_in
-from tenfoot.engines.routines import END, RESULT, Meter, OutOfStepsError, Routines
+from tenfoot.engines.layout import Layout, World, offsets_in
+from tenfoot.engines.routines import END, RESULT, Meter, OutOfStepsError, Routine, Routines
 from tenfoot.errors import TenfootError
-from tenfoot.program.instructions import Call, Decide, Pick, Roll, Say, Spoken, Statement, Tally, Wording
+from tenfoot.program.instructions import (
+    Call,
+    Decide,
+    Loop,
+    Pick,
+    Roll,
+    Say,
+    Spoken,
+    Statement,
+    Tally,
+    Wording,
+)
 from tenfoot.program.operations import failure
 from tenfoot.program.rulebook import Program, Rule
 from tenfoot.program.types import Type
@@ -51,6 +64,7 @@ class Run:
     waiting_for: Request | None = None
     """What the source left unanswered."""
     endless: bool = False
+    """Whether it used up its steps. It may yet have ended: only `traps` can prove that it would not."""
 
 
 def run(
@@ -62,7 +76,9 @@ def run(
     totals: bool = False,
 ) -> Run:
     """With `totals`, the source is asked for the total of fancy dice, not for their faces."""
-    return _Machine(program, rulings, cast, source, totals).run(rule, cast.arguments)
+    routines = _routines(program, tuple(rulings.items()), threading.get_ident())
+    routines.meter.left = cast.step_budget
+    return Machine(Layout(program, cast), routines, source, totals).run(rule, cast.arguments)
 
 
 @lru_cache(maxsize=16)
@@ -81,14 +97,16 @@ class _Total(int):
     thrown: Thrown
 
 
-class _Machine:
+class Machine:
     def __init__(
-        self, program: Program, rulings: Mapping[str, Value], cast: Cast, source: Source, totals: bool
+        self,
+        layout: Layout,
+        routines: Routines,
+        source: Source,
+        totals: bool,
+        at_a_loop: Callable[[Routine, int, Frame, World], None] | None = None,
     ):
-        self.layout = Layout(program, cast)
-        self.routines = _routines(program, tuple(rulings.items()), threading.get_ident())
-        self.meter = self.routines.meter
-        self.meter.left = cast.step_budget
+        self.layout, self.routines, self.meter, self.at_a_loop = layout, routines, routines.meter, at_a_loop
         self.world = self.layout.opening_world()
         self.source, self.totals = source, totals
         self.story: list[Event] = []
@@ -123,6 +141,8 @@ class _Machine:
         while (at := routine.run_to_pause(at, frame, world)) != END:
             line = routine.lines[at]
             self.meter.spend(1)
+            if self.at_a_loop and isinstance(line.pause, Loop):
+                self.at_a_loop(routine, at, frame, world)
             answer = self.act(line.pause, [operand(frame, world) for operand in line.operands])
             if line.sets is not None:
                 frame[line.sets] = answer
@@ -208,7 +228,12 @@ class _Machine:
                 Face(sides, dice, label, len(self.tape) - start, rule.name, among, into), 1, sides
             )
 
-        return roll(dice.expression, face)
+        return roll(_expression(dice), face)
+
+
+@lru_cache(maxsize=256)
+def _expression(dice: Dice) -> Expression:
+    return dice.expression
 
 
 def _is_few(records: Any) -> bool:

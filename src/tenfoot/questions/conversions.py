@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
-from tenfoot.questions.odds import NEVER_ENDS, Odds, Outcome
+from tenfoot.questions.odds import NEVER_ENDS, STILL_GOING, Odds, Outcome
 
 
 @dataclass(frozen=True)
@@ -36,4 +36,4 @@ def success_of(odds: Odds) -> Outcome | None:
     if outcomes and all(isinstance(outcome, bool) for outcome in outcomes):
         return True
     named = len(outcomes) == 2 and all(isinstance(outcome, str) for outcome in outcomes)
-    return outcomes[0] if named and NEVER_ENDS not in outcomes else None
+    return outcomes[0] if named and {NEVER_ENDS, STILL_GOING}.isdisjoint(outcomes) else None

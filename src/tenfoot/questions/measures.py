@@ -8,7 +8,7 @@ from typing import Literal
 
 from tenfoot.errors import TenfootError, listed, suggest
 from tenfoot.program.values import spell
-from tenfoot.questions.odds import Z_95, Odds, Outcome, wilson_interval
+from tenfoot.questions.odds import STILL_GOING, Z_95, Odds, Outcome, wilson_interval
 from tenfoot.questions.typed import matching
 
 _TRACE_OF_A_CUT_TAIL = 1e-9
@@ -55,10 +55,12 @@ def sampled_chance(hits: int, runs: int) -> Estimate:
     return Estimate(Fraction(hits, runs), hits / runs - low, high - hits / runs, sampled=True)
 
 
-def chance_of(odds: Odds, weight: int) -> Estimate:
+def chance_of(odds: Odds, weight: int, outcome: Outcome | None = None) -> Estimate:
     """The chance that some of an answer's weight stands for."""
     if odds.method == "sampled":
-        return sampled_chance(weight, odds.total)
+        low, high = odds.sampled_interval(weight, outcome)
+        seen = weight / odds.total
+        return Estimate(Fraction(weight, odds.total), seen - low, high - seen, sampled=True)
     return Estimate(Fraction(weight, odds.total), 0, float(odds.unresolved))
 
 
@@ -70,11 +72,13 @@ class Measure:
     name: Outcome = ""
 
     def of(self, odds: Odds) -> Estimate | None:
-        """None for a mean that is infinite, or of outcomes that are not all numbers."""
+        """None for a mean that is infinite or not known, or of outcomes that are not all numbers."""
         if self.kind == "chance":
-            return chance_of(odds, odds.weights.get(self.name, 0))
+            return chance_of(odds, odds.weights.get(self.name, 0), self.name)
         if self.kind == "mean":
             mean, margin = odds.mean, Z_95 * (odds.standard_deviation or 0) / math.sqrt(odds.runs or 1)
+        elif self.name in odds.open_tallies:
+            return None
         else:
             mean = odds.tallies.get(str(self.name), Fraction(0))
             margin = odds.tally_margins.get(str(self.name), 0)
@@ -95,13 +99,15 @@ def outcomes_in(answers: Sequence[Odds]) -> list[Outcome]:
 
 
 def tallies_in(answers: Sequence[Odds]) -> list[str]:
-    return list(dict.fromkeys(name for odds in answers for name in odds.tallies))
+    return list(dict.fromkeys(name for odds in answers for name in odds.tally_names))
 
 
 def find_outcome(typed: str, outcomes: Sequence[Outcome]) -> Outcome:
     """The outcome that a user means."""
     spelt = {str(each) if isinstance(each, Fraction) else spell(each): each for each in outcomes}
     wanted = typed.strip()
+    if wanted not in spelt and wanted.casefold().startswith(f"{STILL_GOING} after "):
+        wanted = STILL_GOING
     if wanted in spelt:
         return spelt[wanted]
     names = [name for name, outcome in spelt.items() if isinstance(outcome, bool | str)]

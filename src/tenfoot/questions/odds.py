@@ -9,14 +9,17 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 Outcome = bool | int | Fraction | str
 Method = Literal["exact", "bounded", "sampled"]
 Progress = Callable[[float, float], None]
-"""Told, as long work goes on, how much is done and how much is planned."""
+"""Told, as long work goes on, how much is done and how much is planned: 0 if that is not known."""
 
 NEVER_ENDS = "never ends"
+"""The outcome of a run that is proved to have no way out."""
+STILL_GOING = "still going"
+"""That of a run which was stopped with no such proof."""
 Z_95 = 1.959963984540054
 
 
@@ -38,6 +41,24 @@ def wilson_interval(hits: int, runs: int) -> tuple[float, float]:
     )
 
 
+class Lasted(NamedTuple):
+    """How long a run had gone on when it was stopped."""
+
+    length: int
+    unit: Literal["rounds", "steps"]
+
+
+@dataclass(frozen=True)
+class StillGoing:
+    """The runs of a sample that were stopped. Each might yet have ended in any way."""
+
+    runs: int
+    after: Lasted
+    """Every one lasted at least so long."""
+    tallies: Mapping[str, Fraction | None]
+    """Those that were still being counted, and so have no mean: the least that it can be, if known."""
+
+
 @dataclass(frozen=True)
 class Odds:
     """The chance of each outcome of a question, how it was found, and what it assumed."""
@@ -51,7 +72,7 @@ class Odds:
     reading: str = ""
     """The question said back in plain words."""
     tallies: Mapping[str, Fraction | None] = field(default_factory=dict)
-    """The mean of each tally, or None where it is infinite."""
+    """The mean of each tally, or None where it is infinite. Runs that were still going are left out."""
     tally_margins: Mapping[str, float] = field(default_factory=dict)
     """In a sample, half the width of each tally's 95% interval."""
     seed: int | None = None
@@ -65,6 +86,7 @@ class Odds:
     """Outcomes that the rule names but a sample never met."""
     notes: tuple[str, ...] = ()
     """Warnings and explanations, as sentences."""
+    still_going: StillGoing | None = None
 
     def chance(self, outcome: Outcome) -> Fraction:
         return Fraction(self.weights.get(outcome, 0), self.total)
@@ -72,8 +94,27 @@ class Odds:
     def interval(self, outcome: Outcome) -> tuple[float, float]:
         """Where the true chance lies: for certain, or in a sample with 95% confidence."""
         if self.method == "sampled":
-            return wilson_interval(self.weights.get(outcome, 0), self.total)
+            return self.sampled_interval(self.weights.get(outcome, 0), outcome)
         return float(self.chance(outcome)), float(self.chance(outcome) + self.unresolved)
+
+    def sampled_interval(self, hits: int, outcome: Outcome | None = None) -> tuple[float, float]:
+        """Of anything that happened in so many runs, and might yet in those that were still going."""
+        most = min(self.total, hits + self.undecided(outcome))
+        return wilson_interval(hits, self.total)[0], wilson_interval(most, self.total)[1]
+
+    def undecided(self, outcome: Outcome | None = None) -> int:
+        """The runs that might have had an outcome, if they had not been stopped."""
+        return self.still_going.runs if self.still_going and outcome != STILL_GOING else 0
+
+    @property
+    def open_tallies(self) -> Mapping[str, Fraction | None]:
+        return self.still_going.tallies if self.still_going else {}
+
+    @property
+    def tally_names(self) -> list[str]:
+        """Those with a mean, and those without."""
+        floored = (name for name, least in self.open_tallies.items() if least is not None)
+        return list(dict.fromkeys((*floored, *self.tallies, *self.open_tallies)))
 
     @property
     def runs(self) -> int | None:

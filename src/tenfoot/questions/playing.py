@@ -1,18 +1,22 @@
 """One run of a rule, with its whole story and what it changed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import NamedTuple
 
 from tenfoot.engines import machine
-from tenfoot.engines.events import Event, Source
+from tenfoot.engines.events import Event, Request, Source
 from tenfoot.engines.sources import by_default, seeded, taped
 from tenfoot.errors import TenfootError
 from tenfoot.program.values import Record, Value
-from tenfoot.questions.odds import NEVER_ENDS, Outcome
+from tenfoot.questions.long_runs import lasted
+from tenfoot.questions.odds import NEVER_ENDS, STILL_GOING, Lasted, Outcome, Progress
 from tenfoot.questions.outcomes import outcome_of
 from tenfoot.questions.question import Posed
 from tenfoot.seeds import settle_seed
+
+_ANSWERS_BETWEEN_TELLINGS = 2000
 
 
 class Change(NamedTuple):
@@ -34,11 +38,28 @@ class Play:
     """None where a person rolled the dice."""
     playtest_run: int | None = None
     """Which run of that seed's playtest this is, if it is one."""
+    is_whole: bool = True
+    """Whether the story goes on to the run's end."""
+    after: Lasted | None = None
+    """How long it had lasted, if it was still going."""
 
 
-def play(posed: Posed, seed: int | None = None) -> Play:
+def play(posed: Posed, seed: int | None = None, progress: Progress | None = None) -> Play:
     seed = settle_seed(seed)
-    return _told(posed, _run(posed, seeded(seed)), seed)
+    dice, asked = seeded(seed), count(1)
+
+    def source(request: Request, story: Sequence[Event]) -> int | None:
+        if progress and next(asked) % _ANSWERS_BETWEEN_TELLINGS == 0:
+            progress(0, 0)
+        return dice(request, story)
+
+    played = _told(posed, _run(posed, source), seed)
+    if not played.is_whole:
+        from tenfoot.engines.traps import Traps
+
+        if Traps(posed.pruned).catch(seeded(seed)) is not None:
+            return replace(played, outcome=NEVER_ENDS, after=None)
+    return played
 
 
 def play_from(posed: Posed, source: Source) -> Play:
@@ -47,7 +68,7 @@ def play_from(posed: Posed, source: Source) -> Play:
 
 
 def replay(posed: Posed, seed: int, run: int) -> Play:
-    """One of the very runs of a playtest."""
+    """One of the very runs of a playtest. One too long to tell is still going where its story stops."""
     from tenfoot.engines.native.sampling import tape_of
 
     tape = by_default(taped(tape_of(posed.watched, seed, run)))
@@ -74,6 +95,8 @@ def _run(posed: Posed, source: Source) -> machine.Run:
 
 
 def _told(posed: Posed, run: machine.Run, seed: int | None, playtest_run: int | None = None) -> Play:
-    outcome = NEVER_ENDS if run.endless else outcome_of(posed.rule, run.result)
+    outcome = STILL_GOING if run.endless else outcome_of(posed.rule, run.result)
+    after = lasted(posed, run.tallies, posed.cast.step_budget) if run.endless else None
     rulings = posed.rulings_assumed(posed.pruned, narrating=True)
-    return Play(posed.title, outcome, run.story, changes_in(run), rulings, posed.notes, seed, playtest_run)
+    told = posed.title, outcome, run.story, changes_in(run), rulings, posed.notes
+    return Play(*told, seed, playtest_run, not run.endless, after)

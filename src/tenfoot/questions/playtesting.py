@@ -5,15 +5,25 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 from tenfoot.errors import TenfootError
 from tenfoot.program.values import Record
+from tenfoot.questions.long_runs import Prover, counting_tallies, least_lasted
 from tenfoot.questions.measures import find_outcome, outcomes_in
-from tenfoot.questions.odds import NEVER_ENDS, Z_95, Interrupted, Odds, Outcome, Progress
+from tenfoot.questions.odds import (
+    NEVER_ENDS,
+    STILL_GOING,
+    Z_95,
+    Interrupted,
+    Odds,
+    Outcome,
+    Progress,
+    StillGoing,
+)
 from tenfoot.questions.outcomes import conceivable, in_showing_order, refuse_without_odds, tally_names
 from tenfoot.questions.playing import Play, replay
 from tenfoot.questions.question import Posed
@@ -30,7 +40,9 @@ _USUAL_RUNS = 1_000_000
 _USUAL_STEPS = 1_000_000_000
 _FEWEST_RUNS = 100
 _STEPS_TO_WASTE = 2_000_000_000
-"""On runs that never end."""
+"""On runs that are cut short, or on making up the fewest runs."""
+_TO_SPEND_ON_PROOFS = 8_000_000
+"""Roughly microseconds."""
 _BETWEEN_STREAMS = 0x2545F4914F6CDD1D
 
 
@@ -39,7 +51,7 @@ class Playtest(Odds):
     """Sampled odds, with what only a playtest can tell."""
 
     spreads: Mapping[str, Mapping[int, int]] = field(default_factory=dict)
-    """For each tally, how many runs brought it to each value."""
+    """For each tally, how many runs brought it to each value. Those that were still going are left out."""
     deaths: Mapping[str, int] = field(default_factory=dict)
     """For each creature, the runs in which it died."""
     alike: tuple[tuple[str, ...], ...] = ()
@@ -56,9 +68,11 @@ def playtest(
     most_steps: int | None = None,
     progress: Progress | None = None,
     precision: float | None = None,
+    cut_at: int | None = None,
 ) -> Playtest:
     """So many runs, or until each chance is known to within `precision`, or as many as take a few seconds.
 
+    With `cut_at`, a run that takes so many steps is still going, and nothing is spent on learning more.
     Ctrl-C raises `Interrupted`, with the playtest so far.
     """
     from tenfoot.engines.native.sampling import samples
@@ -70,16 +84,24 @@ def playtest(
     elif runs is None:
         runs, most_steps = _USUAL_RUNS, _USUAL_STEPS
     seed, so_far, notes = settle_seed(seed), None, []
+    prover = Prover(posed.pruned)
     try:
-        with closing(samples(posed.watched, seed, runs, threads)) as batches:
+        with closing(
+            samples(posed.watched, seed, runs, threads, None if cut_at else prover, cut_at)
+        ) as batches:
             for so_far in batches:
-                planned = min(runs, max(_FEWEST_RUNS, _runs_planned(so_far, runs, most_steps, precision)))
+                planned = min(runs, _runs_planned(so_far, runs, most_steps, precision))
+                wasted = sum(run.steps for run in so_far.cut_runs)
+                # A few such runs among very many that end are no reason to stop.
+                used_up = max(
+                    wasted / _STEPS_TO_WASTE * (2 * wasted > so_far.steps), prover.spent / _TO_SPEND_ON_PROOFS
+                )
                 if progress:
-                    progress(so_far.runs, max(planned, so_far.runs))
+                    progress(so_far.runs, max(so_far.runs, min(planned, so_far.runs / (used_up or 1e-12))))
                 if so_far.runs >= planned:
                     break
-                if len(so_far.endless_runs) * posed.cast.step_budget >= _STEPS_TO_WASTE:
-                    notes.append(_stopped(so_far, "since runs that never end are slow"))
+                if used_up >= 1:
+                    notes.append(_stopped(so_far, "since runs that go on so long are slow"))
                     break
     except KeyboardInterrupt:
         if so_far is None:
@@ -110,7 +132,12 @@ def check_effort(runs: int | None, precision: float | None, threads: int | None)
 
 def show_run(posed: Posed, found: Playtest, typed: str) -> Play | None:
     """The first run that had this outcome, narrated; or None if the playtest never met it."""
-    known: list[Outcome] = [*outcomes_in([found]), NEVER_ENDS, *(posed.rule.result.choices or ())]
+    known: list[Outcome] = [
+        *outcomes_in([found]),
+        NEVER_ENDS,
+        STILL_GOING,
+        *(posed.rule.result.choices or ()),
+    ]
     if posed.rule.result.kind == "int" and re.fullmatch(r"\s*-?\d{1,12}\s*", typed):
         known.append(int(typed))
     elif posed.rule.result.has_records:
@@ -118,14 +145,27 @@ def show_run(posed: Posed, found: Playtest, typed: str) -> Play | None:
     outcome = find_outcome(typed, known)
     if outcome not in found.first_run or found.seed is None:
         return None
-    return replay(posed, found.seed, found.first_run[outcome])
+    shown = replay(posed, found.seed, found.first_run[outcome])
+    if shown.is_whole:
+        return shown
+    # The playtest followed it much further than its story can be told.
+    after = found.still_going.after if found.still_going and outcome == STILL_GOING else None
+    return replace(shown, outcome=outcome, after=after, changes=())
 
 
 def _runs_planned(so_far: "Sample", runs: int, most_steps: int | None, precision: float | None) -> int:
     if precision is not None:
-        counts = [*so_far.results.values(), len(so_far.endless_runs)]
-        return _runs_for(precision, max(min(n, so_far.runs - n) for n in counts) / so_far.runs)
-    return math.ceil(so_far.runs * most_steps / max(so_far.steps, 1)) if most_steps else runs
+        endless = sum(run.growing is not None for run in so_far.cut_runs)
+        counts = [*so_far.results.values(), endless, len(so_far.cut_runs) - endless]
+        return max(
+            _FEWEST_RUNS, _runs_for(precision, max(min(n, so_far.runs - n) for n in counts) / so_far.runs)
+        )
+    if not most_steps:
+        return runs
+    within_reach = [
+        math.ceil(so_far.runs * steps / max(so_far.steps, 1)) for steps in (most_steps, _STEPS_TO_WASTE)
+    ]
+    return max(within_reach[0], min(_FEWEST_RUNS, within_reach[1]))
 
 
 def _runs_for(precision: float, chance: float) -> int:
@@ -144,29 +184,47 @@ def _summary(posed: Posed, sample: "Sample", seed: int, notes: list[str]) -> Pla
         in_showing_order(posed.rule, sample.results),
         in_showing_order(posed.rule, sample.first_run),
     )
-    if sample.endless_runs:
-        weights[NEVER_ENDS] = weights.get(NEVER_ENDS, 0) + len(sample.endless_runs)
-        first_run[NEVER_ENDS] = sample.endless_runs[0]
-        notes.append(f'A run counts as "{NEVER_ENDS}" once it has taken {posed.cast.step_budget:,} steps.')
+    endless = [run for run in sample.cut_runs if run.growing is not None]
+    going = [run for run in sample.cut_runs if run.growing is None]
+    for outcome, cut in ((NEVER_ENDS, endless), (STILL_GOING, going)):
+        if cut:
+            weights[outcome] = weights.get(outcome, 0) + len(cut)
+            first_run[outcome] = cut[0].number
+    infinite = {name for run in endless for name in run.growing or ()}
+    counted = {name: sample.tallies.get(name, Counter()) for name in tally_names(pruned)}
     spreads = {
-        name: dict(sorted(sample.tallies.get(name, Counter()).items())) for name in tally_names(pruned)
+        name: dict(sorted((spread - Counter(run.tallies.get(name, 0) for run in going)).items()))
+        for name, spread in counted.items()
+        if name not in infinite
     }
-    finite = {name: spread for name, spread in spreads.items() if name not in sample.infinite}
+    still_counting = counting_tallies(posed.pruned, going)
+    known = runs - len(going)
+    open_tallies = {
+        name: _least_mean(counted[name], runs) if still_counting.get(name) else None
+        for name in spreads
+        if name in still_counting or not known
+    }
+    settled = {name: spread for name, spread in spreads.items() if name not in open_tallies}
     idle = [book for book in posed.house_books if not sample.came_into_play[book]]
     return Playtest(
         question=posed.title,
         method="sampled",
         weights=weights,
         total=runs,
-        tallies={name: _moment(finite[name], 1, runs) if name in finite else None for name in spreads},
-        tally_margins={name: _margin(spread, runs) for name, spread in finite.items()},
+        tallies={
+            name: None if name in infinite else _moment(settled[name], 1, known)
+            for name in counted
+            if name not in open_tallies
+        },
+        tally_margins={name: _margin(spread, known) for name, spread in settled.items()},
         seed=seed,
         rulings=posed.rulings_assumed(pruned),
         decisions=pruned.decisions,
         house_rules={book: Fraction(sample.came_into_play[book], runs) for book in posed.house_books},
         unseen=tuple(outcome for outcome in conceivable(pruned) if outcome not in weights),
         notes=(*(never_came_into_play(book) for book in idle), *notes, *posed.notes),
-        spreads=finite,
+        still_going=StillGoing(len(going), least_lasted(posed, going), open_tallies) if going else None,
+        spreads={name: spread for name, spread in spreads.items() if spread},
         deaths={str(record): deaths for record, deaths in sample.deaths.items()},
         alike=_alike(posed, sample.deaths),
         first_run=first_run,
@@ -187,6 +245,11 @@ def _alike(posed: Posed, mortals: Mapping[Record, int]) -> tuple[tuple[str, ...]
 
 def _moment(spread: Mapping[int, int], power: int, runs: int) -> Fraction:
     return Fraction(sum(value**power * count for value, count in spread.items()), runs)
+
+
+def _least_mean(spread: Mapping[int, int], runs: int) -> Fraction:
+    """With 95% confidence, of a tally that can only grow from where it was stopped."""
+    return max(Fraction(min(spread)), _moment(spread, 1, runs) - Fraction(_margin(spread, runs)))
 
 
 def _margin(spread: Mapping[int, int], runs: int) -> float:

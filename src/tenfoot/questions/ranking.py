@@ -21,7 +21,7 @@ from tenfoot.questions.creatures import Roster, blank_record, stock_blocks
 from tenfoot.questions.ladder import LADDER, LARGEST_SIDE, bracket, even_fight, sides_at
 from tenfoot.questions.measures import Estimate, outcomes_in, sampled_chance
 from tenfoot.questions.monsters import USUAL_BOOK, Monster, monsters, stock_monsters
-from tenfoot.questions.odds import NEVER_ENDS, Odds, Outcome, Progress
+from tenfoot.questions.odds import NEVER_ENDS, STILL_GOING, Odds, Outcome, Progress
 from tenfoot.questions.playtesting import playtest, stream_seed
 from tenfoot.questions.question import Posed, settle_rulings
 from tenfoot.questions.stacking import checked_stack
@@ -198,7 +198,7 @@ class _Arena:
         def chance_at(step: int) -> Estimate:
             if step not in fights:
                 fights[step] = self._fight(foe, LADDER[step])
-            if fights[step].chance(NEVER_ENDS) > 0.5:
+            if fights[step].chance(NEVER_ENDS) + fights[step].chance(STILL_GOING) > 0.5:
                 raise _StalemateError
             won = sum(self.score(outcome) * runs for outcome, runs in fights[step].weights.items())
             return sampled_chance(round(won), fights[step].total)
@@ -247,4 +247,11 @@ class _Arena:
         arguments = (party, others, *(parameter.default for parameter in self.rule.parameters[2:]))
         cast = Cast(blank_record(self.program, "Scene", "the referee"), arguments, party + others)
         seed = stream_seed(self.seed, rung)
-        return playtest(Posed(foe.name, self.program, self.rule, self.rulings, cast), seed, RUNS, 1, _STEPS)
+        return playtest(
+            Posed(foe.name, self.program, self.rule, self.rulings, cast),
+            seed,
+            RUNS,
+            1,
+            _STEPS,
+            cut_at=cast.step_budget,
+        )

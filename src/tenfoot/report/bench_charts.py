@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter
 
 from tenfoot.questions.comparing import Comparison
-from tenfoot.questions.measures import Estimate, Measure, outcomes_in, sampled_chance
+from tenfoot.questions.measures import Estimate, Measure, chance_of, outcomes_in
 from tenfoot.questions.playtesting import Playtest
 from tenfoot.questions.ranking import Ranking
 from tenfoot.report.bands import bands_of, names_of, numbers_of
@@ -17,7 +17,7 @@ from tenfoot.report.estimates import change_text, figure_text, measure_name, sca
 from tenfoot.report.playtest import Chance, death_rows, spread_names, spread_of, spread_rows
 from tenfoot.report.ranking import ranking_rows, ranking_small_print
 from tenfoot.report.verdicts import verdict
-from tenfoot.report.wording import decimal, outcome_text, share, small_print
+from tenfoot.report.wording import decimal, outcome_label, share, small_print
 
 _MOST_ROWS = 24
 _MOST_RANKED = 60
@@ -96,7 +96,9 @@ def _draw_variants(figures: Axes, changes: Axes, comparison: Comparison, measure
 def playtest_chart(found: Playtest, kind: Kind, tallies: Sequence[str] = ()) -> bytes:
     """The outcomes, the spread of a fight's length, and each creature's chance of dying."""
     outcomes = [Chance(band.label, band.weights[0]) for band in bands_of([found], _MOST_ROWS)]
-    outcomes += (Chance(outcome_text(name), found.weights.get(name, 0)) for name in names_of([found]))
+    outcomes += (
+        Chance(outcome_label(found, name), found.weights.get(name, 0), name) for name in names_of([found])
+    )
     deaths, spreads = list(death_rows(found)), spread_names(found, tallies)
     if not deaths and not spreads:
         return odds_chart([found], kind)
@@ -118,7 +120,7 @@ def playtest_chart(found: Playtest, kind: Kind, tallies: Sequence[str] = ()) -> 
 
 
 def _draw_chances(axes: Axes, title: str, found: Playtest, rows: Sequence[Chance]) -> None:
-    chances: list[Estimate] = [sampled_chance(row.hits, found.total) for row in rows]
+    chances: list[Estimate] = [chance_of(found, row.hits, row.outcome) for row in rows]
     bars = axes.barh(
         range(len(rows)),
         [float(chance.value) for chance in chances],
@@ -127,7 +129,7 @@ def _draw_chances(axes: Axes, title: str, found: Playtest, rows: Sequence[Chance
         error_kw=_ERROR_BARS,
         color=look(0).colour,
     )
-    axes.bar_label(bars, [share(found, row.hits) for row in rows], padding=4, fontsize=9)
+    axes.bar_label(bars, [share(found, row.hits, row.outcome) for row in rows], padding=4, fontsize=9)
     axes.set_yticks(range(len(rows)), [fitted(row.label, 36) for row in rows])
     axes.set(ylim=(len(rows) - 0.5, -0.5), xlim=(0, 1.1), xticks=[0, 0.2, 0.4, 0.6, 0.8, 1])
     axes.set_title(title, loc="left", fontsize=10)

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from tenfoot.questions.odds import Odds, Outcome, wilson_interval
+from tenfoot.questions.odds import Odds, Outcome
 from tenfoot.report.bands import bands_of, names_of, numbers_of
 from tenfoot.report.markup import one_line
 from tenfoot.report.wording import decimal, mean_text, outcome_text, share, small_print
@@ -171,10 +171,11 @@ def _draw_names(
     for n, odds in enumerate(answers):
         drawn = look(n)
         weights = [sum(odds.weights.get(name, 0) for name in names) for _, names in rows]
+        counted = [(weight, names[0]) for weight, (_, names) in zip(weights, rows, strict=True)]
         chances = [weight / odds.total for weight in weights]
         spread = None
         if odds.method == "sampled":
-            lows, highs = zip(*(wilson_interval(weight, odds.total) for weight in weights), strict=True)
+            lows, highs = zip(*(odds.sampled_interval(*each) for each in counted), strict=True)
             spread = [[abs(end - p) for end, p in zip(ends, chances, strict=True)] for ends in (lows, highs)]
         bars = axes.barh(
             [row - 0.38 + thickness * (n + 0.5) for row in range(len(rows))],
@@ -187,7 +188,7 @@ def _draw_names(
             hatch=drawn.hatch,
             label=fitted(odds.question, 80),
         )
-        axes.bar_label(bars, [share(odds, weight) for weight in weights], padding=4, fontsize=9)
+        axes.bar_label(bars, [share(odds, *each) for each in counted], padding=4, fontsize=9)
     axes.set_yticks(range(len(rows)), [label for label, _ in rows])
     axes.set_ylim(len(rows) - 0.5, -0.5)
     axes.margins(x=0.13)

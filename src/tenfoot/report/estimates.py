@@ -13,7 +13,17 @@ from tenfoot.questions.playtesting import never_came_into_play
 from tenfoot.questions.solving import TOO_MANY_STATES
 from tenfoot.report.figures import Cell, fraction_text, rulings_cell
 from tenfoot.report.markup import one_line
-from tenfoot.report.wording import WIDTH, aligned, chance_text, decimal, outcome_text, percent, wrapped
+from tenfoot.report.wording import (
+    WIDTH,
+    aligned,
+    chance_text,
+    decimal,
+    outcome_text,
+    percent,
+    still_going_said,
+    tally_text,
+    wrapped,
+)
 
 Lines = list[str]
 Column = list[str]
@@ -40,7 +50,7 @@ def figure_text(measure: Measure, odds: Odds, fractions: bool = False) -> str:
     """A chance as a percentage, or a mean with no more digits than its margin supports."""
     figure = measure.of(odds)
     if figure is None:
-        return "infinite" if measure.kind == "tally" else "none"
+        return tally_text(odds, str(measure.name)) if measure.kind == "tally" else "none"
     is_chance = measure.kind == "chance"
     text = chance_text(odds, measure.name) if is_chance else amount_text(figure)
     if fractions and odds.method == "exact" and figure.value.denominator > 1:
@@ -155,6 +165,7 @@ def assumptions_in_brief(answers: Mapping[str, Sequence[Odds]], unsaid: Iterable
             shares.setdefault(book, []).append(part)
     known = {TOO_MANY_STATES, *map(never_came_into_play, shares)}
     return [
+        *still_going_said(every),
         *([f"Rulings: {', '.join(first)}"] if first else []),
         *(f"With {listed(map(one_line, names))}: {rulings}" for rulings, names in added.items()),
         *decisions_in_brief(decision for odds in every for decision in odds.decisions),

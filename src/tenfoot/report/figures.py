@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Any
 
-from tenfoot.questions.odds import Odds, Outcome
+from tenfoot.questions.odds import Lasted, Odds, Outcome
 from tenfoot.report.markup import escape
 
 Cell = Outcome | float | None
@@ -31,6 +31,13 @@ def odds_json(odds: Odds) -> dict[str, Any]:
         answer["unresolved"] = float(odds.unresolved)
     if odds.method == "sampled":
         answer |= {"runs": odds.runs, "seed": odds.seed}
+    if going := odds.still_going:
+        least = {name: None if mean is None else float(mean) for name, mean in going.tallies.items()}
+        answer["still_going"] = {
+            "runs": going.runs,
+            "after": lasted_json(going.after),
+            "tallies_at_least": least,
+        }
     extras = {
         "tally_margins": dict(odds.tally_margins),
         "rulings": dict(odds.rulings),
@@ -40,6 +47,10 @@ def odds_json(odds: Odds) -> dict[str, Any]:
         "notes": list(odds.notes),
     }
     return answer | {key: value for key, value in extras.items() if value}
+
+
+def lasted_json(after: Lasted) -> dict[str, int]:
+    return {after.unit: after.length}
 
 
 def json_outcome(outcome: Outcome) -> bool | int | float | str:

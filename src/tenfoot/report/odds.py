@@ -21,6 +21,7 @@ from tenfoot.report.wording import (
     interval,
     mean_text,
     one_in,
+    outcome_label,
     outcome_text,
     share,
     small_print,
@@ -61,10 +62,10 @@ def _alone(odds: Odds, fractions: bool) -> Iterator[Lines]:
         yield _named_outcomes(odds, fractions)
     if (success := success_of(odds)) is not None:
         yield equivalents(odds, success)
-    if odds.tallies:
+    if odds.tally_names:
         yield [
             "On average:",
-            *aligned(([f"  {one_line(n)}", tally_text(odds, n)] for n in odds.tallies), "<"),
+            *aligned(([f"  {one_line(n)}", tally_text(odds, n)] for n in odds.tally_names), "<"),
         ]
     yield _small_print([odds], [""])
 
@@ -74,10 +75,10 @@ def _named_outcomes(odds: Odds, fractions: bool) -> Lines:
     weights = [odds.weights.get(name, 0) for name in names]
     rows = [
         [
-            outcome_text(name),
-            share(odds, weight),
-            one_in(odds.chance(name)),
-            *_detail(odds, weight, fractions),
+            outcome_label(odds, name),
+            share(odds, weight, name),
+            "" if odds.undecided(name) else one_in(odds.chance(name)),
+            *_detail(odds, weight, fractions, name),
         ]
         for name, weight in zip(names, weights, strict=True)
     ]
@@ -93,8 +94,8 @@ def _histogram(odds: Odds, bands: Sequence[Band], fractions: bool) -> Lines:
         rows.append([band.label, *chances, *(_detail(odds, weight, fractions) or [_odds_of(odds, weight)])])
     for name in names_of([odds]):
         weights.append(weight := odds.weights.get(name, 0))
-        last = _detail(odds, weight, fractions) or [_odds_of(odds, weight)]
-        rows.append([outcome_text(name), share(odds, weight), "", "", *last])
+        last = _detail(odds, weight, fractions, name) or [_odds_of(odds, weight)]
+        rows.append([outcome_label(odds, name), share(odds, weight, name), "", "", *last])
     return _with_bars(rows, [0, *weights], ">>>><")
 
 
@@ -102,10 +103,10 @@ def _odds_of(odds: Odds, weight: int) -> str:
     return one_in(Fraction(weight, odds.total))
 
 
-def _detail(odds: Odds, weight: int, fractions: bool) -> list[str]:
+def _detail(odds: Odds, weight: int, fractions: bool, outcome: Outcome | None = None) -> list[str]:
     """The cell that says how well a chance is known: a sample's interval, or the exact fraction."""
     if odds.method == "sampled":
-        return [interval(odds, weight)]
+        return [interval(odds, weight, outcome)]
     return [fraction_text(weight, odds.total)] if fractions and odds.method == "exact" else []
 
 
@@ -171,16 +172,19 @@ def _side_by_side(answers: Sequence[Odds], fractions: bool) -> Iterator[Lines]:
     elif outcomes != [True, False] or any(_detail(odds, 0, fractions) for odds in answers):
         labels = ["", *map(outcome_text, outcomes)]
         columns = [
-            [[name], *(_cells(odds, odds.weights.get(outcome, 0), fractions) for outcome in outcomes)]
+            [
+                [name],
+                *(_cells(odds, odds.weights.get(outcome, 0), fractions, outcome) for outcome in outcomes),
+            ]
             for name, odds in zip(names, answers, strict=True)
         ]
         yield from _in_panels(labels, columns, "<>")
     if not bands and len(outcomes) == 2 and all(success_of(odds) is not None for odds in answers):
         yield equivalents_table(answers, names, outcomes[0])
 
-    if tallies := list(dict.fromkeys(name for odds in answers for name in odds.tallies)):
+    if tallies := list(dict.fromkeys(name for odds in answers for name in odds.tally_names)):
         columns = [
-            [[name], *([tally_text(odds, tally) if tally in odds.tallies else ""] for tally in tallies)]
+            [[name], *([tally_text(odds, tally) if tally in odds.tally_names else ""] for tally in tallies)]
             for name, odds in zip(names, answers, strict=True)
         ]
         yield from _in_panels(["On average", *map(one_line, tallies)], columns, "<>")
@@ -193,8 +197,8 @@ def _key(name: str, odds: Odds) -> Lines:
     return wrapped(f"{name}: {odds.question}{': ' if odds.reading else ''}{odds.reading}", "  ")
 
 
-def _cells(odds: Odds, weight: int, fractions: bool) -> list[str]:
-    return [share(odds, weight), *_detail(odds, weight, fractions)]
+def _cells(odds: Odds, weight: int, fractions: bool, outcome: Outcome | None = None) -> list[str]:
+    return [share(odds, weight, outcome), *_detail(odds, weight, fractions, outcome)]
 
 
 def _number_columns(
@@ -205,7 +209,7 @@ def _number_columns(
     rows = [["Exactly", *detail, "At least"]]
     for weight, up_to in zip(weights, accumulate(weights), strict=True):
         rows.append([*_cells(odds, weight, fractions), share(odds, sum(weights) - up_to + weight)])
-    return rows + [_cells(odds, odds.weights.get(name, 0), fractions) for name in names]
+    return rows + [_cells(odds, odds.weights.get(name, 0), fractions, name) for name in names]
 
 
 def _summaries(answers: Sequence[Odds], names: Sequence[str]) -> Iterator[Lines]:

@@ -4,19 +4,23 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from tenfoot.questions.odds import NEVER_ENDS
+from tenfoot.questions.odds import NEVER_ENDS, STILL_GOING, Outcome
 from tenfoot.questions.playing import Change, Play
-from tenfoot.report.figures import json_outcome
+from tenfoot.report.figures import json_outcome, lasted_json
 from tenfoot.report.markup import Format, bold, escape, italic, lines, one_line
 from tenfoot.report.narration import capitalised, story_lines, value_text
-from tenfoot.report.wording import outcome_text, rulings_said
+from tenfoot.report.wording import lasted_text, outcome_text, rulings_said
 
-_OPENING_OF_AN_ENDLESS_STORY = 60
+_OPENING_OF_A_LONG_STORY = 60
+_AND_SO_ON: dict[Outcome, str] = {
+    NEVER_ENDS: "And so on, for ever.",
+    STILL_GOING: "And so on, until it was stopped.",
+}
 
 
 def play_text(play: Play, format: Format = "text", with_story: bool = True) -> str:
     blocks = [
-        [bold(escape(f"{capitalised(outcome_text(play.outcome))}.", format), format)],
+        [bold(escape(f"{capitalised(ending_text(play))}.", format), format)],
         log_of(play, format) if with_story else [],
         [escape(line, format) for line in change_lines(play.changes)],
         [italic(escape(one_line(line), format), format) for line in play_small_print(play, format)],
@@ -24,17 +28,20 @@ def play_text(play: Play, format: Format = "text", with_story: bool = True) -> s
     return "\n\n".join(lines(block, format) for block in blocks if block)
 
 
+def ending_text(play: Play) -> str:
+    return lasted_text(play.after) if play.after else outcome_text(play.outcome)
+
+
 def play_json(play: Play) -> dict[str, Any]:
-    return {"outcome": json_outcome(play.outcome), "seed": play.seed, "log": log_of(play)}
+    after = {"after": lasted_json(play.after)} if play.after else {}
+    return {"outcome": json_outcome(play.outcome), **after, "seed": play.seed, "log": log_of(play)}
 
 
 def log_of(play: Play, format: Format = "text") -> list[str]:
-    if play.outcome == NEVER_ENDS and len(play.story) > _OPENING_OF_AN_ENDLESS_STORY:
-        return [
-            *story_lines(play.story[:_OPENING_OF_AN_ENDLESS_STORY], format),
-            "And so on, until it was stopped.",
-        ]
-    return story_lines(play.story, format)
+    if play.is_whole:
+        return story_lines(play.story, format)
+    opening = story_lines(play.story[:_OPENING_OF_A_LONG_STORY], format)
+    return [*opening, _AND_SO_ON.get(play.outcome, "And so on, to an end that is too far off to tell.")]
 
 
 def change_lines(changes: Sequence[Change]) -> list[str]:

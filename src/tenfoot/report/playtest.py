@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from tenfoot.questions.measures import Estimate, sampled_chance
-from tenfoot.questions.odds import Odds
+from tenfoot.questions.measures import Estimate, chance_of, sampled_chance
+from tenfoot.questions.odds import STILL_GOING, Odds, Outcome
 from tenfoot.questions.playtesting import Playtest
 from tenfoot.report.bands import bands_of
 from tenfoot.report.estimates import (
@@ -32,6 +32,7 @@ class Chance(NamedTuple):
     label: str
     hits: int
     """The runs in which it happened; for a group of creatures, to the average one."""
+    outcome: Outcome | None = None
 
 
 def playtest_text(found: Playtest, tallies: Sequence[str] = ()) -> str:
@@ -46,6 +47,7 @@ def spread_names(found: Playtest, tallies: Sequence[str] = ()) -> list[str]:
 
 
 def spread_of(found: Playtest, tally: str) -> Odds:
+    """Its weights fall short of its total by the runs that were still going."""
     return Odds(tally, "sampled", dict(found.spreads[tally].items()), found.total)
 
 
@@ -54,8 +56,9 @@ def spread_rows(spread: Odds, most: int = _MOST_BANDS) -> list[Chance]:
     last = spread.percentile(99) or 0
     body = {number: runs for number, runs in spread.numbers.items() if number <= last}
     bands = bands_of([Odds("", "sampled", dict(body.items()), spread.total)], most)
-    rest = spread.total - sum(body.values())
-    return [Chance(band.label, band.weights[0]) for band in bands] + [Chance("more", rest)] * bool(rest)
+    known = sum(spread.numbers.values())
+    rest = [Chance("more", known - sum(body.values())), Chance(STILL_GOING, spread.total - known)]
+    return [*(Chance(band.label, band.weights[0]) for band in bands), *(row for row in rest if row.hits)]
 
 
 def death_rows(found: Playtest) -> Iterator[Chance]:
@@ -83,9 +86,11 @@ def _spread(found: Playtest, tally: str) -> Lines:
     rows = spread_rows(spread)
     heaviest = max(row.hits for row in rows)
     table = [
-        [f"  {row.label}", share(found, row.hits), bar(row.hits / heaviest, LONGEST_BAR)] for row in rows
+        [f"  {row.label}", share(spread, row.hits), bar(row.hits / heaviest, LONGEST_BAR)] for row in rows
     ]
     summary = f"median {median}, nine runs in ten from {low} to {high}, most seen {max(spread.numbers)}"
+    if found.still_going:
+        summary = f"from {min(spread.numbers)} to {max(spread.numbers)} in the runs that were not stopped"
     return [*as_lines([f'Spread of "{tally}": {summary}.']), *aligned(table, ">><")]
 
 
@@ -98,7 +103,7 @@ def _deaths(found: Playtest) -> Lines:
 
 
 def precision_note(found: Playtest) -> str:
-    widest = max(sampled_chance(hits, found.total).margin for hits in found.weights.values())
+    widest = max(chance_of(found, hits, outcome).margin for outcome, hits in found.weights.items())
     return f"The chance of each outcome is known to within {percent(widest).removesuffix('%')} points."
 
 
@@ -106,7 +111,7 @@ def playtest_json(found: Playtest) -> dict[str, Any]:
     def figures(chance: Estimate) -> dict[str, float]:
         return {"p": float(chance.value), "low": chance.low, "high": chance.high}
 
-    deaths = {name: sampled_chance(hits, found.total) for name, hits in found.deaths.items()}
+    deaths = {name: chance_of(found, hits) for name, hits in found.deaths.items()}
     return odds_json(found) | {
         "spreads": {
             name: [{"value": value, "p": runs / found.total} for value, runs in spread.items()]
@@ -124,6 +129,6 @@ def playtest_csv(found: Playtest, tallies: Sequence[str] = ()) -> str:
     for name in spread_names(found, tallies):
         spread = found.spreads[name]
         figures += ((f"spread of {name}", n, sampled_chance(runs, found.total)) for n, runs in spread.items())
-    figures += (("death", name, sampled_chance(hits, found.total)) for name, hits in found.deaths.items())
+    figures += (("death", name, chance_of(found, hits)) for name, hits in found.deaths.items())
     rows = ([kind, name, *figure_cells(figure), *method_cells(found)] for kind, name, figure in figures)
     return csv_text([["measure", "name", "value", "low", "high", *METHOD_COLUMNS], *rows])

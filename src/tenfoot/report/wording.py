@@ -12,7 +12,7 @@ from fractions import Fraction
 from rich.cells import cell_len
 
 from tenfoot.errors import listed
-from tenfoot.questions.odds import Z_95, Odds, Outcome, wilson_interval
+from tenfoot.questions.odds import STILL_GOING, Z_95, Lasted, Odds, Outcome, wilson_interval
 from tenfoot.report.markup import one_line
 
 WIDTH = 80
@@ -47,8 +47,19 @@ def one_in(chance: Fraction | float) -> str:
     return f"1 in {round(tries):,}" if tries >= 100 else f"1 in {decimal(tries, 1 if tries >= 10 else 2)}"
 
 
-def share(odds: Odds, weight: int) -> str:
+def share(odds: Odds, weight: int, outcome: Outcome | None = None) -> str:
     """A weight of an answer as a percentage. Only an exact answer can show that something is impossible."""
+    if weight < odds.total and odds.undecided(outcome):
+        if weight:
+            return (
+                f"≥{_share_seen(odds, weight)}" if weight * 10**6 > odds.total else _share_seen(odds, weight)
+            )
+        most = math.ceil(odds.sampled_interval(0)[1] * 10_000) / 10_000
+        return f"<{percent(most)}" if most < 0.99 else "unknown"
+    return _share_seen(odds, weight)
+
+
+def _share_seen(odds: Odds, weight: int) -> str:
     if odds.method == "sampled" and weight in (0, odds.total):
         doubt = wilson_interval(0, odds.total)[1] * 100
         places = min(4, max(0, 1 - math.floor(math.log10(doubt))))
@@ -67,7 +78,7 @@ def chance_text(odds: Odds, outcome: Outcome) -> str:
     weight = odds.weights.get(outcome, 0)
     if odds.method == "bounded" and isinstance(outcome, str) and (not weight or len(odds.weights) == 1):
         return f"≈{percent(bool(weight))}"
-    return share(odds, weight)
+    return share(odds, weight, outcome)
 
 
 def _is_coarse(hits: int, runs: int) -> bool:
@@ -75,9 +86,9 @@ def _is_coarse(hits: int, runs: int) -> bool:
     return min(hits, Z_95 * math.sqrt(hits)) * 10_000 >= runs
 
 
-def interval(odds: Odds, weight: int) -> str:
+def interval(odds: Odds, weight: int, outcome: Outcome | None = None) -> str:
     """The 95% interval of a weight in a sample: "49.10 to 49.72%"."""
-    low, high = wilson_interval(weight, odds.total)
+    low, high = odds.sampled_interval(weight, outcome)
     if weight in (0, odds.total):
         return "every run" if weight else "never seen"
     return f"{percent(low).removesuffix('%')} to {percent(high)}"
@@ -97,6 +108,28 @@ def outcome_text(outcome: Outcome) -> str:
     if isinstance(outcome, str):
         return one_line(outcome)
     return str(outcome) if outcome.denominator == 1 and abs(int(outcome)) < 10**20 else decimal(outcome)
+
+
+def lasted_text(after: Lasted) -> str:
+    return f"{STILL_GOING} after {after.length:,} {after.unit.removesuffix('s' * (after.length == 1))}"
+
+
+def outcome_label(odds: Odds, outcome: Outcome) -> str:
+    """As `outcome_text`, where there is only the one answer to speak of."""
+    if outcome == STILL_GOING and odds.still_going:
+        return lasted_text(odds.still_going.after)
+    return outcome_text(outcome)
+
+
+def still_going_said(answers: Iterable[Odds]) -> list[str]:
+    """One statement of what runs that were stopped mean for the figures, or none if there were none."""
+    stopped = [(odds, odds.still_going) for odds in answers if odds.still_going]
+    if not stopped:
+        return []
+    shortest = min((going.after for _, going in stopped), key=lambda after: (after.unit, after.length))
+    said = f"Runs {lasted_text(shortest)} or more were stopped, and might yet have ended in any way."
+    has_means = any(mean is not None for odds, _ in stopped for mean in odds.tallies.values())
+    return [said + " Means that are given are of the other runs." * has_means]
 
 
 def method_line(odds: Odds) -> str:
@@ -128,7 +161,11 @@ def assumed(odds: Odds) -> list[str]:
 def small_print(answers: Sequence[Odds], names: Sequence[str]) -> list[str]:
     """Methods, assumptions and notes. Each is said once, naming its answers unless it holds for all."""
     owners: dict[str, list[str]] = {}
-    for statements in (lambda odds: [method_line(odds)], assumed, lambda odds: odds.notes):
+    for statements in (
+        lambda odds: [method_line(odds), *still_going_said([odds])],
+        assumed,
+        lambda odds: odds.notes,
+    ):
         for name, odds in zip(names, answers, strict=True):
             for statement in dict.fromkeys(statements(odds)):
                 owners.setdefault(statement, []).append(name)
@@ -139,10 +176,19 @@ def small_print(answers: Sequence[Odds], names: Sequence[str]) -> list[str]:
 
 def tally_text(odds: Odds, name: str) -> str:
     """A tally's mean, with its margin if it was sampled."""
+    if name in odds.open_tallies:
+        least = odds.open_tallies[name]
+        return "unknown" if least is None else f"at least {_rounded_down(least)}"
     mean = odds.tallies[name]
     if mean is None:
         return "infinite"
     return with_margin(mean, odds.tally_margins[name]) if name in odds.tally_margins else decimal(mean)
+
+
+def _rounded_down(number: Fraction) -> str:
+    """To three figures."""
+    unit = Fraction(10) ** (math.floor(math.log10(number or 1)) - 2)
+    return f"{Decimal(decimal(number // unit * unit)):,}"
 
 
 def mean_text(odds: Odds) -> str:

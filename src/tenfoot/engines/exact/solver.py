@@ -49,7 +49,7 @@ class Solution:
 def solve(pruned: Pruned, budget: int) -> Solution | None:
     """The odds, or None if they take more than the budget: roughly, that many microseconds."""
     try:
-        solver = _Solver(inline(pruned, _is_a_phase), Meter(budget, items_to_a_step=4))
+        solver = Solver(inline(pruned, _is_a_phase), Meter(budget, items_to_a_step=4))
         arguments = [solver.layout.inward(argument) for argument in pruned.cast.arguments]
         summary, footprint = solver.summary(
             pruned.entry.key, arguments, solver.layout.opening_world(), frozenset()
@@ -102,7 +102,7 @@ class _Summary:
     infinite: frozenset[str] = frozenset()
 
 
-class _Solver:
+class Solver:
     def __init__(self, pruned: Pruned, meter: Meter) -> None:
         whole = effects_of_rules(pruned.rules)[pruned.entry.key]
         self.meter = meter
@@ -133,13 +133,13 @@ class _Solver:
             for argument, parameter in zip(arguments, routine.rule.parameters, strict=True)
         )
         self.meter.spend(8 + len(positions))
-        footprint = self._footprint(routine, tuple(positions), read_later & self.routines.effects[key].writes)
+        footprint = self.footprint(routine, tuple(positions), read_later & self.routines.effects[key].writes)
         call = (key, footprint.wanted, anonymous, footprint.given(world))
         if call not in self.summaries:
             self.summaries[call] = _Call(self, routine, footprint).solve(arguments, world)
         return self.summaries[call], footprint
 
-    def _footprint(self, routine: Routine, records: tuple[int, ...], wanted: Live) -> Footprint:
+    def footprint(self, routine: Routine, records: tuple[int, ...], wanted: Live) -> Footprint:
         key = routine.rule.key
         if (key, records, wanted) not in self.footprints:
             self.meter.spend(20 * len(records))
@@ -147,6 +147,12 @@ class _Solver:
             footprint = Footprint(self.layout, self.routines.effects[key], live, records, wanted)
             self.footprints[key, records, wanted] = footprint
         return self.footprints[key, records, wanted]
+
+    def trap(
+        self, routine: Routine, footprint: Footprint, at: int, frame: Frame, world: World
+    ) -> dict[Hashable, frozenset[str]]:
+        """If a rule cannot end from this state: all that follow it, with the tallies that grow for ever."""
+        return _Call(self, routine, footprint).trap(at, frame[:], world[:])
 
     def throw(self, statement: Roll, dice: Any) -> _Summary:
         if dice not in self.throws:
@@ -160,7 +166,7 @@ class _Solver:
 class _Call:
     """The chain of one call. States are numbered, and are followed likeliest first."""
 
-    def __init__(self, solver: _Solver, routine: Routine, footprint: Footprint) -> None:
+    def __init__(self, solver: Solver, routine: Routine, footprint: Footprint) -> None:
         self.solver, self.routine, self.footprint = solver, routine, footprint
         self.numbers: dict[Hashable, int] = {}
         self.waiting: dict[int, tuple[int, Frame, World]] = {}
@@ -203,6 +209,15 @@ class _Call:
                     self.solver.known_endless.add(key)
                 return self._summary(flow, edges, left)
             floor *= 1e-9
+
+    def trap(self, at: int, frame: Frame, world: World) -> dict[Hashable, frozenset[str]]:
+        self.edges[_START] = {self._arrive(_START, Branch(ONE, 1.0, None), at, frame, world): ONE}
+        while self.waiting:
+            self._explore(0.0, most_states=len(self.edges) + 1)
+            if self.ends or self.is_bounded:
+                return {}
+        flow = chain.solve(self.edges, _START, self.loop_heads, self.solver.meter.spend)
+        return dict.fromkeys(self.numbers, self._summary(flow, self.edges, ZERO).infinite)
 
     def _explore(self, floor: float, most_states: float = float("inf")) -> None:
         frontier = self.frontier

@@ -66,6 +66,7 @@ class Footprint:
             wanted,
         )
         self.given = _getter(self._cells(effects.reads | wanted))
+        self.unchanging = _getter(self._cells(effects.reads - effects.writes))
         self.changed = self._cells(wanted)
         self._getters: dict[int, tuple[_Getter, _Getter]] = {}
 

@@ -16,13 +16,10 @@ from tenfoot.errors import Place
 from tenfoot.program.effects import Effects
 from tenfoot.program.inlining import inline
 from tenfoot.program.instructions import (
-    Call,
     FieldName,
-    Loop,
-    Tally,
     walk,
 )
-from tenfoot.program.pruning import Pruned, called_from
+from tenfoot.program.pruning import Pruned
 from tenfoot.program.rulebook import Rule
 from tenfoot.program.types import BOOL, INT, list_of
 from tenfoot.program.values import LARGEST_BONUS, LONGEST_LIST, MOST_DICE, MOST_SIDES, Record
@@ -42,7 +39,6 @@ class Emitted:
     mortals: tuple[Record, ...]
     """The records whose deaths are counted."""
     tape: int
-    looped_tallies: frozenset[str]
 
 
 def emit(pruned: Pruned, recording: bool = False) -> Emitted:
@@ -83,8 +79,7 @@ def _module(shared: Shared) -> Emitted:
         tape=tape,
         longest_tape=LONGEST_TAPE,
         arena=tape + (LONGEST_TAPE * 4 if shared.recording else 0),
-        budget=cast.step_budget,
-        budget_and_overhead=cast.step_budget + 10 + layout.size // 8 + shared.whole.size // 100,
+        overhead=10 + layout.size // 8 + shared.whole.size // 100,
         fancy=memory.FANCY,
         most_dice=MOST_DICE,
         most_sides=MOST_SIDES,
@@ -103,17 +98,7 @@ def _module(shared: Shared) -> Emitted:
         tuple(shared.sites),
         tuple(death_cells),
         tape,
-        _looped_tallies(shared.pruned),
     )
-
-
-def _looped_tallies(pruned: Pruned) -> frozenset[str]:
-    """The tallies that a loop which never ends could keep adding to."""
-    loops = [s for rule in pruned.rules.values() for s in walk(rule.body) if isinstance(s, Loop)]
-    inside = list(walk(tuple(loops)))
-    for key in {s.rule for s in inside if isinstance(s, Call)}:
-        inside += (s for rule in called_from(key, pruned.rules).values() for s in walk(rule.body))
-    return frozenset(statement.name for statement in inside if isinstance(statement, Tally))
 
 
 def _death_cells(shared: Shared) -> dict[Record, int]:

@@ -22,7 +22,7 @@ from tenfoot.program.values import LARGEST, SMALLEST, Dice, Value
 WORD = 8
 NONE = 63 << 32
 """No other value looks so. As an address it is 0, so a field of None can be loaded, and then thrown away."""
-ENDLESS = NONE + 1
+CUT_SHORT = NONE + 1
 FANCY = 1 << 37
 
 MOST_CHANNELS = 1024

@@ -17,8 +17,17 @@ from tenfoot.program.operations import failure
 from tenfoot.program.types import Type
 from tenfoot.program.values import Record, Value
 
-_ENDLESS_TALLY = 1000
-"""A tally inside a loop that got this far, in a run that never ended, is taken to be still growing."""
+
+@dataclass(frozen=True)
+class CutRun:
+    """A run that was stopped before it had ended."""
+
+    number: int
+    steps: int
+    tallies: Mapping[str, int]
+    """As far as they had got."""
+    growing: frozenset[str] | None = None
+    """Once it is proved never to end, the tallies that grow for ever."""
 
 
 @dataclass(frozen=True)
@@ -30,10 +39,9 @@ class Sample:
     results: Counter[Value] = field(default_factory=Counter)
     first_run: Mapping[Value, int] = field(default_factory=dict)
     """For each result, the number of a run that gave it."""
-    endless_runs: tuple[int, ...] = ()
+    cut_runs: tuple[CutRun, ...] = ()
     tallies: Mapping[str, Counter[int]] = field(default_factory=dict)
-    """For each tally, how many runs brought it to each value."""
-    infinite: frozenset[str] = frozenset()
+    """For each tally, how many runs brought it to each value. Those that were cut are among them."""
     came_into_play: Counter[str] = field(default_factory=Counter)
     deaths: Mapping[Record, int] = field(default_factory=dict)
 
@@ -43,9 +51,8 @@ class Sample:
             self.steps + later.steps,
             self.results + later.results,
             {**later.first_run, **self.first_run},
-            self.endless_runs + later.endless_runs,
+            self.cut_runs + later.cut_runs,
             {name: self.tallies.get(name, Counter()) + counts for name, counts in later.tallies.items()},
-            self.infinite | later.infinite,
             self.came_into_play + later.came_into_play,
             {record: self.deaths.get(record, 0) + deaths for record, deaths in later.deaths.items()},
         )
@@ -100,14 +107,14 @@ class Player:
             struct.unpack(shape, self.exports["memory"].read(self.store, start, start + size)) if size else ()
         )
 
-    def play(self, seed: int, first: int, end: int) -> Sample:
+    def play(self, seed: int, first: int, end: int, budget: int, may_fill: bool = False) -> Sample:
+        """Each run has `budget` steps. With `may_fill`, one that runs out of room is only cut."""
         self.exports["clear"](self.store)
-        endless_runs: list[int] = []
-        infinite: set[str] = set()
+        cut: list[CutRun] = []
         while True:
             try:
-                self.exports["play"](self.store, seed, endless_runs[-1] + 1 if endless_runs else first, end)
-                return self._counted(end - first, tuple(endless_runs), frozenset(infinite))
+                self.exports["play"](self.store, seed, cut[-1].number + 1 if cut else first, end, budget)
+                return self._counted(end - first, tuple(cut))
             except wasmtime.Trap as trap:
                 if trap.trap_code == wasmtime.TrapCode.STACK_OVERFLOW:
                     raise TenfootError(
@@ -115,23 +122,20 @@ class Player:
                     ) from None
                 if trap.trap_code != wasmtime.TrapCode.UNREACHABLE:
                     raise
-            if (site := self.get("failed")) < 0:
+            if (site := self.get("failed")) < 0 and not may_fill:
                 raise TenfootError(
                     f"One run's lists filled the {memory.MEMORY >> 20} MB that a playtest has for them. "
                     "Look for a loop that never ends, or keep a count in place of a growing list."
                 )
-            if site:
+            if site > 0:
                 raise failure(*self.emitted.sites[site - 1])
-            endless_runs.append(self.get("current_run"))
             counters = self.read(f"<{len(self.emitted.channels)}q", memory.CHANNELS + memory.WORD)
-            infinite.update(
-                name
-                for (_, name), n in zip(self.emitted.channels, counters, strict=True)
-                if abs(n) >= _ENDLESS_TALLY and name in self.emitted.looped_tallies
-            )
-            self.exports["finish"](self.store, memory.ENDLESS)
+            channels = zip(self.emitted.channels, counters, strict=True)
+            tallies = {name: n for (kind, name), n in channels if kind is Tally}
+            cut.append(CutRun(self.get("current_run"), budget - max(self.get("steps_left"), 0), tallies))
+            self.exports["finish"](self.store, memory.CUT_SHORT)
 
-    def _counted(self, runs: int, endless_runs: tuple[int, ...], infinite: frozenset[str]) -> Sample:
+    def _counted(self, runs: int, cut: tuple[CutRun, ...]) -> Sample:
         emitted = self.emitted
         results: Counter[Value] = Counter()
         first_run: dict[Value, int] = {}
@@ -145,20 +149,10 @@ class Player:
                     tallies[name][word] = count
                 elif word:
                     came_into_play[name] = count
-            elif word != memory.ENDLESS:
+            elif word != memory.CUT_SHORT:
                 value = emitted.image.value(word, self.result)
                 results[value], first_run[value] = count, first
         deaths = dict(
             zip(emitted.mortals, self.read(f"<{len(emitted.mortals)}q", emitted.image.counters), strict=True)
         )
-        return Sample(
-            runs,
-            self.get("work"),
-            results,
-            first_run,
-            endless_runs,
-            tallies,
-            infinite,
-            came_into_play,
-            deaths,
-        )
+        return Sample(runs, self.get("work"), results, first_run, cut, tallies, came_into_play, deaths)

@@ -8,7 +8,8 @@
 (global $run (export "current_run") (mut i64) (i64.const 0))
 (global $entries (export "entries") (mut i32) (i32.const 0))
 (global $work (export "work") (mut i64) (i64.const 0))
-(global $steps (mut i64) (i64.const 0))
+(global $steps (export "steps_left") (mut i64) (i64.const 0))
+(global $budget (mut i64) (i64.const 0))
 (global $chance (mut i64) (i64.const 0))
 ;; Lists grow up from the arena and are given back. Those kept in fields grow down from the end.
 (global $top (mut i32) (i32.const 0))
@@ -241,7 +242,7 @@
 
 (func $finish (export "finish") (param $outcome i64) (local $at i32) (local $counter i32)
   (call $count (i64.const 0) (local.get $outcome))
-  (global.set $work (i64.add (global.get $work) (i64.sub (i64.const {budget_and_overhead}) (global.get $steps))))
+  (global.set $work (i64.add (global.get $work) (i64.sub (i64.add (global.get $budget) (i64.const {overhead})) (global.get $steps))))
   (block $done (loop $channel
     (br_if $done (i32.eq (local.tee $at (i32.add (local.get $at) (i32.const 8))) (i32.const {channel_bytes})))
     (call $count (i64.extend_i32_u (i32.shr_u (local.get $at) (i32.const 3))) (i64.load (local.get $at)))
@@ -263,13 +264,14 @@
   (global.set $taped (i32.const 0)))
 
 ;; Each run is seeded from the seed and its own number, so no run depends on which thread has it.
-(func (export "play") (param $seed i64) (param $first i64) (param $end i64)
+(func (export "play") (param $seed i64) (param $first i64) (param $end i64) (param $budget i64)
+  (global.set $budget (local.get $budget))
   (local.set $seed (call $scramble (i64.add (local.get $seed) (i64.const 1))))
   (global.set $run (local.get $first))
   (block $done (loop $next
     (br_if $done (i64.eq (global.get $run) (local.get $end)))
     (global.set $chance (call $scramble (i64.add (local.get $seed) (i64.mul (global.get $run) (i64.const 0xD1B54A32D192ED03)))))
-    (global.set $steps (i64.const {budget}))
+    (global.set $steps (local.get $budget))
     (global.set $top (i32.const {arena}))
     (global.set $kept (i32.const {memory}))
     (memory.copy (i32.const {world}) (i32.const {opening_world}) (i32.const {world_bytes}))

@@ -7,62 +7,123 @@ gives the same figures on any computer and any number of threads, wherever the c
 import os
 import threading
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
+from dataclasses import replace
+from functools import cached_property
 
 from tenfoot.engines.native import image as memory
 from tenfoot.engines.native.emitting import Emitted, emit
-from tenfoot.engines.native.player import Player, Sample
+from tenfoot.engines.native.player import CutRun, Player, Sample
 from tenfoot.errors import FaultsError
 from tenfoot.program.pruning import Pruned
 from tenfoot.program.types import Type
 
 _STEPS_IN_A_BATCH = 4_000_000
+_MORE_STEPS_FOR_LONG_RUNS = 200_000_000
+"""About a second."""
+_LONG_RUNS_TRIED = 2
+_STEPS_TO_FALL_INTO_A_TRAP = 200_000
+
+Proof = Callable[[Callable[[], list[int]]], frozenset[str] | None]
+"""Given a way to get the start of a run's tape, what `Traps.catch` makes of it."""
 
 
 def samples(
-    pruned: Pruned, seed: int, runs: int, threads: int | None = None
+    pruned: Pruned,
+    seed: int,
+    runs: int,
+    threads: int | None = None,
+    proof: Proof | None = None,
+    cut_at: int | None = None,
 ) -> Generator[Sample, None, None]:
-    """Everything so far, after each batch, until `runs` are done or the caller has seen enough."""
+    """Everything so far, after each batch, until `runs` are done or the caller has seen enough.
+
+    The first runs that use up their steps, and are not proved endless, are tried with far more. If one then
+    ends, every run is given as many. With `cut_at`, a run has that many steps and no more.
+    """
+    emitted, result, threads = emit(pruned), pruned.entry.result, min(threads or _cores(), _cores())
+    recorder, usual = _Recorder(pruned, seed), cut_at or pruned.cast.step_budget
+    longer, tries_left = usual + _MORE_STEPS_FOR_LONG_RUNS, 0 if cut_at else _LONG_RUNS_TRIED
+
+    def judged(run: CutRun) -> CutRun:
+        return (
+            replace(run, growing=proof(lambda: recorder.tape(run.number, _STEPS_TO_FALL_INTO_A_TRAP)))
+            if proof
+            else run
+        )
+
+    def ends_at_last(run: CutRun) -> bool:
+        return not Player(emitted, result).play(seed, run.number, run.number + 1, longer, True).cut_runs
+
+    def judged_unless_long(batch: Sample) -> Sample | None:
+        nonlocal tries_left
+        cut = []
+        for run in map(judged, batch.cut_runs):
+            if run.growing is None and tries_left:
+                tries_left -= 1
+                if ends_at_last(run):
+                    tries_left = 0
+                    return None
+            cut.append(run)
+        return replace(batch, cut_runs=tuple(cut))
+
     so_far = Sample()
-    for batch in _batches(emit(pruned), pruned.entry.result, seed, runs, min(threads or _cores(), _cores())):
-        so_far += batch
-        yield so_far
+    for budget in (usual, longer):
+        left = range(so_far.runs, runs)
+        with closing(_batches(emitted, result, seed, left, threads, budget, budget > usual)) as batches:
+            for batch in batches:
+                if (settled := judged_unless_long(batch)) is None:
+                    break
+                so_far += settled
+                yield so_far
 
 
 def tape_of(pruned: Pruned, seed: int, run: int) -> list[int]:
-    """The dice and picks of one run, for the machine to replay with `totals`."""
-    emitted = emit(pruned, recording=True)
-    player = Player(emitted, pruned.entry.result)
-    with suppress(FaultsError):  # the tape of a run that fails leads the machine to the same failure
-        player.play(seed, run, run + 1)
-    return list(player.read(f"<{player.get('taped')}i", emitted.tape))
+    """The dice and picks of one run, for the machine to replay with `totals`. A long run's stop short."""
+    return _Recorder(pruned, seed).tape(run, pruned.cast.step_budget)
+
+
+class _Recorder:
+    def __init__(self, pruned: Pruned, seed: int) -> None:
+        self.pruned, self.seed = pruned, seed
+
+    @cached_property
+    def player(self) -> Player:
+        return Player(emit(self.pruned, recording=True), self.pruned.entry.result)
+
+    def tape(self, run: int, steps: int) -> list[int]:
+        with suppress(FaultsError):  # the tape of a run that fails leads the machine to the same failure
+            self.player.play(self.seed, run, run + 1, steps, may_fill=True)
+        return list(self.player.read(f"<{self.player.get('taped')}i", self.player.emitted.tape))
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _batches(emitted: Emitted, result: Type, seed: int, runs: int, threads: int) -> Iterator[Sample]:
+def _batches(
+    emitted: Emitted, result: Type, seed: int, runs: range, threads: int, budget: int, may_fill: bool
+) -> Generator[Sample, None, None]:
     own = threading.local()
 
     def play(first: int, size: int) -> Sample:
         # A wasmtime store belongs to one thread.
         own.player = getattr(own, "player", None) or Player(emitted, result)
-        return own.player.play(seed, first, min(first + size, runs))  # type: ignore[no-any-return]
+        return own.player.play(seed, first, min(first + size, runs.stop), budget, may_fill)  # type: ignore[no-any-return]
 
     largest = memory.MOST_ENTRIES // (len(emitted.channels) + 1)
     done, steps, size = 0, 0, 2
-    while done < runs and steps < _STEPS_IN_A_BATCH // 4 and done < largest:
-        pilot = play(done, min(size, largest))
+    while done < len(runs) and steps < _STEPS_IN_A_BATCH // 4 and done < largest:
+        pilot = play(runs.start + done, min(size, largest))
         yield pilot
         done, steps, size = done + pilot.runs, steps + pilot.steps, size * 4
     size = max(1, min(largest, _STEPS_IN_A_BATCH * done // max(steps, 1)))
     pool = ThreadPoolExecutor(threads)
     try:
         under_way: deque[Future[Sample]] = deque()
-        for first in range(done, runs, size):
+        for first in runs[done::size]:
             try:
                 under_way.append(pool.submit(play, first, size))
             except RuntimeError:  # the system would not start a thread

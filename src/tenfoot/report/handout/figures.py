@@ -23,8 +23,9 @@ from tenfoot.report.wording import (
     decimal,
     interval,
     method_line,
-    outcome_text,
+    outcome_label,
     share,
+    still_going_said,
 )
 
 _MOST_BANDS = 21
@@ -57,21 +58,27 @@ def _odds(odds: Odds) -> Iterator[Block]:
     if list(odds.weights) != ["done"]:
         yield _grid(odds)
     means = {"result": MEAN} if odds.mean is not None else {}
-    means |= {name: Measure("tally", name) for name in odds.tallies}
+    means |= {name: Measure("tally", name) for name in odds.tally_names}
     if means:
         averages = "; ".join(f"{name}\u00a0{_mean(measure, odds)}" for name, measure in means.items())
         yield Paragraph([Span("On average: ", italic=True), Span(f"{averages}.")], kind="entry")
     rulings = ", ".join(f"{in_words(name)} {value}" for name, value in odds.rulings.items())
     decisions = decisions_in_brief(odds.decisions)
     yield _grounds(
-        [method_line(odds), *([f"Rulings: {rulings}"] if rulings else []), *decisions, *odds.notes]
+        [
+            method_line(odds),
+            *still_going_said([odds]),
+            *([f"Rulings: {rulings}"] if rulings else []),
+            *decisions,
+            *odds.notes,
+        ]
     )
 
 
 def _mean(measure: Measure, odds: Odds) -> str:
     found = measure.of(odds)
     if found is None:
-        return "infinite"
+        return figure_text(measure, odds)
     if found.sampled:
         # Two places are enough for a player. The margin is rounded up, so that it still covers the truth.
         margin = math.ceil(100 * (found.margin + abs(found.value - round(found.value, 2)))) / 100
@@ -117,14 +124,15 @@ def _setting(question: Question, rule: Rule, program: Program) -> Iterator[Span]
 
 def _grid(odds: Odds) -> Grid:
     bands, names = bands_of([odds], _MOST_BANDS), names_of([odds])
-    labels = [*(band.label for band in bands), *map(outcome_text, names)]
+    labels = [*(band.label for band in bands), *(outcome_label(odds, name) for name in names)]
     weights = [*(band.weights[0] for band in bands), *(odds.weights.get(name, 0) for name in names)]
-    columns = {"Result": labels, "Chance": [share(odds, weight) for weight in weights]}
+    counted = list(zip(weights, [*[None] * len(bands), *names], strict=True))
+    columns = {"Result": labels, "Chance": [share(odds, *each) for each in counted]}
     if bands:
         from_top = list(accumulate(band.weights[0] for band in reversed(bands)))[::-1]
         columns["At least"] = [*(share(odds, weight) for weight in from_top), *[""] * len(names)]
     if odds.method == "sampled":
-        columns["95% interval"] = [interval(odds, weight) for weight in weights]
+        columns["95% interval"] = [interval(odds, *each) for each in counted]
     rows = [[plain(cell) for cell in row] for row in zip(*columns.values(), strict=True)]
     sides = ("<" if names else "^") + ">" * (len(columns) - 1)
     return Grid([list(columns)], rows, sides, keys=0, bars=[weight / max(weights) for weight in weights])

@@ -50,7 +50,7 @@ class Figures:
 
     @property
     def tallies(self) -> list[str]:
-        return list(dict.fromkeys(name for odds in self.answers for name in odds.tallies))
+        return list(dict.fromkeys(name for odds in self.answers for name in odds.tally_names))
 
     @property
     def small_print(self) -> list[str]:
@@ -120,7 +120,7 @@ def _bar(series: int, odds: Odds, outcome: Outcome) -> Bar:
     weight = odds.weights.get(outcome, 0)
     detail = wording.one_in(odds.chance(outcome))
     if odds.method == "sampled":
-        detail = wording.interval(odds, weight)
+        detail = wording.interval(odds, weight, outcome)
     elif odds.method == "exact" and detail:
         fraction = fraction_text(weight, odds.total)
         detail = fraction if len(fraction) <= _LONGEST_FRACTION else detail
