@@ -6,6 +6,7 @@ from collections.abc import Callable
 _ON_THE_PAGE: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"name its book with --with": "tick its book under House rules",
     r"be added with --with": "be ticked, and not compared",
+    r"(the other way round), on .*": r"\1.",
     r"--try takes": "A ruling that is compared takes",
     r"add --monsters FILE\. .* stock ones": "keep its stat block under Monsters, and tick it here",
     r'"tenfoot rules [^"]*" (shows|lists)': r"The book's own page \1",

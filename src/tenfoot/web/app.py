@@ -13,13 +13,22 @@ from starlette.exceptions import HTTPException
 
 from tenfoot.errors import TenfootError
 from tenfoot.web import campaigns, work
-from tenfoot.web.books import games, ruling_key, rulings_of
+from tenfoot.web.addresses import fields_in, in_the_other_order, with_drawn_seed
+from tenfoot.web.books import books_in_force, games, in_laid_order, ruling_key, rulings_of
 from tenfoot.web.pages import page, templates
-from tenfoot.web.routes import dice, handout, home, monsters, rules, tables, write
+from tenfoot.web.routes import dice, discarded, handout, home, monsters, rules, tables, write
 from tenfoot.web.safety import LOOPBACK, Guard
 from tenfoot.web.workers import OWN_FAULT
 
-templates.globals.update(rulings_of=rulings_of, ruling_key=ruling_key)
+templates.globals.update(
+    rulings_of=rulings_of,
+    ruling_key=ruling_key,
+    books_in_force=books_in_force,
+    in_laid_order=in_laid_order,
+    fields_in=fields_in,
+    in_the_other_order=in_the_other_order,
+    with_drawn_seed=with_drawn_seed,
+)
 
 # Windows takes these from its registry, which often calls a script plain text. No browser would then run it.
 for _suffix, _type in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
@@ -45,7 +54,7 @@ def create_app(lan: Lan | None = None) -> FastAPI:
     for kind in (TenfootError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _refusal)
     app.mount("/static", StaticFiles(packages=[("tenfoot.web", "static")]))
-    for section in (home, dice, rules, write, tables, monsters, handout, campaigns, work):
+    for section in (home, dice, rules, write, tables, monsters, handout, discarded, campaigns, work):
         app.include_router(section.router)
     return app
 

@@ -12,16 +12,19 @@ from tenfoot.errors import TenfootError
 from tenfoot.language.layering import BookSource, load_rules
 from tenfoot.program.rulebook import Rule
 from tenfoot.program.types import NOTHING
+from tenfoot.program.values import spell
 from tenfoot.questions.books import contents_of
 from tenfoot.questions.comparing import each_try, pose_variants, tried_ruling
 from tenfoot.questions.question import Posed, Question, arguments_by_name, find_rule, pose
+from tenfoot.questions.rulings import full_name, that_apply
 from tenfoot.web.books import Ticked, ruling_key, shelved
 from tenfoot.web.kept import MONSTERS
-from tenfoot.web.pages import Form, address, number_in, seed_in, text_in, texts_in
+from tenfoot.web.pages import DRAWN_SEED, Form, address, number_in, seed_in, text_in, texts_in
 
 How = Literal["odds", "playtest", "play"]
 MOST_RUNS = 100_000_000
 ARGUMENT = "argument."
+"""Starts the name of each argument's field. Alone, it is the field of a rule that takes none."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,8 @@ class Asked:
     how: How = "odds"
     runs: int | None = None
     seed: int = 0
+    seed_field: str = DRAWN_SEED
+    """What holds the seed in an address: "seed" if the reader typed it."""
     example: tuple[int, str] | None = None
     """A variant and one of its outcomes, to narrate."""
 
@@ -59,10 +64,11 @@ def asked_in(form: Form, book: str, rule: Rule) -> Asked:
     comparable = {each.name for each in load_rules([book, *laid]).books if effort.how != "play"}
     rulings: dict[str, str] = {}
     for (owner, name), text in ticked.rulings([book]).items():
+        written = ticked.short_name(owner, name, [book])
         if owner in comparable and ticked.compares(f"{owner}.{name}"):
-            tried.append(f"{name}={text}")
+            tried.append(f"{written}={text}")
         else:
-            rulings[name] = text
+            rulings[written] = text
     question = replace(effort.question, books=tuple(laid), rulings=rulings)
     return replace(effort, question=question, tries=tuple(tried))
 
@@ -81,13 +87,15 @@ def effort_in(form: Form, question: Question, rule: Rule) -> Asked:
         how=next((way for way in ways if way == form.get("how")), ways[0]),
         runs=number_in(form, "runs", 1, MOST_RUNS),
         seed=seed_in(form),
+        seed_field="seed" if text_in(form, "seed").strip() else DRAWN_SEED,
         example=(int(variant), outcome) if variant.isdecimal() and len(variant) < 4 else None,
     )
 
 
 def arguments_in(form: Form, rule: Rule) -> dict[str, str]:
     typed = {p.name: text_in(form, ARGUMENT + p.name).strip() for p in rule.parameters}
-    return {name: text for name, text in typed.items() if text}
+    usual = {p.name: spell(p.default) for p in rule.parameters if not p.required}
+    return {name: text for name, text in typed.items() if text not in ("", usual.get(name))}
 
 
 def bestiaries_in(form: Form) -> list[Path]:
@@ -110,16 +118,20 @@ def fields_for(question: Question, tries: Sequence[BookSource] = ()) -> dict[str
     rule = find_rule(program, question.rule, str(question.book))
     books = [str(tried) for tried in tries if not tried_ruling(tried)]
     tried = dict(filter(None, map(tried_ruling, tries)))
-    known = {n: r for book in books for n, r in load_rules([book]).rulings.items()} | dict(program.rulings)
+    programs = [program, *(load_rules([book]) for book in books)]
+    ruled, compared = (
+        [(each.rulings[name], text) for each in programs for name, text in that_apply(each, typed).items()]
+        for typed in (question.rulings, tried)
+    )
     try:
         arguments: Mapping[str, str] = arguments_by_name(question, rule, program)
     except TenfootError:
         arguments = {}  # a faulty "Try:" line leaves the form empty
     return {
-        **{ARGUMENT + name: text for name, text in arguments.items()},
+        **({ARGUMENT + name: text for name, text in arguments.items()} or {ARGUMENT: ""}),
         "with": [*map(str, question.books), *books],
-        **{ruling_key(known[n]): text for n, text in {**question.rulings, **tried}.items() if n in known},
-        "try": [*books, *(f"{known[name].book}.{name}" for name in tried if name in known)],
+        **{ruling_key(ruling): text for ruling, text in (*ruled, *compared)},
+        "try": [*books, *dict.fromkeys(full_name(ruling) for ruling, _ in compared)],
         "monsters": [path.stem for path in question.monsters],
     }
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from fastapi import HTTPException
 
-from tenfoot.language.layering import load_rules
+from tenfoot.language.layering import BookSource, load_rules
 from tenfoot.language.shelf import no_such_book_hint, shelved_books
 from tenfoot.program.rulebook import Book, Setting
 from tenfoot.program.values import spell
 from tenfoot.questions.books import shelf
+from tenfoot.questions.rulings import full_name
 from tenfoot.web.pages import Form, text_in, texts_in
 
 _RULING = "set."
@@ -41,13 +42,26 @@ def house_rules_over(book: str) -> list[Book]:
     return [each for each in games().get(in_force[0], ()) if each.name not in in_force]
 
 
+def books_in_force(*books: BookSource) -> list[str]:
+    """These, and all that they build on. Each is loaded alone, since they may be rivals."""
+    return list(dict.fromkeys(each.name for book in books for each in load_rules([book]).books))
+
+
+def in_laid_order(books: Sequence[Book], laid: Sequence[str]) -> list[Book]:
+    """A form sends its boxes from the top down, so those that are ticked must stand as they are laid."""
+    place = {name.casefold(): n for n, name in reversed(list(enumerate(laid)))}
+    ticked = [book for book in books if book.name.casefold() in place]
+    in_order = iter(sorted(ticked, key=lambda book: place[book.name.casefold()]))
+    return [next(in_order) if book.name.casefold() in place else book for book in books]
+
+
 def rulings_of(book: Book) -> list[Setting]:
     return [ruling for ruling in load_rules([book.path]).rulings.values() if ruling.book == book.name]
 
 
 def ruling_key(ruling: Setting) -> str:
     """The name of its control. Rival books may each have a ruling of one name."""
-    return f"{_RULING}{ruling.book}.{ruling.name}"
+    return _RULING + full_name(ruling)
 
 
 @dataclass(frozen=True)
@@ -88,5 +102,10 @@ class Ticked:
     def ruling_fields(self, under: Iterable[str]) -> dict[str, str]:
         return {f"{_RULING}{book}.{name}": text for (book, name), text in self.rulings(under).items()}
 
-    def named_rulings(self, under: Iterable[str] = ()) -> dict[str, str]:
-        return {name: text for (_, name), text in self.rulings(under).items()}
+    def short_name(self, book: str, name: str, under: Iterable[str] = ()) -> str:
+        """A ruling goes without its book's name, unless another book here has one that is called the same."""
+        rulings = (load_rules([each]).rulings.get(name) for each in (*under, *self.books))
+        return f"{book}.{name}" if any(ruling and ruling.book != book for ruling in rulings) else name
+
+    def named_rulings(self, under: Sequence[str] = ()) -> dict[str, str]:
+        return {self.short_name(*key, under): text for key, text in self.rulings(under).items()}

@@ -3,15 +3,14 @@
 import hashlib
 import re
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from fastapi import HTTPException
 
-from tenfoot.errors import Fault, TenfootError, suggest
+from tenfoot.errors import TenfootError, suggest
 from tenfoot.files import read_bytes, user_folder, write_whole
-from tenfoot.language.shelf import SUFFIX
 from tenfoot.sheets import SHEET_SUFFIXES
 from tenfoot.tables.reading import TABLE_SUFFIXES
 from tenfoot.tables.records import name_key
@@ -82,14 +81,8 @@ class TakenError(TenfootError):
         self.fingerprint = fingerprint(read_bytes(path))
 
 
-BOOKS = Folder("rules", "book", (SUFFIX,))
 TABLES = Folder("tables", "table file", TABLE_SUFFIXES)
 MONSTERS = Folder("monsters", "bestiary", (".txt", ".md", ".markdown", *SHEET_SUFFIXES))
-
-
-def books_to_mend(faults: Iterable[Fault]) -> list[str]:
-    guilty = {PurePath(fault.place.file).name for fault in faults}
-    return [name for name, path in BOOKS.files().items() if path.name in guilty]
 
 
 def fingerprint(data: bytes) -> str:

@@ -16,12 +16,17 @@ from tenfoot.program.values import spell
 from tenfoot.report import wording
 from tenfoot.seeds import LARGEST_SEED, settle_seed
 from tenfoot.web.advice import for_the_page
-from tenfoot.web.kept import books_to_mend
+from tenfoot.web.own_books import books_to_mend
 from tenfoot.web.safety import LARGEST_BODY
 
 Form = ImmutableMultiDict[str, Any]
 """A query, or a form that was posted."""
 
+DRAWN_SEED = "drawn_seed"
+"""The seed that an answer drew for itself. No box holds it, so the next question draws another."""
+
+# These follow from files that may have changed, so Back asks for them again. A roll is kept as it fell.
+_ASKED_AFRESH = ("/rules", "/write", "/print", "/monsters/rank", "/discarded")
 _MOST_FIELDS = 20_000
 _MEDIA_TYPES = {
     ".csv": "text/csv",
@@ -68,14 +73,16 @@ def fragment(template: str, /, **context: Any) -> str:
 
 
 def page(request: Request, template: str, status: int = 200, **context: Any) -> HTMLResponse:
-    return HTMLResponse(fragment(template, request=request, **context), status)
+    afresh = request.method == "GET" and request.url.path.startswith(_ASKED_AFRESH)
+    html = fragment(template, request=request, afresh=afresh, **context)
+    return HTMLResponse(html, status, {"Cache-Control": "no-store"} if afresh else None)
 
 
 def download(content: str | bytes, name: str) -> Response:
     media_type = _MEDIA_TYPES.get(PurePath(name).suffix, "application/octet-stream")
-    if media_type == "text/csv":
+    if media_type == "text/csv" and isinstance(content, str):
         # Without the byte order mark, Excel garbles whatever is not ASCII.
-        content = f"\ufeff{content!s}"
+        content = f"\ufeff{content}"
     disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
     return Response(content, media_type=media_type, headers={"Content-Disposition": disposition})
 
@@ -103,7 +110,8 @@ def number_in(form: Form, name: str, least: int, most: int) -> int | None:
 
 
 def seed_in(form: Form) -> int:
-    return settle_seed(number_in(form, "seed", 0, LARGEST_SEED))
+    name = "seed" if text_in(form, "seed").strip() else DRAWN_SEED
+    return settle_seed(number_in(form, name, 0, LARGEST_SEED))
 
 
 async def _posted(request: Request) -> AsyncIterator[FormData]:

@@ -12,6 +12,7 @@ import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, NamedTuple, TypeVar
+from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 
@@ -40,12 +41,16 @@ class File(NamedTuple):
     label: str
     name: str
     make: Callable[[], str | bytes]
+    view: str = ""
+    """The tab of the answer that it belongs to, if only to one."""
 
 
 @dataclass(frozen=True)
 class Answer:
     html: str
     files: Sequence[File] = ()
+    seed: int | None = None
+    """What a bookmark needs to repeat it, if its figures were left to chance."""
 
 
 @dataclass
@@ -53,6 +58,8 @@ class Work:
     tab: str = ""
     turn: int = 0
     """Which browser tab asked, and how many questions it had asked by then."""
+    address: str = ""
+    """The address that asked, unless a form was posted."""
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     progress: Progress = field(default_factory=lambda: Progress("Working it out"))
     started: float = field(default_factory=time.monotonic)
@@ -101,6 +108,8 @@ class Desk:
         """A tab's latest question takes the place of its others, in whatever order they arrive."""
         asker = re.fullmatch(r"(\S+) ([0-9]{1,9})", request.headers.get("tenfoot-tab", ""))
         work = Work(asker[1], int(asker[2])) if asker else Work()
+        if request.method == "GET":
+            work.address = f"{quote(request.scope['path'])}?{request.scope['query_string'].decode('latin-1')}"
         with self._lock:
             under_way = [each for each in self._kept.values() if not each.over.is_set()]
             if len(under_way) >= _MOST_UNDER_WAY:

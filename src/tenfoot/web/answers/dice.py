@@ -4,23 +4,24 @@ from collections.abc import Sequence
 
 from tenfoot.questions.dice import dice_odds, roll_each
 from tenfoot.questions.ranges import ranges_in, with_values
-from tenfoot.questions.sweeping import Values, sweep_dice
+from tenfoot.questions.sweeping import Point, sweep_dice
 from tenfoot.report import rolls
 from tenfoot.report.figures import odds_csv
 from tenfoot.report.markup import FORMATS
-from tenfoot.web.answers.figures import Figures, downloads
+from tenfoot.web.answers.figures import Figures, downloads, seed_of
 from tenfoot.web.answers.sweeps import swept
-from tenfoot.web.pages import address, fragment
+from tenfoot.web.pages import DRAWN_SEED, address, fragment
 from tenfoot.web.work import Answer
 from tenfoot.web.workers import Progress, Tell, telling
 
 
 def answer(texts: Sequence[str], times: int, seed: int, tell: Tell) -> Answer:
-    def point(values: Values) -> str:
-        return address("/dice", dice=[with_values(t, values) if ranges_in(t) else t for t in texts])
+    def link(point: Point) -> str:
+        dice = [with_values(text, point.values) if ranges_in(text) else text for text in texts]
+        return address("/dice", dice=dice, **{DRAWN_SEED: seed_of(point.answers)})
 
     if any(map(ranges_in, texts)):
-        return swept(sweep_dice(texts, seed, telling(tell, "Sweeping")), point)
+        return swept(sweep_dice(texts, seed, telling(tell, "Sweeping")), link)
     rolled, answers = roll_each(texts, times, seed), []
     for n, text in enumerate(texts):
         tell(Progress(f"Working out {text[:40]}", n, len(texts)))
@@ -34,4 +35,4 @@ def answer(texts: Sequence[str], times: int, seed: int, tell: Tell) -> Answer:
         rolls=rolls,
         copies={format: rolls.rolls_text(rolled, format) for format in FORMATS},
     )
-    return Answer(html, downloads("odds", odds_csv, answers))
+    return Answer(html, downloads("odds", odds_csv, answers), seed_of(answers))

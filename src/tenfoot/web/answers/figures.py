@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from tenfoot.questions.comparing import Comparison
 from tenfoot.questions.conversions import equivalent, success_of
+from tenfoot.questions.measures import Measure
 from tenfoot.questions.odds import Odds, Outcome
 from tenfoot.questions.playtesting import Playtest
 from tenfoot.questions.ranking import Ranking
@@ -128,21 +129,28 @@ def _bar(series: int, odds: Odds, outcome: Outcome) -> Bar:
     return Bar(series, length, wording.chance_text(odds, outcome), detail)
 
 
+def seed_of(answers: Sequence[Odds]) -> int | None:
+    return next((odds.seed for odds in answers if odds.method == "sampled"), None)
+
+
 def downloads(name: str, as_csv: Callable[[Any], str], result: object) -> list[File]:
     """A result as CSV and as a chart."""
-    kinds = ("png", "svg", "pdf")
-    charts = (
-        File(f"{kind.upper()} chart", f"{name}.{kind}", partial(_chart, result, kind)) for kind in kinds
-    )
-    return [File("CSV", f"{name}.csv", partial(as_csv, result)), *charts]
+    return [File("CSV", f"{name}.csv", partial(as_csv, result)), *chart_files(name, result)]
 
 
-def _chart(result: Any, kind: Any) -> bytes:
+def chart_files(name: str, result: object, measures: Sequence[Measure] = (), view: str = "") -> list[File]:
+    return [
+        File(f"{kind.upper()} chart", f"{name}.{kind}", partial(_chart, result, kind, measures), view)
+        for kind in ("png", "svg", "pdf")
+    ]
+
+
+def _chart(result: Any, kind: Any, measures: Sequence[Measure]) -> bytes:
     from tenfoot.report import bench_charts, charts, sweep_charts
 
     match result:
         case Sweep():
-            return sweep_charts.sweep_chart(result, kind)
+            return sweep_charts.sweep_chart(result, kind, measures)
         case Comparison():
             return bench_charts.comparison_chart(result, kind)
         case Ranking():

@@ -28,4 +28,5 @@ def made(
             File("PDF", f"{name}.pdf", partial(bytes, pdf)),
             File("Markdown", f"{name}.md", partial(handout_markdown, handout, sheet)),
         ],
+        parts["seed"],
     )

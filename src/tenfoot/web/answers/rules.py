@@ -24,7 +24,7 @@ from tenfoot.report.markup import FORMATS
 from tenfoot.report.play import change_lines, log_of, play_small_print, play_text
 from tenfoot.report.verdicts import verdict
 from tenfoot.seeds import settle_seed
-from tenfoot.web.answers.figures import Figures, downloads
+from tenfoot.web.answers.figures import Figures, downloads, seed_of
 from tenfoot.web.answers.sweeps import swept
 from tenfoot.web.asking import Asked, address_of
 from tenfoot.web.pages import fragment
@@ -42,14 +42,14 @@ def answer(asked: Asked, tell: Tell) -> Answer:
     if asked.example:
         return _example(asked, *asked.example, tell)
     if asked.how == "play":
-        return _story(play(asked.variants()[-1], asked.seed))
+        return replace(_story(play(asked.variants()[-1], asked.seed)), seed=asked.seed)
     if asked.tries or asked.rival:
         return _compared(asked, tell)
     (posed,) = asked.variants()
     if asked.how == "playtest":
         return _playtested(playtest(posed, asked.seed, asked.runs, progress=telling(tell, "Playtesting")))
     odds = Series(1, asked.seed, telling(tell, "Working out the odds"), asked.runs).odds(posed)
-    return Answer(_figures([odds], [odds.question]), downloads("odds", odds_csv, [odds]))
+    return Answer(_figures([odds], [odds.question]), downloads("odds", odds_csv, [odds]), seed_of([odds]))
 
 
 def _figures(answers: Sequence[Odds], names: Sequence[str], **more: Any) -> str:
@@ -63,7 +63,7 @@ def _playtested(found: Playtest) -> Answer:
     html = _figures(
         [found], [found.question], spread=next(iter(spreads), None), deaths=list(playtests.death_rows(found))
     )
-    return Answer(html, downloads("playtest", playtests.playtest_csv, found))
+    return Answer(html, downloads("playtest", playtests.playtest_csv, found), found.seed)
 
 
 def _compared(asked: Asked, tell: Tell) -> Answer:
@@ -75,7 +75,7 @@ def _compared(asked: Asked, tell: Tell) -> Answer:
         found = comparing.compare_posed(asked.variants(), [asked.rival], series)
         found = replace(found, names=(book_name(asked.question.book), *found.names[1:]))
     if line := sweeping.tried_line(found):
-        return swept(line, lambda values: None)
+        return swept(line, lambda point: None)
     rows = comparison_rows(found)
     means = rows[next((n + 2 for n, row in enumerate(rows) if not row.label), len(rows)) :]
     bracketed = any(change.startswith("(") for row in rows for change in row.changes)
@@ -87,7 +87,7 @@ def _compared(asked: Asked, tell: Tell) -> Answer:
         means=means,
         said=[*[IN_BRACKETS] * bracketed, *comparison_small_print(found)],
     )
-    return Answer(html, downloads("comparison", comparison_csv, found))
+    return Answer(html, downloads("comparison", comparison_csv, found), seed_of(found))
 
 
 def _change(found: Comparison, variant: int, outcome: Outcome) -> str:
@@ -107,12 +107,16 @@ def _sweep(asked: Asked, tell: Tell) -> Answer:
     else:
         sweep = sweeping.sweep_odds(question, asked.seed, progress, asked.runs)
 
-    def point(values: sweeping.Values) -> str | None:
+    def link(point: sweeping.Point) -> str | None:
+        """To the same figures: a point that was sampled is asked with the same seed and as many runs."""
         if not all(isinstance(book, str) for book in (question.book, *asked.tries)):
             return None  # a book that is not saved has no page
-        return address_of(sweeping.question_at(question, values), asked.tries)
+        runs = max((odds.total for odds in point.answers if odds.method == "sampled"), default=None)
+        seed = {asked.seed_field: asked.seed} if runs or asked.seed_field == "seed" else {}
+        at = sweeping.question_at(question, point.values)
+        return address_of(at, asked.tries, how=asked.how, runs=asked.runs or runs, **seed)
 
-    return swept(sweep, point)
+    return swept(sweep, link)
 
 
 def _example(asked: Asked, variant: int, outcome: str, tell: Tell) -> Answer:

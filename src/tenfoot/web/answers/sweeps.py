@@ -1,17 +1,20 @@
 """A sweep laid out for the page: a plot and a table for a line, and heat maps for a grid."""
 
+import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from tenfoot.questions.measures import Estimate, Measure, chosen_measures, tallies_in
+from tenfoot.questions.sweeping import Point as SweptPoint
 from tenfoot.questions.sweeping import Sweep, Values
 from tenfoot.report.estimates import change_text, figure_text, measure_name, scale_of
 from tenfoot.report.sweeps import sweep_csv, sweep_small_print, swings, title_of
 from tenfoot.report.wording import decimal
-from tenfoot.web.answers.figures import downloads
+from tenfoot.web.answers.figures import chart_files, seed_of
 from tenfoot.web.answers.plots import Plot, Point, as_percent, plot
 from tenfoot.web.pages import fragment
-from tenfoot.web.work import Answer
+from tenfoot.web.work import Answer, File
 
 _MOST_VIEWS = 12
 _SHADES = 8
@@ -40,16 +43,21 @@ class View(NamedTuple):
     said: list[str]
 
 
-def swept(sweep: Sweep, address_at: Callable[[Values], str | None]) -> Answer:
+def swept(sweep: Sweep, address_at: Callable[[SweptPoint], str | None]) -> Answer:
     tallies = (Measure("tally", name) for name in tallies_in(sweep.answers))
     measures = [*chosen_measures(sweep.answers), *tallies][:_MOST_VIEWS]
+    views = [_view(sweep, measure) for measure in measures]
     html = fragment(
         "answers/sweep.html",
         sweep=sweep,
-        views=[_view(sweep, measure) for measure in measures],
-        links={point.values: address_at(point.values) for point in sweep},
+        views=views,
+        links={point.values: address_at(point) for point in sweep},
     )
-    return Answer(html, downloads("sweep", sweep_csv, sweep))
+    files = [File("CSV", "sweep.csv", partial(sweep_csv, sweep))]
+    for n, (measure, view) in enumerate(zip(measures, views, strict=True), 1):
+        name = " ".join(["sweep", str(n), *re.findall(r"\w+", view.name[:40])])
+        files += chart_files(name, sweep, [measure], view.name)
+    return Answer(html, files, seed_of(sweep.answers))
 
 
 def _view(sweep: Sweep, measure: Measure) -> View:

@@ -74,7 +74,7 @@ def _edit_for(campaign: Campaign, form: FormData) -> Move:
         case "books":
             # Layers keep the order in which they were laid, and new ones go on top.
             game, *chosen = books_in(form)
-            laid = [book for book in state.setup.books if book in chosen]
+            laid = [book for book in state.setup.books if book in chosen and "order" not in form]
             return edits.change_books(state, [game, *laid, *chosen])
         case "rulings":
             return edits.change_rulings(state, named(form, "ruling"))
@@ -82,6 +82,8 @@ def _edit_for(campaign: Campaign, form: FormData) -> Move:
 
 
 def books_in(form: FormData) -> list[str]:
+    if order := text_in(form, "order"):
+        return order.split("/")
     if not (game := text_in(form, "game")):
         raise TenfootError("Choose a game to play.")
     return [game, *map(str, form.getlist(f"with.{game}"))]

@@ -1,10 +1,13 @@
 """The page that makes a handout of any set of rules, tables and stat blocks."""
 
+from dataclasses import replace
 from functools import partial
 
 from fastapi import APIRouter, Request, Response
 
 from tenfoot.questions.dice import USUAL_SET, d6_chart
+from tenfoot.questions.question import Question
+from tenfoot.questions.ranges import ranges_in
 from tenfoot.questions.tables import table_names
 from tenfoot.report.handout import PAPERS
 from tenfoot.web.answers import handout
@@ -22,7 +25,8 @@ router = APIRouter()
 @router.get("/print")
 def show(request: Request, desk: AtDesk) -> Response:
     query = request.query_params
-    ticked, questions = Ticked(query), {link: question_behind(link) for link in texts_in(query, "odds")}
+    ticked, questions = Ticked(query), {link: _question(link) for link in texts_in(query, "odds")}
+    asked_of = [str(book) for each in questions.values() for book in (each.book, *each.books)]
 
     def task() -> Task[Answer]:
         only = text_in(query, "rule").strip().replace(" ", "_")
@@ -30,7 +34,7 @@ def show(request: Request, desk: AtDesk) -> Response:
             "books": [(book, only) if only else book for book in ticked.books],
             "tables": [named_table(name) for name in texts_in(query, "table")],
             "roll": [named_table(name) for name in texts_in(query, "roll")],
-            "rulings": ticked.named_rulings(),
+            "rulings": ticked.named_rulings(asked_of),
             "questions": [*questions.values(), *_lines(query, "dice")],
             "title": text_in(query, "title").strip(),
             "credits": _lines(query, "credits"),
@@ -53,6 +57,12 @@ def show(request: Request, desk: AtDesk) -> Response:
         questions=questions,
         **context,
     )
+
+
+def _question(link: str) -> Question:
+    """This page's rulings hold for odds and chapters alike. A question keeps only those that it sweeps."""
+    question = question_behind(link)
+    return replace(question, rulings={n: text for n, text in question.rulings.items() if ranges_in(text)})
 
 
 def _lines(query: Form, name: str) -> list[str]:

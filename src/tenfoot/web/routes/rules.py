@@ -14,11 +14,14 @@ from tenfoot.program.pruning import called_from
 from tenfoot.program.rulebook import Program, Rule
 from tenfoot.questions.books import contents_of, shelf
 from tenfoot.questions.question import find_rule
+from tenfoot.questions.ranges import ranges_in
+from tenfoot.questions.rulings import that_apply
 from tenfoot.web.answers import rules
 from tenfoot.web.asking import ARGUMENT, address_of, asked_in, example_for, fields_for, ways_to_ask
 from tenfoot.web.books import Ticked, games, house_rules_over, shelved
-from tenfoot.web.kept import BOOKS, MONSTERS
-from tenfoot.web.pages import Form, address, page
+from tenfoot.web.kept import MONSTERS
+from tenfoot.web.own_books import BOOKS
+from tenfoot.web.pages import Form, address, page, text_in
 from tenfoot.web.work import AtDesk
 
 router = APIRouter(prefix="/rules")
@@ -49,6 +52,7 @@ def show_rule(request: Request, desk: AtDesk, book: str, name: str) -> Response:
         rule = find_rule(program, name, book)
     except TenfootError as error:
         raise HTTPException(404, str(error)) from None
+    # The form always sends its arguments, so only a plain link to the rule gets the book's suggestion.
     if not any(key.startswith(ARGUMENT) for key in query) and (example := example_for(book, rule.name)):
         query = QueryParams(f"{urlencode(fields_for(example), doseq=True)}&{query}")
     ticked = Ticked(query)
@@ -73,11 +77,13 @@ def show_rule(request: Request, desk: AtDesk, book: str, name: str) -> Response:
 
 def _to_print(query: Form, book: str, rule: Rule) -> str:
     """The handout of these books and rulings, with this question's odds if it is a plain one."""
-    ticked, odds = Ticked(query), None
+    ticked, odds, rulings = Ticked(query), None, {}
     with suppress(TenfootError):
+        rulings = {key: text for key, text in ticked.ruling_fields([book]).items() if not ranges_in(text)}
         asked = asked_in(query, book, rule)
         odds = address_of(asked.question) if asked.how != "play" and not asked.tries else None
-    return address("/print", **{"with": [book, *ticked.books]}, **ticked.ruling_fields([book]), odds=odds)
+    seed = text_in(query, "seed").strip() or None
+    return address("/print", **{"with": [book, *ticked.books]}, **rulings, odds=odds, seed=seed)
 
 
 def _readings(book: str, rule: str, ticked: Ticked) -> dict[str, str]:
@@ -85,9 +91,8 @@ def _readings(book: str, rule: str, ticked: Ticked) -> dict[str, str]:
     typed = ticked.named_rulings([book])
     readings: dict[str, str] = {}
     for each in (each for name in (book, *ticked.books) for each in load_rules([name]).books):
-        known = load_rules([each.path]).rulings
         try:
-            contents = contents_of(each.path, {name: text for name, text in typed.items() if name in known})
+            contents = contents_of(each.path, that_apply(load_rules([each.path]), typed))
         except TenfootError:
             contents = contents_of(each.path)  # a range, or a slip that the answer will name
         if prose := next((entry.prose for entry in contents.entries if entry.rule.name == rule), ""):

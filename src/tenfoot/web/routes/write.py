@@ -20,8 +20,9 @@ from tenfoot.questions.question import Question
 from tenfoot.web.answers import rules
 from tenfoot.web.asking import Asked, effort_in, example_for, fields_for, ways_to_ask
 from tenfoot.web.books import games, shelved
-from tenfoot.web.kept import BOOKS, MONSTERS, TakenError, checked_name, fingerprint, is_name
-from tenfoot.web.pages import Form, Posted, address, download, page, text_in
+from tenfoot.web.kept import MONSTERS, TakenError, checked_name, fingerprint, is_name
+from tenfoot.web.own_books import BOOKS, books_built_on, what_needs
+from tenfoot.web.pages import Form, Posted, address, download, page, text_in, texts_in
 from tenfoot.web.work import AtDesk, Work
 
 router = APIRouter(prefix="/write")
@@ -33,6 +34,8 @@ class Draft:
     text: str
     copied: str = ""
     """The book that this began as a whole copy of."""
+    opened: str = ""
+    """The name of the kept book that the editor was showing, which may since have been changed."""
 
     @cached_property
     def book(self) -> UnsavedBook:
@@ -52,9 +55,13 @@ class Draft:
 
     @property
     def creatures(self) -> Path | None:
-        """The stock creatures of the book that was copied, until this one has its own."""
-        path = find_book(self.copied).with_suffix(".csv") if self.copied else None
-        return path if path and path.is_file() and not self.book.path.with_suffix(".csv").exists() else None
+        """The stock creatures of the book that was opened or copied, until this one has its own."""
+        return None if self.book.path.with_suffix(".csv").exists() else self.inherited_creatures
+
+    @property
+    def inherited_creatures(self) -> Path | None:
+        books = (BOOKS.holding(self.opened), find_book(self.copied) if self.copied else None)
+        return next((sheet for book in books if book and (sheet := book.with_suffix(".csv")).is_file()), None)
 
     def rule_to_try(self, name: str) -> Rule | None:
         """The one named; or else one that it suggests, a fight, or its first."""
@@ -92,6 +99,7 @@ def _editor(
         example = example_for(draft.book, rule.name)
         arguments = QueryParams(urlencode(fields_for(example) if example else {}, doseq=True))
     kept = BOOKS.holding(draft.name)
+    is_saved = kept is not None and read_text(kept).replace("\r\n", "\n") == draft.text.replace("\r\n", "\n")
     return page(
         request,
         "editor.html",
@@ -105,9 +113,14 @@ def _editor(
         error=error,
         taken=error.fingerprint if isinstance(error, TakenError) else "",
         seen=text_in(form, "seen"),
-        kept=kept if kept and read_text(kept) == draft.text else None,
+        kept=kept if is_saved else None,
+        broken=_broken_by(draft.name) if is_saved and draft.program else [],
         bestiaries=MONSTERS.files(),
     )
+
+
+def _broken_by(name: str) -> list[str]:
+    return [above for above in books_built_on(name) if Draft(above, read_text(BOOKS.find(above))).faults]
 
 
 @router.get("")
@@ -130,14 +143,14 @@ def begin(request: Request, copy: str = "", rule: str = "") -> Response:
 @router.get("/kept/{name}")
 def edit(request: Request, name: str, copied: str = "") -> Response:
     path = BOOKS.find(name)
-    draft = Draft(path.stem, read_text(path), copied and shelved(copied))
+    draft = Draft(path.stem, read_text(path), _if_shelved(copied), path.stem)
     return _editor(request, draft, QueryParams(seen=fingerprint(read_bytes(path))))
 
 
 @router.post("")
 def act(request: Request, desk: AtDesk, form: Posted) -> Response:
-    copied = text_in(form, "copied")
-    draft = Draft(text_in(form, "name").strip(), text_in(form, "text"), copied and shelved(copied))
+    copied, opened = _if_shelved(text_in(form, "copied")), text_in(form, "opened")
+    draft = Draft(text_in(form, "name").strip(), text_in(form, "text"), copied, opened)
     if "replace" in form or form.get("do") == "save":
         try:
             _save(draft, text_in(form, "replace"), text_in(form, "seen"))
@@ -156,22 +169,38 @@ def act(request: Request, desk: AtDesk, form: Posted) -> Response:
 
 
 @router.post("/kept/{name}/discard")
-def discard(name: str) -> Response:
-    BOOKS.discard(path := BOOKS.find(name))
-    # A later book of this name must not inherit its stock creatures.
-    if (creatures := path.with_suffix(".csv")).is_file():
-        BOOKS.discard(creatures)
+def discard(request: Request, name: str, form: Posted) -> Response:
+    path = BOOKS.find(name)
+    if not set(needs := what_needs(path.stem)) <= set(texts_in(form, "despite")):
+        return page(request, "discarding.html", name=path.stem, needs=needs)
+    BOOKS.discard(path)
+    _discard_creatures_of(path)
     return RedirectResponse("/write", 303)
+
+
+def _discard_creatures_of(book: Path) -> None:
+    """A later book of this name must not inherit them."""
+    if (creatures := book.with_suffix(".csv")).is_file():
+        BOOKS.discard(creatures)
 
 
 def _save(draft: Draft, replacing: str, seen: str) -> None:
     """A book with mistakes is saved all the same: it may be half written."""
     if checked_name(draft.name).casefold() in books_in(LIBRARY):
         raise TenfootError(f'Tenfoot has a book called "{draft.name}" already. Choose another name.')
-    creatures = draft.creatures
+    old, source = BOOKS.holding(draft.name), draft.inherited_creatures
+    creatures = read_bytes(source) if source else None
     path = BOOKS.keep(draft.name, SUFFIX, draft.text.encode(errors="replace"), replacing, seen)
-    if creatures:
-        write_whole(path.with_suffix(".csv"), read_bytes(creatures))
+    if old and (not old.exists() or (replacing and old != BOOKS.holding(draft.opened))):
+        _discard_creatures_of(old)
+    if creatures and not path.with_suffix(".csv").exists():
+        write_whole(path.with_suffix(".csv"), creatures)
+
+
+def _if_shelved(name: str) -> str:
+    """A copy can still be saved once its original has been discarded."""
+    path = shelved_books().get(name.casefold())
+    return path.stem if path else ""
 
 
 def _free_name(name: str) -> str:

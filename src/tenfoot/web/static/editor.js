@@ -12,16 +12,20 @@ const TOKEN = new RegExp(Object.entries(KINDS).map(([kind, { source }]) => `(?<$
 
 const text = document.getElementById("text");
 const mirror = document.querySelector(".mirror");
+// The text that can be left without loss: what is on disk, or a starting text that nobody has touched.
 let safe = text.value;
+let wasSaved = Boolean(document.querySelector("[data-saved]"));
 
 text.parentElement.classList.add("mirrored");
 text.addEventListener("input", () => {
   document.querySelector("[data-saved]")?.replaceChildren("Not saved yet.");
   draw();
 });
-text.form.addEventListener("followed", ({ detail: page }) => {
+text.form.addEventListener("followed", ({ detail: { page, regions, isLatest } }) => {
   // The text on disk is the one that was sent, and typing may have gone on since.
-  if (page.querySelector("[data-saved]")) safe = page.getElementById("text").value;
+  const sent = page.getElementById("text").value;
+  if (regions.some((region) => region.querySelector("[data-saved]"))) [safe, wasSaved] = [sent, true];
+  else if (wasSaved && isLatest && sent === safe) safe = null;
   document.querySelector("#saved [role=alert]")?.scrollIntoView({ block: "center" });
   markFaults();
 });

@@ -1,0 +1,32 @@
+"""The page that brings back what was discarded."""
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.responses import RedirectResponse
+
+from tenfoot.files import read_bytes, user_folder
+from tenfoot.web.discarded import bring_back, discarded_file, discarded_files
+from tenfoot.web.own_books import BOOKS
+from tenfoot.web.pages import Posted, address, download, page, text_in
+
+router = APIRouter(prefix="/discarded")
+
+
+@router.get("")
+def show(request: Request) -> Response:
+    return page(request, "discarded.html", files=discarded_files(), folder=user_folder() / "discarded")
+
+
+@router.get("/{name}")
+def fetch(name: str) -> Response:
+    file = discarded_file(name)
+    return download(read_bytes(file.path), f"{file.name}{file.path.suffix}")
+
+
+@router.post("/{name}")
+def restore(name: str, form: Posted) -> Response:
+    file = discarded_file(name)
+    folder = next((each for each in file.folders if each.name == text_in(form, "into")), None)
+    if folder is None:
+        raise HTTPException(400, "That form is damaged. Load the page again.")
+    bring_back(file, folder)
+    return RedirectResponse(address(f"/{'write' if folder is BOOKS else folder.name}/kept", file.name), 303)
