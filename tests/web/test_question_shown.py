@@ -166,3 +166,13 @@ def test_a_bookmark_repeats_its_figures_and_go_draws_new_ones(page):
         other.get_by_role("button", name="Go", exact=True).click()
         assert settled(other, "#answer") != first
         page = other
+
+
+def test_what_is_typed_before_the_script_arrives_is_answered(page):
+    held = []
+    page.route("**/desk.js", lambda request: held.append(request))
+    with page.expect_request("**/desk.js"):
+        page.goto("/rules/game/throw", wait_until="commit")
+    page.get_by_label("Sides", exact=True).fill("10")
+    held[0].continue_()
+    expect(page.locator("#answer .outcomes")).to_contain_text("50.00%")

@@ -20,6 +20,7 @@ from tenfoot.questions.question import Question
 from tenfoot.web.answers import rules
 from tenfoot.web.asking import Asked, effort_in, example_for, fields_for, ways_to_ask
 from tenfoot.web.books import games, shelved
+from tenfoot.web.discarded import discarded_files
 from tenfoot.web.kept import MONSTERS, TakenError, checked_name, fingerprint, is_name
 from tenfoot.web.own_books import BOOKS, books_built_on, what_needs
 from tenfoot.web.pages import Form, Posted, address, download, page, text_in, texts_in
@@ -149,8 +150,8 @@ def edit(request: Request, name: str, copied: str = "") -> Response:
 
 @router.post("")
 def act(request: Request, desk: AtDesk, form: Posted) -> Response:
-    copied, opened = _if_shelved(text_in(form, "copied")), text_in(form, "opened")
-    draft = Draft(text_in(form, "name").strip(), text_in(form, "text"), copied, opened)
+    copied, opened = text_in(form, "copied"), text_in(form, "opened")
+    draft = Draft(text_in(form, "name").strip(), text_in(form, "text"), _if_shelved(copied), opened)
     if "replace" in form or form.get("do") == "save":
         try:
             _save(draft, text_in(form, "replace"), text_in(form, "seen"))
@@ -159,6 +160,8 @@ def act(request: Request, desk: AtDesk, form: Posted) -> Response:
         return RedirectResponse(address("/write/kept", draft.name, copied=draft.copied or None), 303)
     if form.get("do") == "download":
         return download(draft.text, draft.book.path.name)
+    if copied and not draft.copied and not any(each.name == copied for each in discarded_files()):
+        shelved(copied)  # Refuses a name that was never a book's.
     if form.get("do") != "try" and "example" not in form:
         return _editor(request, draft, form)
     if (rule := draft.rule_to_try(text_in(form, "rule"))) is None:
