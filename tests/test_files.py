@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tenfoot.errors import TenfootError
-from tenfoot.files import read_bytes, write_whole
+from tenfoot.files import decode, read_bytes, write_whole
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, modes and pipes")
 
@@ -44,3 +44,23 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
         write_whole(pipe, b"new")
         assert (pipe.is_fifo(), reader.read()) == (True, b"new")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("text", ["", "½", "2×½ – CAFÉ’S", "1–3 Élan’s café"])
+def test_text_as_editors_save_it(text, encoding):
+    assert decode(text.encode(encoding), "a.txt") == text
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("é\n".encode("utf-8-sig") + b"orc\x92s", "a.txt:2: A character here is not UTF-8"),
+        ("1–3 elf\n".encode() + b"orc\x92s", "a.txt:2: A character here is not UTF-8"),
+        (b"one\ntwo\n\x81\x8d", "a.txt:3: A character here is not UTF-8"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "a.txt is not a text file"),
+    ],
+)
+def test_what_cannot_be_decoded_is_refused(data, cause):
+    with pytest.raises(TenfootError, match=cause):
+        decode(data, "a.txt")

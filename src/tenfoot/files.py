@@ -1,6 +1,7 @@
 """Users' files: where they are kept, reading them within a limit, and replacing them whole."""
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,6 +9,9 @@ from tenfoot.errors import TenfootError
 
 LIBRARY = Path(__file__).parent / "library"
 LARGEST_FILE = 2 * 1024 * 1024
+
+_UNMARKED = ("utf-8", "windows-1252")
+_GARBLED = re.compile("â€|[ÂÃ][\xa0-\xbf—]")
 
 
 def user_folder() -> Path:
@@ -38,16 +42,24 @@ def refuse_long(lines: int, name: str, limit: int) -> None:
 
 
 def decode(data: bytes, name: str) -> str:
-    """A file's text, with plain line ends."""
+    """A file's text, with plain line ends: as its byte order mark says, or else UTF-8 or Windows-1252."""
     import logging
 
     from bs4 import UnicodeDammit
 
     logging.getLogger("bs4.dammit").disabled = True  # it takes an empty file for a garbled one, and says so
-    # A byte order mark, then each of these in turn. Statistical guessers misread short files with a × or ½.
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
-    if text is None or "\0" in text:
+    read = UnicodeDammit(data, user_encodings=_UNMARKED)  # Statistical guessers misread a short file's ½.
+    text, marked = (read.unicode_markup or "").removeprefix("ÿþ"), read.detector.sniffed_encoding
+    if "\0" in text:
         raise TenfootError(f"{name} is not a text file. Save it as plain text (UTF-8) and try again.")
+    # The library never gives up, so one stray byte in UTF-8 would garble every dash and accent.
+    allowed = [marked] if marked else _UNMARKED[:1] if _GARBLED.search(text) else _UNMARKED
+    if text and (read.contains_replacement_characters or read.original_encoding not in allowed):
+        line = data.decode(allowed[0], "replace").partition("\ufffd")[0].count("\n") + 1
+        raise TenfootError(
+            f"{name}:{line}: A character here is not {allowed[0].upper()} text. "
+            "Type it again, or save the file as UTF-8."
+        )
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

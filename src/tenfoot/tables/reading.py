@@ -1,6 +1,7 @@
 """From a file's bytes to its tables, in whichever format they were saved."""
 
 import re
+from bisect import bisect
 from dataclasses import replace
 from itertools import groupby
 from pathlib import PurePath
@@ -77,18 +78,31 @@ def _from_sheets(sheets: list[Sheet], name: str, stem: str) -> tuple[list[Draft]
     drafts: list[Draft] = []
     notes: list[str] = []
     for sheet in sheets:
-        title = "" if _DEFAULT_TAB.fullmatch(sheet.title) else tidy(sheet.title)[:LONGEST_TITLE]
-        tidied = (SheetRow(row.line, tuple(map(tidy, row.cells))) for row in sheet.rows)
-        rows = [row for row in tidied if any(row.cells)]
-        if _is_grid(rows):
-            drafts += (draft for part in _stacked(rows) for draft in read_grid(part, title, name))
-        elif rows:
-            lines = {row.line: ", ".join(filter(None, row.cells)) for row in rows}
-            text = "\n".join(lines.get(line, "") for line in range(1, rows[-1].line + 1))
-            found, remarks = read_notes(text, name, title or stem)
-            drafts += (replace(draft, title=draft.title or title) for draft in found)
-            notes += remarks
+        try:
+            found, remarks = _from_sheet(sheet, name, stem)
+        except FaultsError as error:  # A sheet of dates, such as a log of play, must not cost the others.
+            fault = error.faults[0]
+            found = [Draft(fault.place.line, "", (), [], faults=list(error.faults))]
+            remarks = [f"Sheet {quoted(sheet.title)} is left out. Row {fault.place.line}: {fault.problem}"]
+        in_order = sorted(found, key=lambda draft: draft.line)
+        for fault in sheet.faults if found else ():
+            below = bisect(in_order, fault.place.line, lo=1, key=lambda draft: draft.line)
+            in_order[below - 1].faults.append(fault)
+        drafts += found
+        notes += remarks
     return drafts, notes
+
+
+def _from_sheet(sheet: Sheet, name: str, stem: str) -> tuple[list[Draft], list[str]]:
+    title = "" if _DEFAULT_TAB.fullmatch(sheet.title) else tidy(sheet.title)[:LONGEST_TITLE]
+    tidied = (SheetRow(row.line, tuple(map(tidy, row.cells))) for row in sheet.rows)
+    rows = [row for row in tidied if any(row.cells)]
+    if _is_grid(rows):
+        return [draft for part in _stacked(rows) for draft in read_grid(part, title, name)], []
+    lines = {row.line: ", ".join(filter(None, row.cells)) for row in rows}
+    text = "\n".join(lines.get(line, "") for line in range(1, max(lines, default=0) + 1))
+    found, remarks = read_notes(text, name, title or stem)
+    return [replace(draft, title=draft.title or title) for draft in found], remarks
 
 
 def _stacked(rows: list[SheetRow]) -> list[list[SheetRow]]:
