@@ -2,6 +2,8 @@
 
 import os
 import stat
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -64,3 +66,34 @@ def test_text_as_editors_save_it(text, encoding):
 def test_what_cannot_be_decoded_is_refused(data, cause):
     with pytest.raises(TenfootError, match=cause):
         decode(data, "a.txt")
+
+
+@pytest.mark.parametrize("command", ["table wonders --output a.md", "odds d6 --plot a.svg"])
+def test_a_read_only_file_is_not_replaced(cli, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    (path := Path(command.split()[-1])).write_bytes(b"old")
+    path.chmod(0o444)
+    result = cli(command)
+    assert (result.exit_code, "it is read-only" in result.stderr, path.read_bytes()) == (2, True, b"old")
+
+
+@posix_only
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize("command", ["table wonders --times 2000 --seed 1", "roll 30d6", "--help"])
+def test_output_that_runs_out_of_room_is_a_refusal(tmp_path, command, unbuffered):
+    script = (
+        "import resource; from tenfoot.cli.main import main;"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50)); main()"
+    )
+    with (tmp_path / "out").open("wb") as output:
+        run = subprocess.run(
+            [sys.executable, "-B", "-c", script, *command.split()],
+            stdout=output,
+            stderr=subprocess.PIPE,
+            env={**os.environ, "PYTHONUNBUFFERED": unbuffered},
+            text=True,
+        )
+    assert (run.returncode, run.stderr) == (
+        2,
+        "Cannot write the output, so it is cut short: File too large.\n",
+    )

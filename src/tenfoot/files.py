@@ -72,6 +72,11 @@ def write_whole(path: Path, data: bytes) -> None:
     try:
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # A pipe or a device must stay what it is.
+        elif path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+            # Swapping in a new file needs leave to write only in the folder.
+            raise TenfootError(
+                f"Cannot write {path}: it is read-only. Choose another name, or allow writing."
+            )
         else:
             _replace(path.resolve(), data)
     except OSError as error:
@@ -86,7 +91,7 @@ def _replace(path: Path, data: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         with suppress(OSError):
-            draft.chmod(path.stat().st_mode | 0o200)
+            draft.chmod(path.stat().st_mode)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -1,8 +1,11 @@
 """The `tenfoot` command. It loads only the subcommand asked for, and turns refusals into exit status 2."""
 
+import errno
 import importlib
 import io
+import os
 import sys
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -26,6 +29,17 @@ COMMANDS = (
     "handout",
     "serve",
 )
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def _settle_streams() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper) and isinstance(sys.stdout.buffer, io.FileIO):
+        # Unbuffered, as under PYTHONUNBUFFERED, Python drops what a write leaves over and says nothing.
+        sys.stdout = open(sys.stdout.fileno(), "w", closefd=False)  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # On Windows, output that is sent to a file would otherwise choke on a bar or an arrow.
+            stream.reconfigure(encoding="utf-8", errors="replace")
 
 
 class _Commands(click.Group):
@@ -45,6 +59,20 @@ class _Commands(click.Group):
                 [(name, self.get_command(ctx, name).get_short_help_str(200)) for name in COMMANDS]
             )
 
+    def main(self, *args: Any, **options: Any) -> Any:
+        _settle_streams()
+        try:
+            return super().main(*args, **options)
+        except OSError as error:
+            # Every file that Tenfoot opens has its own refusal, which leaves standard output.
+            if error.errno not in _NO_ROOM:
+                raise
+            # Python would try the rest of the buffer again as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            with suppress(OSError):
+                click.echo(f"Cannot write the output, so it is cut short: {error.strerror}.", err=True)
+            sys.exit(2)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -60,7 +88,3 @@ class _Commands(click.Group):
 @click.version_option(package_name="tenfoot")
 def main() -> None:
     """Write a house rule once, then play it, solve it, playtest it and print it."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # On Windows, output that is sent to a file would otherwise choke on a bar or an arrow.
-            stream.reconfigure(encoding="utf-8", errors="replace")
