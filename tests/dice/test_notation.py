@@ -33,6 +33,7 @@ SPELLINGS = {
     "1d6 == 5": ["d6=5"],
     "1d6 != 5": ["d6 != 5", "d6 !=5", "(d6)!=5", "d6≠5"],
     "4d6kh3": ["4d6k3", "4d6 keep 3", "4d6 keep the highest 3", "4d6 keep best 3", "4d6 kh3", "4d6kh(1+2)"],
+    "5d6kh3": ["{5d6}kh3"],
     "2d20kl1": ["2d20kl", "2d20 keep lowest"],
     "4d6dl1": ["4d6d1", "4d6dl", "4d6 drop lowest", "4d6 drop 1", "4d6, drop the lowest"],
     "4d6dh1": ["4d6 drop highest"],
@@ -48,6 +49,9 @@ SPELLINGS = {
     "5d10!>=9cs>=8": ["5d10cs>=8x>=9"],
     "6d10!!kh4": ["(4+2)d10!!kh(2+2)"],
     "2d6[Fire]+1 # Big Axe": ["2d6 [ Fire ] + 1 #Big Axe"],
+    "4d6!kh3": ["{4d6!}kh3", "{4d6![fire]}k3"],
+    "{1d4,1d6,1d8}dh1dl1": ["{d4+d6+d8}dh1dl1"],
+    "{1d6,1d6,1d8}kh2-1": ["{2d6-1+d8}kh2"],
     "1-(1d6-1)": ["1 - (d6 - 1)"],
 }
 
@@ -88,6 +92,12 @@ def test_spellings_of_one_meaning_are_equal(tidy):
         ("2d6[fire", 4, ["label"]),
         ("(2d6+1)kh1", 8, ["no dice to work on"]),
         ("{d6,d8}!", 8, ["inside the braces"]),
+        ("{2d6*2}kh1", 1, ["no comma", "{2d6*2,1d8}kh1"]),
+        ("{2d6-d4}kh1", 1, ["no comma"]),
+        ("6#4d6kh3", 1, ["separate rolls", "Write 4d6kh3 alone"]),
+        ("3d6!>6", 4, ["Roll20", ">=6", '" > 6"']),
+        ("2d6ro<1", 4, ["Roll20", "<=1"]),
+        ("5d10cs>10", 5, ["Roll20", ">=10"]),
         ("2d6 => 7", 6, [">="]),
         ("d6/(2-2)", 3, ["zero"]),
         ("(1/0)d6", 3, ["zero"]),
@@ -174,6 +184,46 @@ def test_it_is_said_back_in_words(text, words):
 def test_a_trigger_that_no_face_meets_is_pointed_out():
     assert "to test the total" in reading(parse("d6!>=8"))
     assert "to test the total" not in reading(parse("d6!>=6"))
+
+
+@pytest.mark.parametrize(
+    ("text", "faces"),
+    [("2d6ro<2", "(only 1; for 2 as well"), ("d6!>5", "(only 6; for 5"), ("d10!>7", "(8 to 10; for 7")],
+)
+def test_a_strict_trigger_names_its_faces(text, faces):
+    assert faces in reading(parse(text)) and "Roll20" in reading(parse(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "ours"),
+    [
+        ("10 or more on 2d6", "2d6 >= 10"),
+        ("2d6 at least 10", "2d6 >= 10"),
+        ("2D6 10+", "2d6 >= 10"),
+        ("Roll 10+ on 2d6+1", "2d6+1 >= 10"),
+        ("d20 12 or less", "1d20 <= 12"),
+        ("under 12 on a d20", "1d20 < 12"),
+        ("1–2 on d6", "1 <= 1d6 <= 2"),
+        ("output [highest 3 of 4d6]", "4d6kh3"),
+        ('output [lowest 1 of 2d20] + 2 named "bad luck"', "2d20kl1+2"),
+        ("output [explode d6]", "1d6!"),
+        ("10d2ie2k3", "10d2!>=2kh3"),
+        ("2d6 e6", "2d6!6"),
+        ("/r 6d10 t7", "6d10cs>=7"),
+    ],
+)
+def test_our_spelling_is_offered(text, ours):
+    with pytest.raises(FaultsError) as refusal:
+        parse(text)
+    assert refusal.value.faults[0].fix == f"Here that is written {ours}"
+
+
+def test_a_count_before_a_hash_asks_for_so_many_rolls(cli):
+    assert cli("roll 6#4d6kh3 --seed 1").stdout == cli("roll 4d6kh3 --times 6 --seed 1").stdout
+    rolled = [line.split()[0] for line in cli("roll 2#d8 d4 --times 2").stdout.splitlines() if "=" in line]
+    assert rolled == ["1d8"] * 4 + ["1d4"] * 2
+    assert (cli("odds 6#4d6kh3").exit_code, cli("roll 0#d6").exit_code) == (2, 2)
+    assert str(parse("6 # days of food")) == "6 # days of food"
 
 
 PIECES = [

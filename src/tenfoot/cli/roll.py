@@ -6,6 +6,7 @@ import re
 import click
 
 from tenfoot.cli.options import format_option, seed_option
+from tenfoot.dice.notation import split_repeats
 from tenfoot.errors import TenfootError, suggest
 from tenfoot.questions.dice import expressions_in, roll_each
 from tenfoot.report.markup import Format, one_line
@@ -28,6 +29,7 @@ def command(
 
     \b
     tenfoot roll 4d6kh3 --times 6
+    tenfoot roll "6#4d6kh3"
     tenfoot roll "2d6+1 >= 10" "1d8[fire]"
 
     A die in brackets was dropped. It is marked r if it was rerolled, ! if it exploded, * if it counts as
@@ -40,7 +42,10 @@ def command(
         if re.match(r"--[a-z]{2}", word):
             options = [name for option in ctx.command.params for name in option.opts if name.startswith("--")]
             raise TenfootError(f"There is no option {one_line(word)}. {suggest(word, options)}".strip())
-    rolls = roll_each(expressions_in(dice), times, seed)
+    counts, words = zip(*map(split_repeats, dice), strict=True)
+    texts = expressions_in(words)
+    rolls = roll_each(texts, max(counts) * times if all(counts) else 0, seed)
+    rolls = [alike[: count * times] for alike, count in zip(rolls, counts, strict=False)]
     if as_json:
         click.echo(json.dumps([roll_json(rolled) for alike in rolls for rolled in alike]))
     else:

@@ -4,6 +4,7 @@ import re
 import string
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from typing import Any, Literal, cast
@@ -15,12 +16,15 @@ from lark.visitors import Transformer_NonRecursive
 
 from tenfoot.dice import expression as tree
 from tenfoot.dice.arithmetic import FUNCTIONS_OF_ONE, constant_value, tidy
+from tenfoot.dice.dialects import respelt
 from tenfoot.dice.expression import Dice, DigitDie, Expression, Group, ListedDie, Modifier, Number
+from tenfoot.dice.groups import looks_inside, opened
 from tenfoot.dice.mistakes import (
     DEEPEST_NESTING,
     ambiguous,
     check_brackets,
     mistake,
+    never_met,
     not_understood,
     too_deep,
 )
@@ -48,6 +52,17 @@ def _parser() -> Lark:
 
 
 def read(text: str) -> Expression:
+    try:
+        return _read(text)
+    except FaultsError as error:
+        try:
+            offer = _read(respelt(text.translate(_PLAIN_SIGNS)))
+        except FaultsError:
+            raise error from None
+        raise FaultsError(replace(error.faults[0], fix=f"Here that is written {offer}")) from None
+
+
+def _read(text: str) -> Expression:
     plain_text = check_brackets(text, text.translate(_PLAIN_SIGNS))
     try:
         reader = _parser().parse_interactive(plain_text)
@@ -172,6 +187,10 @@ class _Builder(Transformer_NonRecursive[Token, Expression]):
                 self._throws += pool.throws
                 check_count(self._dice)
                 check_throws(self._throws)
+            for position, modifier in written:
+                trigger = modifier[1] if isinstance(modifier, tuple) else getattr(modifier, "trigger", None)
+                if trigger and not trigger.share_of(pool.faces) and trigger.inclusive.share_of(pool.faces):
+                    raise never_met(self._text, position, trigger)
         return dice
 
     def group(self, at: Meta, *inside: Any) -> Expression:
@@ -182,10 +201,18 @@ class _Builder(Transformer_NonRecursive[Token, Expression]):
                 fix = "Put this on the dice inside the braces: {1d8!,1d6!}kh1."
                 raise mistake(self._text, position, "A group's totals cannot be rolled again.", fix)
         group = Group(members, *self._modifiers(written))
+        if (
+            looks_inside(group)
+            and isinstance(inner := tree.unlabelled(members[0]), Dice)
+            and not inner.counting
+        ):
+            both = [*((at.start_pos, modifier) for modifier in inner.modifiers), *written]
+            self._dice -= int(inner.count.value) if isinstance(inner.count, Number) else 0  # counted once
+            return self.dice(at, inner.count, inner.die, *both)
         amounts = [part.value if isinstance(part, Number) else 1 for part in group.parts[len(members) :]]
         with self._placed(at):
             settle_steps(group.modifiers, iter(amounts))
-        return group
+            return opened(group) if looks_inside(group) else group
 
     def numbered_die(self, at: Meta, sides: Token) -> Expression | DigitDie:
         if sides in ("66", "666"):

@@ -2,6 +2,7 @@
 
 import re
 
+from tenfoot.dice.modifiers import Condition
 from tenfoot.errors import Fault, FaultsError, Place, suggest
 
 DEEPEST_NESTING = 100
@@ -82,6 +83,16 @@ def ambiguous(text: str, position: int, sign: str) -> FaultsError:
         return mistake(text, position, 'Dice tools disagree about what "r" means.', fix)
     fix = f'Write {sign[:-1]}{target} to explode on {target}, or put spaces round "!=" to test the total.'
     return mistake(text, position, f'"{sign}" could mean "explode on" or "is not".', fix)
+
+
+def never_met(text: str, position: int, trigger: Condition) -> FaultsError:
+    """Refuse `d6!>6`, which does nothing here and explodes on a 6 in Roll20."""
+    sign, face = trigger.comparison, trigger.target
+    problem = (
+        f'No face is {"over" if sign == ">" else "under"} {face}. To Roll20, "{sign}" includes the {face}.'
+    )
+    fix = f'Write {trigger.inclusive} to include it. To test the total, put " {sign} {face}" after the dice.'
+    return mistake(text, position, problem, fix)
 
 
 def not_understood(text: str, plain_text: str, position: int, wants_value: bool) -> FaultsError:

@@ -31,6 +31,11 @@ class Condition:
         bare = self.comparison == "==" and self.target >= 0
         return str(self.target) if bare else f"{self.comparison}{self.target}"
 
+    @property
+    def inclusive(self) -> "Condition":
+        """As Roll20 reads it: there, > and < include the number."""
+        return Condition(f"{self.comparison}=", self.target) if self.comparison in ("<", ">") else self
+
     def met_by(self, value: Value) -> bool:
         return COMPARISONS[self.comparison](value, self.target)
 

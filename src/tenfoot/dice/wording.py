@@ -123,16 +123,20 @@ def _total(pool: Dice | Group) -> str:
 
 def _pool(pool: Dice | Group) -> str:
     dice = _dice(pool) if isinstance(pool, Dice) else listed([_operand(member) for member in pool.members])
-    steps = ", then ".join([_modifier(step) + _never(pool, step) for step in pool.modifiers])
+    steps = ", then ".join([_modifier(step) + _faces_met(pool, step) for step in pool.modifiers])
     return f"{dice}, {steps}" if steps else dice
 
 
-def _never(pool: Dice | Group, modifier: Modifier) -> str:
-    """`d6!>=8` is nearly always meant as a test of the total."""
+def _faces_met(pool: Dice | Group, modifier: Modifier) -> str:
+    """`d6!>=8` is nearly always meant as a test of the total, and `d6!>5` may be meant as Roll20 has it."""
     match pool, modifier:
-        case Dice(die=Number(int(sides))), Explode(trigger=Condition() as trigger):
-            if not trigger.share_of(range(1, sides + 1)):
+        case Dice(die=Number(int(sides))), Explode(trigger=Condition() as met) | Reroll(trigger=met):
+            if isinstance(modifier, Explode) and not met.share_of(range(1, sides + 1)):
                 return " (no face does: to test the total, put a space before the comparison)"
+            low, high = (met.target + 1, sides) if met.comparison == ">" else (1, met.target - 1)
+            if met != met.inclusive and 1 <= met.target <= sides:
+                faces = f"only {low}" if low == high else f"{low} to {high}"
+                return f" ({faces}; for {met.target} as well, as in Roll20, write {met.inclusive})"
     return ""
 
 

@@ -13,7 +13,6 @@ from tenfoot.web.work import Answer, AtDesk
 from tenfoot.web.workers import Task
 
 MOST_OVERLAID = 8
-MOST_TIMES = 100
 
 router = APIRouter(prefix="/dice")
 
@@ -26,7 +25,7 @@ def show(request: Request, desk: AtDesk) -> Response:
     def task() -> Task[Answer]:
         if len(texts) > MOST_OVERLAID:
             raise TenfootError(f"At most {MOST_OVERLAID} expressions can be overlaid.")
-        return partial(dice.answer, texts, number_in(query, "times", 1, MOST_TIMES) or 1, seed_in(query))
+        return partial(dice.answer, texts, number_in(query, "times", 1, dice.MOST_TIMES) or 1, seed_in(query))
 
     work = desk.attempt(request, task) if texts else None
     return page(
