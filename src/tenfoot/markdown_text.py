@@ -17,6 +17,8 @@ _MAY_BE_MARKUP = re.compile(r"(?<![\w*])[*_]+[^\s*_]|\\|&#?\w{1,32};|<[/A-Za-z]|
 _TAG = re.compile(r"(?i)</?(?:(br|p|div)|a|b|i|u|em|strong|span|sup|sub)(?: [^<>]{0,300})?/?>")
 # "AC 7 [12](leather)" is no link: a link has a word for its label, or a path for its address.
 _LINK = re.compile(r"\[(?:(?=[^\[\]]{0,300}[^\W\d])[^\[\]]{1,300}\]\(|[^\[\]]{0,300}\]\([^()\s]{0,300}[#/.])")
+# Obsidian's dice roller, whose links and stars are its own.
+_ROLLER = re.compile(r"`dice[^`]{1,200}`")
 
 
 def plain_text(markdown: str) -> str:
@@ -59,8 +61,17 @@ def _parser() -> "MarkdownIt":
                 state.push("text", "", 0).content = " "
         return bool(found)
 
-    parser = MarkdownIt("zero").enable(["escape", "entity", "emphasis", "link", "html_inline"])
-    for name, rule in (("emphasis", stars), ("link", link), ("html_inline", tag)):
+    def roller(state: "StateInline", silent: bool) -> bool:
+        found = _ROLLER.match(state.src, state.pos)
+        if found:
+            state.pos = found.end()
+            if not silent:
+                state.push("text", "", 0).content = found[0].replace("\\|", "|")
+        return bool(found)
+
+    rules = {"emphasis": stars, "link": link, "html_inline": tag, "backticks": roller}
+    parser = MarkdownIt("zero").enable(["escape", "entity", *rules])
+    for name, rule in rules.items():
         parser.inline.ruler.at(name, rule)
     return parser
 

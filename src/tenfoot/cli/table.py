@@ -18,7 +18,7 @@ _FORMAT_OF_SUFFIX = {".md": "markdown", ".csv": "csv", ".json": "foundry"}
 _CHOOSING = {"pick", "column", "separately", "modifier"}
 _OPTIONS_OF_TASK = {
     "contents": set(),
-    "odds": {*_CHOOSING, "as_json"},
+    "odds": {*_CHOOSING, "as_json", "follow"},
     "rate": {*_CHOOSING, "times", "unique", "seed"},
     "format": {"pick", "column", "output"},
     "output": {"pick", "column"},
@@ -38,6 +38,7 @@ _RATED_AT_A_SITTING = 500
 @seed_option
 @json_option
 @click.option("--odds", is_flag=True, help="Give each row's exact chance, and count the possible results.")
+@click.option("--follow", is_flag=True, help="With --odds, follow references down to the final results.")
 @click.option("--rate", is_flag=True, help="Keep results or call them clunkers, one at a time.")
 @click.option("--list", "contents", is_flag=True, help="List the file's tables, and how each was read.")
 @click.option(
@@ -62,7 +63,7 @@ def command(source: str | None, **options: Any) -> None:
     if task == "contents":
         click.echo(report.contents_text(file))
     elif task == "odds":
-        _show_odds(tables.table_odds(file, **choice), options["as_json"])
+        _show_odds(tables.table_odds(file, **choice, follow=options["follow"]), options["as_json"])
     elif task == "rate":
         _rate(file, choice, options["times"], options["seed"])
     elif task:
@@ -79,6 +80,8 @@ def _task(options: dict[str, Any]) -> str | None:
     """What is asked for, if not a roll. An option that it would ignore is refused."""
     given = [name for name, value in options.items() if value or (name in ("seed", "times") and value == 0)]
     task = next((name for name in _OPTIONS_OF_TASK if name in given), None)
+    if task is None and "follow" in given:
+        raise TenfootError("--follow goes with --odds. A roll always follows references.")
     flags = {option.name: option.opts[0] for option in command.params}
     for name in given:
         # A seed cannot change an answer that has no chance in it.

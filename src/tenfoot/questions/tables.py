@@ -4,6 +4,7 @@ A source is a path, the name of a shipped or saved file, or tables that were alr
 that must not open paths passes what `named_tables` or `read_tables` gives it.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -11,9 +12,11 @@ from pathlib import Path
 
 from tenfoot.errors import Fault, FaultsError, TenfootError, listed, suggest
 from tenfoot.files import LIBRARY, read_bytes, user_folder
-from tenfoot.questions.odds import Odds, Outcome
+from tenfoot.questions.odds import Method, Odds, Outcome
 from tenfoot.seeds import settle_seed
 from tenfoot.tables.counting import Variety, row_weights, variety
+from tenfoot.tables.following import final_chances, line_chances
+from tenfoot.tables.leads import Lead, leads
 from tenfoot.tables.linking import Linker, Lookup, Reference, Target, index_names
 from tenfoot.tables.reading import TABLE_SUFFIXES, read_tables
 from tenfoot.tables.records import TableFile, name_key, quoted, tidy
@@ -28,10 +31,12 @@ __all__ = [
     "open_tables",
     "pick_tables",
     "read_tables",
+    "row_leads",
     "table",
     "table_faults",
     "table_names",
     "table_odds",
+    "table_path",
 ]
 
 MOST_TIMES = 100_000
@@ -106,6 +111,8 @@ def table(
         given = GivenDice(dice)
         rolls = Roller(lookup, given).roll_several(times, unique)
         given.refuse_leftovers()
+    if len(rolls) < times:
+        notes += (f"{quoted(lookup.target.name)} ran out of rows after {len(rolls):,}.",)
     return TableRolls(lookup.target.name, rolls, seed, notes, warnings)
 
 
@@ -116,11 +123,13 @@ def table_odds(
     column: str | None = None,
     separately: bool = False,
     modifier: int = 0,
+    follow: bool = False,
 ) -> TableOdds:
-    """The exact chance of each row, and the number of possible results."""
+    """The exact chance of each row or, if references are to be followed, of each final result."""
     lookup, notes, warnings = _prepare(source, pick, column, separately, modifier)
-    shown = [each for each in _rolled_first(lookup, set()) if not each.target.table.is_template] or [lookup]
-    return TableOdds(lookup.target.name, tuple(map(_row_odds, shown)), variety(lookup), notes, warnings)
+    shown = [each for each in _rolled_first(lookup, set()) if not each.target.table.is_template]
+    odds = tuple(_odds(each, follow) for each in ([lookup] if follow or not shown else shown))
+    return TableOdds(lookup.target.name, odds, variety(lookup), notes, warnings)
 
 
 def _rolled_first(lookup: Lookup, seen: set[Lookup]) -> Iterator[Lookup]:
@@ -132,11 +141,23 @@ def _rolled_first(lookup: Lookup, seen: set[Lookup]) -> Iterator[Lookup]:
                 yield from _rolled_first(piece.lookup, seen)
 
 
-def _row_odds(lookup: Lookup) -> Odds:
-    target = lookup.target
-    weights: dict[Outcome, int] = dict(row_weights(lookup).items())
-    die = target.table.die.text + (f" with {target.modifier:+}" if target.modifier else "")
-    return Odds(target.name, "exact", weights, sum(weights.values()), reading=f"one roll of {die}")
+def _odds(lookup: Lookup, follow: bool) -> Odds:
+    target, die = lookup.target, lookup.target.table.die
+    reading = f"one roll of {die.text}" + (f" with {target.modifier:+}" if target.modifier else "")
+    if target.table.checks_each:
+        chances = line_chances(lookup, follow)
+        reading = "Each line is checked alone, so any number of them may come up."
+    elif follow:
+        chances = final_chances(lookup)
+        reading = "references followed" if lookup.needs_no_roll else f"{reading}, with references followed"
+    else:
+        weights: dict[Outcome, int] = dict(row_weights(lookup).items())
+        method: Method = "bounded" if die.tail else "exact"
+        return Odds(target.name, method, weights, sum(weights.values()) + die.tail, reading)
+    total = math.lcm(*{chance.denominator for chance in chances.values()})
+    weights = {text: int(chance * total) for text, chance in chances.items()}
+    is_cut = not target.table.checks_each and sum(weights.values()) < total
+    return Odds(target.name, "bounded" if is_cut else "exact", weights, total, reading)
 
 
 def check_tables(path: Path) -> list[Fault]:
@@ -155,16 +176,29 @@ def table_faults(file: TableFile) -> list[Fault]:
     return sorted(linker.fatal | linker.faults)
 
 
+def row_leads(file: TableFile, tables: int, rows: int) -> list[list[list[Lead]]]:
+    """Where each cell leads, in the first rows of the first tables."""
+    linker, names = _linker(), index_names(file)
+    return [
+        [leads(linker, names, Target(file, each), row) for row in each.rows[:rows]]
+        for each in file.tables[:tables]
+    ]
+
+
 def table_names() -> list[str]:
     """The names of the shipped table files and of the user's own."""
     return sorted(path.stem for path in _named_paths().values())
 
 
-def named_tables(name: str) -> TableFile:
-    """The shipped or saved file of a name, which is never taken for a path."""
-    paths = _named_paths()
-    if path := paths.get(name_key(name)):
-        return read_tables(read_bytes(path), path.name)
+def named_tables(name: str, shipped: bool = False) -> TableFile:
+    """The file of a name, which is never taken for a path. `shipped` passes over the user's own."""
+    path = table_path(name, shipped)
+    return replace(read_tables(read_bytes(path), path.name), is_shipped=path.is_relative_to(LIBRARY))
+
+
+def table_path(name: str, shipped: bool = False) -> Path:
+    if path := _named_paths(shipped).get(name_key(name)):
+        return path
     names = table_names()
     hint = suggest(name, names, f"The named ones are {listed(names)}.")
     raise TenfootError(f"There is no table file {quoted(tidy(name))}. {hint}")
@@ -188,11 +222,11 @@ def pick_tables(file: TableFile, pick: str | None = None, column: str | None = N
     return replace(file, tables=(one_column(_choose(file, pick, column)),))
 
 
-def _named_paths() -> dict[str, Path]:
+def _named_paths(shipped: bool = False) -> dict[str, Path]:
     """The user's own file takes the place of a shipped one of the same name."""
     return {
         name_key(path.stem): path
-        for folder in (LIBRARY / "tables", user_folder() / "tables")
+        for folder in (LIBRARY / "tables", user_folder() / "tables")[: 1 if shipped else 2]
         for path in sorted(folder.glob("[!.]*"))
         if path.suffix.lower() in TABLE_SUFFIXES
     }
@@ -201,7 +235,13 @@ def _named_paths() -> dict[str, Path]:
 def _linker() -> Linker:
     paths = cache(_named_paths)
     load = cache(named_tables)
-    return Linker(lambda name: load(name_key(name)) if name_key(name) in paths() else None)
+
+    def other_file(name: str, asker: TableFile) -> TableFile | None:
+        """A shipped file means the shipped one, whatever the user keeps under that name."""
+        key = name_key(name)
+        return load(key, asker.is_shipped) if key in paths(asker.is_shipped) else None
+
+    return Linker(other_file)
 
 
 def _prepare(
@@ -211,8 +251,11 @@ def _prepare(
         raise TenfootError(f"A modifier may be at most {LARGEST_MODIFIER:,} either way.")
     file = open_tables(source)
     target = replace(_choose(file, pick, column), modifier=modifier)
+    if modifier and target.table.checks_each:
+        raise TenfootError(f"Each line of {quoted(target.name)} has its own chance, so it takes no modifier.")
     linker = _linker()
-    by_column = separately and target.column is None and not target.table.is_template
+    is_rolled = not (target.table.is_template or target.table.checks_each)
+    by_column = separately and target.column is None and is_rolled
     lookup = linker.prepare_columns(target) if by_column else linker.prepare(target)
     if linker.fatal:
         raise FaultsError(*list(linker.fatal)[:_MOST_FATAL_SHOWN])

@@ -7,7 +7,7 @@ from tenfoot.questions.ratings import Ratings
 from tenfoot.questions.tables import TableOdds, TableRolls
 from tenfoot.report.markup import one_line
 from tenfoot.tables.counting import Variety
-from tenfoot.tables.records import TableFile
+from tenfoot.tables.records import Table, TableFile
 from tenfoot.tables.rolling import TableRoll, Throw
 
 _MOST_REMARKS = 8
@@ -101,12 +101,17 @@ def table_odds_text(answer: TableOdds) -> str:
     return "\n\n".join([*charts, f"{answer.title} has {variety_text(answer.variety)}."])
 
 
+def size_text(table: Table) -> str:
+    if table.checks_each:
+        return f"{len(table.rows):,} {'lines, each' if table.rows[1:] else 'line,'} checked alone"
+    return "a template" if table.is_template else f"{table.die.text}, {len(table.rows):,} rows"
+
+
 def contents_text(file: TableFile) -> str:
     """How a file was read: a line for each table, and what was assumed about it."""
     lines = []
     for number, table in enumerate(file.tables, 1):
-        size = "a template" if table.is_template else f"{table.die.text}, {len(table.rows):,} rows"
-        lines.append(f"{number}. {table.title} (line {table.line}): {size}")
+        lines.append(f"{number}. {table.title} (line {table.line}): {size_text(table)}")
         if len(table.columns) > 1:
             names = [name or "(no heading)" for name in table.columns]
             more = " | …" if names[_MOST_COLUMNS_NAMED:] else ""

@@ -74,7 +74,7 @@ def _piece_ways(piece: Piece, known: dict[Lookup, int]) -> int:
         return math.perm(ways, piece.times) if piece.different else int(ways**piece.times)
     if isinstance(piece, Dice):
         die = read_die(piece.notation)
-        return len(die.totals) if die else COUNTLESS
+        return len(die.totals) if die and not die.tail else COUNTLESS
     return 1
 
 

@@ -5,11 +5,12 @@ A flawed table still rolls. A roll in a gap is rolled again, and of two rows tha
 
 import heapq
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from tenfoot.errors import Fault, Place
-from tenfoot.tables.records import Table, quoted
+from tenfoot.tables.records import Row, Table, quoted
 from tenfoot.tables.spans import Span
 
 
@@ -28,6 +29,18 @@ def bands(table: Table, modifier: int = 0) -> list[Band]:
         for number, positions in enumerate(_positions(table, modifier))
         if positions
     ]
+    return _first_claims(claims)
+
+
+def settled(table: Table) -> list[Row]:
+    """The rows with no overlap, each cut to the rolls that it wins."""
+    claims = [Band(row.span.low, row.span.high + 1, number) for number, row in enumerate(table.rows)]
+    return [
+        replace(table.rows[row], span=Span(start, stop - 1)) for start, stop, row in _first_claims(claims)
+    ]
+
+
+def _first_claims(claims: list[Band]) -> list[Band]:
     claims.sort()
     if all(before.stop <= after.start for before, after in pairwise(claims)):
         return claims
@@ -40,7 +53,9 @@ def bands(table: Table, modifier: int = 0) -> list[Band]:
             heapq.heappush(open_claims, (claim.row, claim.stop))
         while open_claims and open_claims[0][1] <= start:
             heapq.heappop(open_claims)
-        if open_claims:
+        if open_claims and found and found[-1][1:] == (start, open_claims[0][0]):
+            found[-1] = found[-1]._replace(stop=stop)
+        elif open_claims:
             found.append(Band(start, stop, open_claims[0][0]))
     return found
 
@@ -74,12 +89,13 @@ def coverage_faults(table: Table, file: str, modifier: int = 0) -> list[Fault]:
 
 def _gaps(table: Table, file: str, modifier: int) -> Iterator[Fault]:
     totals: Sequence[int] = table.die.totals
-    found = bands(table, modifier)
+    found = bands(table := replace(table, rows=table.rows + table.drawn), modifier)
     last = found[-1].row if found else 0
     shift = 0 if table.die.reads_digits else modifier
     reached = 0
     for band in [*found, Band(len(totals), len(totals), last)]:
-        if band.start > reached:
+        # No table has a row for every total of dice that explode.
+        if band.start > reached and not (table.die.tail and band.start == len(totals)):
             gap = Span(totals[reached] + shift, totals[band.start - 1] + shift)
             yield Fault(
                 Place(file, table.rows[band.row].line),

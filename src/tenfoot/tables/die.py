@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from tenfoot.dice.distribution import distribution
+from tenfoot.dice.expression import is_whole
 from tenfoot.dice.notation import parse
 from tenfoot.errors import TenfootError
 from tenfoot.tables.spans import OPEN, Span
@@ -16,10 +17,13 @@ from tenfoot.tables.spans import OPEN, Span
 MOST_TOTALS = 2_000
 """The most totals that several dice may give. One die may have any number of sides."""
 
-_DICE = r"[0-9]{0,3}d(?:[0-9]{1,7}|%|(?<=[0-9]d)f)(?:(?:k[hl]?|d[hl])[0-9])?(?: ?[*x×] ?[0-9]{1,6})?"
+_DICE = r"[0-9]{0,3}d(?:[0-9]{1,7}|%|(?<=[0-9]d)f)(?:k[hl]?[0-9]|[kd][hl][0-9]?)?(?: ?[*x×] ?[0-9]{1,6})?"
 DICE = re.compile(rf"(?<![\w%]){_DICE}(?: ?[-+−] ?(?:{_DICE}|[0-9]{{1,6}})){{0,3}}(?![\w%])", re.IGNORECASE)
 """Dice as they stand in a heading or a sentence."""
 
+# Whatever has a fixed count and size of dice, so that the work of solving it can be told beforehand.
+_ONLY_DICE = re.compile(r"(?=.*d[0-9f])(?!.*(?:\)d|d[({]|[0-9]{10}))[-+*x×/(){},!<>=0-9a-z]{1,60}")
+_EXPLOSIONS = 20
 _SOLIDS = (4, 6, 8, 10, 12, 20)
 _USUAL = ("d6", "2d6", "d20", "3d6", "d100")
 
@@ -31,6 +35,8 @@ class Die:
     """Every total that can come up, in order."""
     running: Sequence[int]
     """The weight of the totals before each position, and then of them all."""
+    tail: int = 0
+    """The weight of the totals left out, where dice explode."""
 
     @property
     def total(self) -> int:
@@ -39,7 +45,7 @@ class Die:
     @property
     def reads_digits(self) -> bool:
         """Whether it skips totals on purpose, as d66 does."""
-        return self.totals[-1] - self.totals[0] >= len(self.totals)
+        return not self.tail and self.totals[-1] - self.totals[0] >= len(self.totals)
 
     @property
     def width(self) -> int:
@@ -67,25 +73,34 @@ def flat_die(sides: int, bonus: int = 0) -> Die:
     return Die(f"{name}{bonus:+}" if bonus else name, range(1 + bonus, sides + 1 + bonus), range(sides + 1))
 
 
+CHECKS = Die("Chance of each", range(1, 101), range(101))
+"""Stands where the die would, over lines that are each checked alone."""
+
+
 @lru_cache(maxsize=256)
 def read_die(notation: str) -> Die | None:
     """The die for some notation, unless it is too large or strange to number a table."""
     text = re.sub(r"(?<![0-9])1d", "d", notation.lower().replace(" ", "").replace("−", "-"))
+    text = re.sub(r"(?<=[*x×])[0-9]{1,3}(,[0-9]{3})+", lambda number: number[0].replace(",", ""), text)
     text = re.sub(r"d(%|00)(?![0-9])", "d100", text)
-    flat = re.fullmatch(r"d(?:(?!666?\b)([1-9][0-9]{0,6})|\((666?)\))([-+][0-9]{1,6})?", text)
+    flat = re.fullmatch(r"d(?:(?!666?\b)([1-9][0-9]{0,15})|\((666?)\))([-+][0-9]{1,6})?", text)
     if flat:
         return flat_die(int(flat[1] or flat[2]), int(flat[3] or 0))
-    if not DICE.fullmatch(text):
+    if not _ONLY_DICE.fullmatch(text):
         return None
     sizes = [int(count or 1) * int(sides or 3) for count, sides in re.findall(r"(\d*)d(\d+|(?=f))", text)]
-    if (math.prod(sizes) if re.search("[*x×k]|d[hl]", text) else sum(sizes)) > MOST_TOTALS:
+    size = math.prod(sizes) if re.search("[*x×k/]|d[hl]", text) else sum(sizes)
+    if size * (_EXPLOSIONS if re.search("!|aro", text) else 1) > MOST_TOTALS:
         return None
     try:
-        weights = distribution(parse(text)).weights
+        odds = distribution(expression) if is_whole(expression := parse(text)) else None
     except TenfootError:
         return None
-    totals = sorted(weights)
-    return Die(text, tuple(map(int, totals)), (0, *accumulate(int(weights[total]) for total in totals)))
+    if odds is None or len(odds.weights) > MOST_TOTALS * 2:
+        return None
+    totals = sorted(odds.weights)
+    running = (0, *accumulate(int(odds.weights[total]) for total in totals))
+    return Die(text, tuple(map(int, totals)), running, int(odds.total - odds.known))
 
 
 def settle_die(stated: Die, spans: Sequence[Span]) -> tuple[Die, str]:

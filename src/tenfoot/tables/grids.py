@@ -14,8 +14,8 @@ from tenfoot.sheets import SheetRow
 from tenfoot.tables.die import DICE
 from tenfoot.tables.drafts import LONGEST_TITLE, Draft, fitted, without_die
 from tenfoot.tables.records import Row, name_key, quoted
-from tenfoot.tables.spans import Span, read_spans
-from tenfoot.tables.unnumbered import WEIGHT_HEADINGS, read_unnumbered
+from tenfoot.tables.spans import DASHES, Span, read_spans
+from tenfoot.tables.unnumbered import WEIGHT_HEADINGS, are_chances, read_unnumbered
 
 MOST_COLUMNS = 200
 MOST_CELLS = 2_000_000
@@ -74,6 +74,8 @@ def _mostly_spans(rows: Sequence[SheetRow], column: int) -> bool:
 def _key_column(rows: Sequence[SheetRow]) -> int | None:
     """The first column of ranges, if there is one."""
     wide = [row for row in rows if len(row.cells) > 1]
+    if are_chances([row.cells[0] for row in wide[len(wide) > 1 :]]):
+        return None
     for position, row in enumerate(wide[:5]):
         below = wide[position + 1 :]
         if read_spans(row.cells[0]):
@@ -82,7 +84,10 @@ def _key_column(rows: Sequence[SheetRow]) -> int | None:
             if _heads_rolls(cell) and _mostly_spans(below, column):
                 return column
         if name_key(row.cells[0]) in WEIGHT_HEADINGS:
-            return None
+            # No weight is a range, so "01-25" under "Chance" is a roll.
+            return (
+                0 if any(re.fullmatch(rf"\d+ ?[{DASHES}] ?\d+%?", each.cells[0]) for each in below) else None
+            )
     return 0 if _mostly_spans(wide, 0) else None
 
 
@@ -104,7 +109,8 @@ def _sections(rows: Sequence[SheetRow], key: int, title: str) -> list[_Section]:
     for row in rows:
         lead = _cell(row.cells, key)
         spans = read_spans(lead)
-        if not spans and not (sections and not between and _carries_on(row, key)):
+        is_below = _heads_rolls(_cell(between[-1].cells, key)) if between else bool(sections)
+        if not spans and not (is_below and _carries_on(row, key)):
             between.append(row)
             continue
         if not sections or _starts_again(sections[-1], between, row, key):
@@ -164,7 +170,7 @@ def _numbered(section: _Section, key: int, file: str) -> list[Draft]:
         following = runs[position + 1] if position + 1 < len(runs) else []
         results = (leading if position == 0 else []) + following or [width - 1]
         for roll in runs[position]:
-            draft = _draft(section, roll, results, width, file)
+            draft = _draft(section, roll, runs[position], results, width, file)
             if len(runs[position]) > 1:
                 draft.variant = without_die(draft.die_heading) or draft.die_heading
             drafts.append(draft)
@@ -191,7 +197,10 @@ def _counts_up(column: list[tuple[Span, ...]]) -> bool:
     return all(column) and all(b[0].low - a[0].high in (1, 5) for a, b in pairwise(column))
 
 
-def _draft(section: _Section, roll: int, results: list[int], width: int, file: str) -> Draft:
+def _draft(
+    section: _Section, roll: int, rolls: list[int], results: list[int], width: int, file: str
+) -> Draft:
+    """The table for one of some columns of ranges. A row may be on only another's die."""
     columns = tuple(_cell(section.header, column)[:LONGEST_TITLE] for column in results)
     draft = Draft(section.line, section.title, columns, [], die_heading=_cell(section.header, roll))
     for row in section.body:
@@ -200,7 +209,8 @@ def _draft(section: _Section, roll: int, results: list[int], width: int, file: s
         lead = _cell(cells, roll)
         spans = read_spans(lead)
         draft.rows += (Row(row.line, span, texts) for span in spans)
-        if not spans and any(texts) and not (lead and not lead.strip("-–—")):
+        is_off = not lead.strip("-–—") and (lead or any(read_spans(_cell(cells, each)) for each in rolls))
+        if not spans and any(texts) and not is_off:
             draft.faults.append(_unread(row.line, lead, texts, file))
     return draft
 
@@ -258,7 +268,10 @@ def _join_digits(section: _Section, key: int) -> None:
             return
         seen.add(tens)
         body.append(SheetRow(row.line, _merged(row.cells, key, _digit_range(tens, units))))
-    if len(body) >= 2 * len(seen) > 2:
+    # Units that never start again are a second die for the same rows.
+    if len(body) >= 2 * len(seen) > 2 and not _counts_up(
+        [read_spans(r.cells[key + 1]) for r in section.body]
+    ):
         section.header, section.body = _merged(section.header, key, ""), body
 
 

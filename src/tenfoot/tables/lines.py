@@ -1,15 +1,16 @@
 """What each line of a Markdown or plain text file is, and its words without their markup.
 
-A Markdown parser would not do here: referees' notes are seldom valid Markdown, and a parser drops a row's
-surplus cells, renumbers lists, and reads the stars in "2d6*10 gp or 1d4*5 sp" as emphasis.
+A Markdown parser would not do for the blocks: referees' notes are seldom valid Markdown, and a parser drops
+a row's surplus cells and renumbers lists.
 """
 
-import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from tenfoot.markdown_text import plain_text
+from tenfoot.tables.chances import split_chance
 from tenfoot.tables.records import tidy
 from tenfoot.tables.spans import DASHES, SPAN, read_spans
 
@@ -20,20 +21,16 @@ _RULE = re.compile(r"[-=_*+|:─━ \t]+")
 _BULLET = re.compile(r"(?:[-*+–] |[•◦▪‣·●])(.*)")
 _NUMBER = re.compile(
     rf"\(?({SPAN}(?: ?, ?{SPAN}){{0,9}})%?"
-    rf"(?:[.):]{{1,2}}(?: |$|(?=[^0-9]))| ?[{DASHES}=:|](?: |(?=[^\W0-9]))| |$)(?:[{DASHES}] )?(.*)",
+    # A colon may touch the result, as in "1-8:5gp", unless that makes a time of day.
+    rf"(?:[.):]{{1,2}}(?: |$|(?=[^0-9]))|:(?![0-5][0-9](?: ?[ap]m)?\b(?! ?[csegp]p))"
+    rf"| ?[{DASHES}=:|](?: |(?=[^\W0-9]))| |$)(?:[{DASHES}] )?(.*)",
     re.IGNORECASE,
 )
 # A pipe inside a reference is a filter's or a link's, and parts no cells.
-_CELL_PARTS = re.compile(r"(\\.|\{[^{}|\s][^{}|]{0,100}(?:\|[\w ]{1,20}){1,5}\}|\[\[[^\[\]]{1,200}\]\])|\|")
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
-_ENTITY = re.compile(r"(?<!\\)&#?\w{1,10};")
-_LINK = re.compile(
-    r"(?<!\\)!?\[([^\[\]]{0,300})\]\((?:[^() ]|\([^() ]{0,50}\)){0,500}(?: \"[^\"]{0,100}\")?\)"
+_CELL_PARTS = re.compile(
+    r"(\\.|\{[^{}|\s][^{}|]{0,100}(?:\|[\w ]{1,20}){1,5}\}|\[\[[^\[\]]{1,200}\]\]"
+    r"|`dice[^`]{1,200}`)|\|"
 )
-_TAG = re.compile(
-    r"(?<!\\)</?(?:br|b|i|em|strong|u|span|p|div|a|sup|sub)(?: [^<>]{0,300})?/?>", re.IGNORECASE
-)
-_EMPHASIS = re.compile(r"(?<![\w\\*])(\*{1,3}|_{1,3})([^\s*_][^*_]{0,500})(?<![\s\\])\1(?![^\W_]|\*)")
 
 
 @dataclass(slots=True)
@@ -49,10 +46,7 @@ class Line:
 
 
 def plain(markdown: str) -> str:
-    """The words of some Markdown."""
-    text = _TAG.sub(lambda tag: " " if "br" in tag[0][:3].lower() else "", markdown)
-    text = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", text)))
-    return tidy(_ESCAPE.sub(r"\1", _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)))
+    return tidy(plain_text(markdown))
 
 
 def split_cells(raw: str) -> list[str]:
@@ -105,6 +99,6 @@ def _classify(raw: str, ruled: bool, in_table: bool) -> tuple[Kind, str]:
     if bullet := _BULLET.match(raw.replace("\t", " ")):
         return "bullet", plain(bullet[1])
     words = plain(raw)
-    if split_number(words):
+    if split_number(words) or (words[:1].isdigit() and split_chance(words)):
         return "number", words
     return "heading" if ruled else "text", words

@@ -10,8 +10,9 @@ from tenfoot.dice.expression import Expression
 from tenfoot.dice.notation import parse
 from tenfoot.errors import Fault, Place, TenfootError, listed, suggest
 from tenfoot.tables.coverage import Band, bands, coverage_faults
-from tenfoot.tables.die import flat_die
+from tenfoot.tables.die import flat_die, read_die
 from tenfoot.tables.records import Row, Table, TableFile, across, name_key, quoted
+from tenfoot.tables.spans import Span
 from tenfoot.tables.templates import (
     DIFFERENT,
     FILTERS,
@@ -85,6 +86,10 @@ class Lookup:
     entries: list[Entry]
     depth: int
 
+    @property
+    def needs_no_roll(self) -> bool:
+        return self.target.table.is_template or self.target.table.checks_each
+
     def entry_at(self, position: int) -> Entry | None:
         index = bisect_right(self.bands, position, key=lambda band: band.start) - 1
         found = index >= 0 and position < self.bands[index].stop
@@ -100,7 +105,7 @@ def index_names(file: TableFile) -> dict[str, Target]:
         for alias in (*table.aliases, *short, *(f"sub{name}" for name in short)):
             names.setdefault(name_key(alias), Target(file, table))
         for number, column in enumerate(() if table.is_template else table.columns):
-            for owner in ("", table.title, *short) if column else ():
+            for owner in ("", table.title, *short, *table.aliases[:3]) if column else ():
                 whole = len(table.columns) == 1
                 columns.setdefault(name_key(owner + column), Target(file, table, None if whole else number))
     return columns | names
@@ -117,10 +122,10 @@ def _read_dice(notation: str) -> Dice | None:
 class Linker:
     """Prepares targets, and gathers what is wrong with every table that it meets on the way.
 
-    `other_file` gives the shipped or saved file of a name, for references that their own file lacks.
+    `other_file` gives the shipped or saved file that a name means in some file, if that has no such table.
     """
 
-    def __init__(self, other_file: Callable[[str], TableFile | None]) -> None:
+    def __init__(self, other_file: Callable[[str, TableFile], TableFile | None]) -> None:
         self.faults: dict[Fault, None] = {}
         self.fatal: dict[Fault, None] = {}
         self.notes: dict[str, None] = {}
@@ -128,14 +133,19 @@ class Linker:
         self._ready: dict[Target, Lookup] = {}
         self._bands: dict[tuple[Table, int], list[Band]] = {}
         self._names: dict[TableFile, dict[str, Target]] = {}
+        self._with_die: dict[tuple[Table, str], Table] = {}
         self._path: list[Target] = []
 
     def prepare(self, target: Target) -> Lookup:
         if target not in self._ready:
             self._path.append(target)
-            entries = [self._entry(target, row) for row in target.table.rows]
+            entries = [self.entry(target, row) for row in target.table.rows]
             self._path.pop()
-            self._ready[target] = _lookup(target, self._covered(target), entries)
+            covered = self._covered(target)
+            is_checked = target.table.checks_each
+            self._ready[target] = (
+                _checks(target, entries) if is_checked else _lookup(target, covered, entries)
+            )
         return self._ready[target]
 
     def prepare_columns(self, target: Target) -> Lookup:
@@ -153,6 +163,10 @@ class Linker:
 
     def _covered(self, target: Target) -> list[Band]:
         table, modifier = target.table, 0 if target.table.is_template else target.modifier
+        if table.checks_each:
+            self.notes |= dict.fromkeys(table.notes)
+            self.faults |= dict.fromkeys(table.faults)
+            return self._bands.setdefault((table, 0), [])
         if (table, modifier) not in self._bands:
             self._bands[table, modifier] = bands(table, modifier)
             self.notes |= dict.fromkeys(table.notes)
@@ -167,7 +181,7 @@ class Linker:
             ] = None
         return covered
 
-    def _entry(self, target: Target, row: Row) -> Entry:
+    def entry(self, target: Target, row: Row) -> Entry:
         columns = target.table.columns
         if target.column is not None or len(columns) == 1:
             written = [("", row.cell(target.column or 0), columns[target.column or 0])]
@@ -175,7 +189,7 @@ class Linker:
             written = [(heading, cell, heading) for heading, cell in zip(columns, row.cells, strict=False)]
         text = across((label, cell) for label, cell, _ in written)
         if times := _further_rolls(target, row):
-            if target.again or target.table.is_template:
+            if target.again or target.table.is_template or target.table.checks_each:
                 return Entry(text, (("", (text,)),))
             self.notes[f'On {quoted(target.name)}, "roll again" rows are ignored in the further rolls.'] = (
                 None
@@ -214,7 +228,7 @@ class Linker:
 
     def _refer(self, call: TableCall, source: Target, place: Place) -> list[Piece]:
         found = self._find(call.names, source)
-        if not found and call.certain and (other := self._other_file(call.names[0])):
+        if not found and call.certain and (other := self._other_file(call.names[0], source.file)):
             found = Target(other, other.tables[0])
         if not found or (not call.certain and found.table is source.table):
             if call.certain:
@@ -222,6 +236,8 @@ class Linker:
             return [call.written]
         if source.table.is_template:
             found = replace(found, modifier=source.modifier)
+        if call.die:
+            found = replace(found, table=self._rolled_with(call.die, found.table))
         if not self._may_enter(found, place):
             return [call.written]
         lookup = self.prepare(found)
@@ -230,6 +246,16 @@ class Linker:
             return [call.written]
         reference = self._filtered(Reference(lookup, times=call.times), call.filters, place)
         return [call.lead, reference] if call.lead else [reference]
+
+    def _rolled_with(self, notation: str, table: Table) -> Table:
+        """A reference may name other dice, as "roll 1d6 on" does to reach the top half of a d12 table."""
+        die = read_die(notation)
+        if not die or die.text == table.die.text or table.is_template or table.checks_each:
+            return table
+        if (table, die.text) not in self._with_die:
+            rows = tuple(row for row in table.rows if die.positions(row.span))
+            self._with_die[table, die.text] = replace(table, die=die, rows=rows or table.rows)
+        return self._with_die[table, die.text]
 
     def _filtered(self, reference: Reference, filters: tuple[str, ...], place: Place) -> Reference:
         for name in filters:
@@ -272,6 +298,17 @@ class Linker:
 def _further_rolls(target: Target, row: Row) -> int:
     alone = target.column is not None or not any(row.cells[1:])
     return further_rolls(row.cell(target.column or 0)) if alone else 0
+
+
+def _checks(target: Target, entries: list[Entry]) -> Lookup:
+    """Each line becomes a small table of its own, which gives the line or nothing."""
+    fields = []
+    for row, entry in zip(target.table.rows, entries, strict=True):
+        faces, sides = row.chance or (1, 1)
+        line = replace(target.table, die=flat_die(sides), rows=(Row(row.line, Span(1, faces), row.cells),))
+        covered = [band for band in (Band(0, faces, 0), Band(faces, sides, 1)) if band.start < band.stop]
+        fields.append(("", (Reference(_lookup(Target(target.file, line), covered, [entry, Entry("", ())])),)))
+    return _lookup(target, [Band(0, 1, 0)], [Entry(target.table.title, tuple(fields))])
 
 
 def _lookup(target: Target, covered: list[Band], entries: list[Entry]) -> Lookup:

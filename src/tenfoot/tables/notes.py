@@ -1,29 +1,28 @@
 """Finding the tables in a referee's notes: Markdown tables, bullets, numbered lines and bare lists."""
 
 import re
-from dataclasses import dataclass, field
-from itertools import pairwise, takewhile
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from tenfoot.errors import listed
 from tenfoot.sheets import SheetRow
+from tenfoot.tables.chances import split_chance
 from tenfoot.tables.die import DICE, read_die
 from tenfoot.tables.drafts import LONGEST_TITLE, UNNUMBERED, Draft, without_die
 from tenfoot.tables.grids import read_grid
 from tenfoot.tables.lines import Kind, Line, plain, read_lines, split_cells, split_number
+from tenfoot.tables.lists import chance_rows, list_rows, names_its_die, take_its_die
 from tenfoot.tables.records import Row, name_key, quoted
-from tenfoot.tables.spans import DASHES, Span, read_spans
+from tenfoot.tables.spans import Span, read_spans
 
-_DASH_PARTED = re.compile(rf"([0-9]{{1,7}}(?:[{DASHES}][0-9]{{1,7}}|\+)?) ?[{DASHES}] (.*)")
 _INSTRUCTION = re.compile(r"roll\b", re.IGNORECASE)
 _ONLY_A_DIE = re.compile(
     rf"\(?(?:(?:roll|dice):? (?:an? )?)?(?P<die>{DICE.pattern})(?: results?| on (?:the|this) table)?[).:]*",
     re.IGNORECASE,
 )
-# Unlike a count ("a chest with 3 locks"), a row's number has a capital after it or punctuation beside it.
-_INNER_NUMBER = re.compile(
-    r"(?P<comma>[,;])? \(?(?P<low>[0-9]{1,4})(?:[-–](?P<high>[0-9]{1,4}))?"
-    r"(?(comma)[.):]? |(?:[.):] | (?=[A-Z])))"
-)
+_RUNS_ON = re.compile(r"[0-9]+(?:[-–][0-9]+)?%? [a-z]")
+_LETTER = re.compile(r"[a-z][.)] ", re.IGNORECASE)
+_DEEPEST_LIST = 10
 _LIST_HEADINGS = {"name", "names", "result", "results", "item", "items", "entry", "encounter", "encounters"}
 
 
@@ -35,21 +34,22 @@ class _Block:
     above: list[Line]
     heading: str
     items: list[Line] = field(default_factory=list)
-    wrapped: dict[int, list[str]] = field(default_factory=dict)
+    wrapped: dict[int, list[Line]] = field(default_factory=dict)
     """For an item's line, the further lines of its text."""
     anchors: list[str] = field(default_factory=list)
     skipped: list[Line] = field(default_factory=list)
 
     def texts(self) -> list[str]:
-        return [" ".join([item.text, *self.wrapped.get(item.number, ())]).strip() for item in self.items]
+        items = ([item, *self.wrapped.get(item.number, ())] for item in self.items)
+        return [" ".join(line.text for line in lines).strip() for lines in items]
 
 
 def read_notes(text: str, file: str, stem: str) -> tuple[list[Draft], list[str]]:
     """The tables in a text, and remarks on what was left out."""
     blocks, rest = _gather(list(read_lines(text)))
     found = [(block, _drafts(block, file)) for block in blocks]
-    has_tables = any(block.kind == "cells" or _title(block)[1] for block in blocks)
-    prose = [block.items[0].number for block, _ in found if has_tables and _is_prose(block)]
+    unsure = [block for block, made in found if not _is_surely_a_table(block, made)]
+    prose = [block.items[0].number for block in unsure if len(unsure) < len(blocks) and _is_prose(block)]
     left_out = set(prose)
     drafts = [draft for block, made in found if block.items[0].number not in left_out for draft in made]
     referred = {name_key(name) for name in re.findall(r"\{([^{}|]{1,120})[|}]", text)}
@@ -77,7 +77,7 @@ def _gather(lines: list[Line]) -> tuple[list[_Block], list[Line]]:
                 blocks[-1].anchors.append(line.text)
             current = None
         elif current and not loose and _is_nested(line, current):
-            current.wrapped.setdefault(current.items[-1].number, []).append(line.text)
+            current.wrapped.setdefault(current.items[-1].number, []).append(line)
         elif line.kind == "text":
             loose.append(line)
         elif line.kind == "heading":
@@ -117,6 +117,7 @@ def _is_counted_title(block: _Block, line: Line) -> bool:
     return (
         block.kind == line.kind == "number"
         and len(block.items) == 1
+        and not split_chance(first.text)
         and (_span(first).low > 2 and _span(line).low == 1 and not re.match(r"\d+[.):]", first.text))
     )
 
@@ -131,14 +132,14 @@ def _take_wrapped(block: _Block | None, loose: list[Line], following: Line | Non
             _span(following) > _span(block.items[-1]) if block.kind == "number" else not _is_label(loose[-1])
         )
         count -= not goes_on
-    block.wrapped.setdefault(block.items[-1].number, []).extend(line.text for line in loose[:count])
+    block.wrapped.setdefault(block.items[-1].number, []).extend(loose[:count])
     return loose[count:]
 
 
 def _continues(block: _Block, loose: list[Line], line: Line) -> bool:
     if line.kind != block.kind:
         return False
-    if block.kind != "number":
+    if block.kind != "number" or (split_chance(line.text) and split_chance(block.items[-1].text)):
         return not loose and not (line.ruled and line.after_gap and block.kind == "cells")
     first, last, this = _span(block.items[0]), _span(block.items[-1]), _span(line)
     if loose:
@@ -167,10 +168,12 @@ def _title(block: _Block) -> tuple[str, bool]:
     return name[:LONGEST_TITLE], bool(DICE.search(name[:LONGEST_TITLE]))
 
 
+def _is_surely_a_table(block: _Block, made: list[Draft]) -> bool:
+    return block.kind == "cells" or _title(block)[1] or any(row.chance for row in made[0].rows[:1])
+
+
 def _is_prose(block: _Block) -> bool:
     """Whether a list is part of the text around the tables: steps, remarks or links."""
-    if block.kind == "cells" or _title(block)[1]:
-        return False
     texts, raws = block.texts(), [item.raw for item in block.items]
     if any("{" in text for text in texts):
         return False
@@ -186,12 +189,14 @@ def _drafts(block: _Block, file: str) -> list[Draft]:
     title, _ = _title(block)
     if block.kind == "cells":
         rows = _cell_rows(block.items, [split_cells(item.raw) for item in block.items])
-        headed = block.items[0].ruled and bool(rows) and rows[0].line == block.items[0].number
+        first, *rest = block.items
+        is_header = first.ruled or (_is_bold(first) and not any(map(_is_bold, rest[:1])))
+        headed = is_header and bool(rows) and rows[0].line == first.number
         drafts = read_grid(rows, title, file, headed) if rows else []
     elif rows := _aligned_rows(block):
         drafts = read_grid(rows, title if rows[0].line == block.items[0].number else block.heading, file)
     else:
-        drafts = [_list_draft(block, title)]
+        drafts = [_list_draft(block, title, 0)]
     mentioned = tuple(die for line in block.above[-2:] for die in DICE.findall(line.text[:1000]))
     for draft in drafts:
         draft.mentioned, draft.aliases = mentioned[:5], tuple(block.anchors[:5])
@@ -199,6 +204,12 @@ def _drafts(block: _Block, file: str) -> list[Draft]:
         draft.aliases += tuple(line.text for line in block.above if line.kind == "heading")[-1:]
         draft.notes += (f"skips line {line.number}, {quoted(line.text)}" for line in block.skipped)
     return drafts
+
+
+def _is_bold(row: Line) -> bool:
+    """Editors that insist on a header get an empty one, and the real one in bold beneath it."""
+    cells = [cell.strip() for cell in row.raw.split("|") if cell.strip()]
+    return all(cell[:2] == cell[-2:] in ("**", "__") for cell in cells)
 
 
 def _cell_rows(lines: list[Line], rows: list[list[str]]) -> list[SheetRow]:
@@ -225,89 +236,88 @@ def _aligned_rows(block: _Block) -> list[SheetRow]:
     return _cell_rows([*header, *block.items], [*map(cells, header), *rows]) if len(rows) > 1 else []
 
 
-def _list_draft(block: _Block, title: str) -> Draft:
-    draft = Draft(block.items[0].number, title, ("",), [])
-    if block.kind == "number":
+def _list_draft(block: _Block, title: str, depth: int) -> Draft:
+    draft = Draft(block.items[0].number, title, ("",), [], numbered=False)
+    if block.kind == "number" and not split_chance(block.items[0].text):
         draft.notes += (f"takes line {line} for the rest of the row above it" for line in _rewrap(block))
-    texts = block.texts()
-    lines = [item.number for item in block.items]
-    numbers = _numbers(texts)
-    spans = [read_spans(number) for number, _ in numbers]
-    if block.kind == "bullet" and not _are_rolls(numbers):
-        numbers = []
-    if len(numbers) > 1 and all(span == (Span(1, 1),) for span in spans):
-        # Markdown lets every item be "1."
-        numbers, texts = [], [text for _, text in numbers]
-    if numbers:
-        rows = zip(lines, spans, numbers, strict=True)
-        draft.rows = _unfold([Row(line, span, (text,)) for line, each, (_, text) in rows for span in each])
+        block.skipped += _take_footnote(block)
+    for item in block.items if depth < _DEEPEST_LIST else ():
+        if inner := _inner_list(block, item, depth):
+            draft.inner[item.number] = inner
+    lines, texts = [item.number for item in block.items], block.texts()
+    if draft.stated_die in ("", "d%", "d100", "1d100") and (rows := chance_rows(lines, texts)):
+        draft.rows = rows
     else:
-        draft.rows = [Row(line, UNNUMBERED, (text,)) for line, text in zip(lines, texts, strict=True) if text]
-        draft.numbered = False
-    if block.kind == "number" and len(draft.rows) == 1 and not draft.stated_die and "{" not in texts[0]:
+        draft.rows, draft.numbered = list_rows(lines, texts, block.kind == "bullet")
+    for number, row in enumerate(draft.rows):
+        if row.line in draft.inner:
+            draft.rows[number] = replace(row, cells=(take_its_die(row.cell(0), draft.inner[row.line]),))
+    is_alone = block.kind == "number" and len(draft.rows) == 1
+    if is_alone and not draft.stated_die and "{" not in texts[0] and not draft.inner:
         draft.rows = []  # A sentence that happens to open with a number.
     return draft
+
+
+def _inner_list(block: _Block, item: Line, depth: int) -> Draft | None:
+    """The list under an item, if it is to be rolled on: it counts from 1 or a, or the item names a die."""
+    below = block.wrapped.get(item.number, [])
+    start = next(
+        (n for n, line in enumerate(below) if line.indent >= item.indent + 2 and _is_item(line)), None
+    )
+    if start is None:
+        return None
+    lettered = [_LETTER.match(line.text) for line in below[start:]]
+    is_lettered = all(lettered) and below[start].text[0] in "aA"
+    lines = [
+        replace(line, kind="bullet", text=line.text[3:]) if is_lettered else line for line in below[start:]
+    ]
+    blocks, rest = _gather(lines)
+    if len(blocks) != 1 or rest or blocks[0].above or blocks[0].kind == "cells":
+        return None
+    inner = _list_draft(blocks[0], "", depth + 1)
+    counts = blocks[0].kind == "number" and _span(lines[0]).low <= 1
+    is_rolled = is_lettered or counts or names_its_die(" ".join(line.text for line in (item, *below[:start])))
+    if len(inner.rows) < 2 or not (is_rolled or inner.numbered or inner.rows[0].chance):
+        return None
+    del below[start:]
+    return inner
+
+
+def _is_item(line: Line) -> bool:
+    return line.kind in ("number", "bullet") or bool(_LETTER.match(line.text))
+
+
+def _take_footnote(block: _Block) -> list[Line]:
+    """Under a table that is all on one line, a new sentence is no part of the last row."""
+    first, below = block.items[0], block.wrapped.get(block.items[0].number, [])
+    if len(block.items) > 1 or not below or below[0].text[0].islower():
+        return []
+    alone, _ = list_rows([first.number], [first.text], are_bullets=False)
+    joined, _ = list_rows([first.number], block.texts(), are_bullets=False)
+    return block.wrapped.pop(first.number) if len(alone) == len(joined) > 1 else []
 
 
 def _rewrap(block: _Block) -> list[int]:
     """Join wrapped lines that happen to open with a number, as "20 orcs" between rows 1 and 2."""
     spans = [_span(item) for item in block.items]
-    last = spans[-1].high
-    strays = {
-        item.number: above
-        for above, item, before, span, after in zip(
-            block.items, block.items[1:], spans, spans[1:], spans[2:], strict=False
-        )
-        if before.high + 1 == after.low and span.low > last and re.match("[0-9]+ [a-z]", item.text)
-    }
-    for item in block.items:
-        if above := strays.get(item.number):
-            block.wrapped.setdefault(above.number, []).extend(
-                [item.text, *block.wrapped.pop(item.number, ())]
-            )
-    block.items = [item for item in block.items if item.number not in strays]
-    return list(strays)
-
-
-def _numbers(texts: list[str]) -> list[tuple[str, str]]:
-    """Each text parted into its range and its result; nothing unless they all have a range."""
-    # Among "1 - A troll" and its like, "2 - 3 goblins" is no range.
-    dashed = [(match[1], match[2]) for text in texts if (match := _DASH_PARTED.fullmatch(text))]
-    if len(dashed) == len(texts) and sum(not text[:1].isdigit() for _, text in dashed) * 2 >= len(texts):
-        return dashed
-    if len(dashed) == len(texts) > 2 and _are_rolls(dashed):
-        return dashed
-    numbers = [number for text in texts if (number := split_number(text))]
-    if len(numbers) < len(texts):
-        return []
-    if re.match(rf"[0-9]+[{DASHES}] ", texts[0]) and not any(map(_DASH_PARTED.fullmatch, texts[1:-1])):
-        numbers[0] = (f"{numbers[0][0]} or less", numbers[0][1])
-    return numbers
-
-
-def _are_rolls(numbers: list[tuple[str, str]]) -> bool:
-    """Whether the numbers that open some bullets count along a die, or are "2 goblins" and "7 rats"."""
-    spans = [read_spans(number)[0] for number, _ in numbers]
-    steps = [after.low - before.high in (1, 5) for before, after in pairwise(spans)]
-    return bool(steps) and sum(steps) * 3 >= len(steps) * 2 and all(text for _, text in numbers)
-
-
-def _unfold(rows: list[Row]) -> list[Row]:
-    """Part lines that hold several rows: a book's columns ("1 Orc 4 Elf"), or a table all on one line."""
-    unfolded: list[Row] = []
-    while True:
-        start = rows[-1].span.high + 1
-        right = []
-        for number, row in enumerate(rows, start):
-            match = next((m for m in _INNER_NUMBER.finditer(row.cells[0]) if int(m["low"]) == number), None)
-            if not match:
-                break
-            right.append((row, match, Span(number, max(number, int(match["high"] or 0)))))
-        if not right or len(right) < len(rows) - (len(rows) > 3) or len(unfolded) > 100 * len(rows):
-            return unfolded + rows
-        unfolded += (Row(row.line, row.span, (row.cells[0][: m.start()],)) for row, m, _ in right)
-        unfolded += rows[len(right) :]
-        rows = [Row(row.line, span, (row.cells[0][m.end() :],)) for row, m, span in right]
+    runs_on = [bool(_RUNS_ON.match(item.text)) for item in block.items]
+    has_capitals = sum(runs_on) * 2 < len(spans)
+    kept, strays = [0], []
+    for n, (item, span) in enumerate(zip(block.items[1:], spans[1:], strict=True), 1):
+        due, is_last = spans[kept[-1]].high + 1, n + 1 == len(spans)
+        is_passed_over = not is_last and spans[n + 1].low == due
+        is_out_of_turn = span.low < due or (is_last and span.low > due + 4)
+        if runs_on[n] and (
+            (is_passed_over and (span.low > spans[-1].high or not runs_on[n + 1]))
+            or (is_out_of_turn and has_capitals)
+        ):
+            above = block.wrapped.setdefault(block.items[kept[-1]].number, [])
+            above += [replace(item, kind="text"), *block.wrapped.pop(item.number, ())]
+            strays.append(item.number)
+        else:
+            kept.append(n)
+    block.items = [block.items[n] for n in kept]
+    return strays
 
 
 def _bare_lists(lines: list[Line], stem: str) -> list[Draft]:
@@ -330,6 +340,9 @@ def _bare_lists(lines: list[Line], stem: str) -> list[Draft]:
         if not is_title:
             drafts[-1].rows.append(Row(line.number, UNNUMBERED, (line.text,)))
     for draft in drafts:
+        if not draft.stated_die:
+            lines_at, texts = [row.line for row in draft.rows], [row.cells[0] for row in draft.rows]
+            draft.rows = chance_rows(lines_at, texts) or draft.rows
         if not draft.title and len(draft.rows) > 1:
             draft.notes.append(f"takes its first line, {quoted(draft.rows[0].cells[0])}, for a result")
     return [draft for draft in drafts if len(draft.rows) > 1 or any("{" in r.cells[0] for r in draft.rows)]

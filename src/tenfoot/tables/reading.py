@@ -15,6 +15,7 @@ from tenfoot.tables.drafts import LONGEST_TITLE, Draft, finish
 from tenfoot.tables.foundry import read_foundry
 from tenfoot.tables.grids import read_grid
 from tenfoot.tables.lines import split_number
+from tenfoot.tables.lists import part_inner_lists
 from tenfoot.tables.notes import read_notes
 from tenfoot.tables.records import Row, Table, TableFile, name_key, quoted, tidy
 from tenfoot.tables.spans import SPAN, Span, read_spans
@@ -35,6 +36,7 @@ def read_tables(data: bytes, name: str) -> TableFile:
     drafts, notes = _drafts(data, name, stem)
     for draft in drafts:
         _part_descriptions(draft)
+        part_inner_lists(draft)
     tables = finish(drafts, name, stem)
     if not tables:
         if faults := [fault for draft in drafts for fault in draft.faults]:
@@ -135,17 +137,21 @@ def _is_grid(rows: list[SheetRow]) -> bool:
 
 def _part_descriptions(draft: Draft) -> None:
     """Foundry's table importers write "result ### description"."""
-    if len(draft.columns) == 1 and any(_DESCRIPTION_MARK in row.cells[0] for row in draft.rows):
+    if (
+        len(draft.columns) == 1
+        and not draft.inner
+        and any(_DESCRIPTION_MARK in row.cell(0) for row in draft.rows)
+    ):
         draft.columns = (draft.columns[0], "")
         draft.rows = [
-            replace(row, cells=tuple(row.cells[0].split(_DESCRIPTION_MARK, 1))) for row in draft.rows
+            replace(row, cells=tuple(row.cell(0).split(_DESCRIPTION_MARK, 1))) for row in draft.rows
         ]
 
 
 def _with_phrase(tables: list[Table]) -> list[Table]:
     """A lone table whose columns are the parts of a name gets a template that joins them."""
     table, *others = tables
-    if others or table.is_template or not _holds_parts(table):
+    if others or table.is_template or table.checks_each or not _holds_parts(table):
         return tables
     parts = replace(table, title=f"{table.title} parts", aliases=())
     first, *rest = range(1, len(table.columns) + 1)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tenfoot.errors import Fault
+from tenfoot.tables.chances import Chance
 from tenfoot.tables.die import Die
 from tenfoot.tables.spans import Span
 
@@ -18,6 +19,8 @@ class Row:
     span: Span
     cells: tuple[str, ...]
     """One for each column, though empty ones at the end may be missing."""
+    chance: Chance | None = None
+    """In place of a span, for a line that is checked alone."""
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -37,6 +40,14 @@ class Table:
     """What the reader assumed, as sentences."""
     faults: tuple[Fault, ...] = ()
     """What the reader could not use."""
+    drawn: tuple[Row, ...] = ()
+    """Rows that Foundry has marked as used up. A roll that falls on one is made again."""
+    uses_up_rows: bool = False
+
+    @property
+    def checks_each(self) -> bool:
+        """Whether each row has a chance of its own, as the lines of a treasure type do."""
+        return self.rows[0].chance is not None
 
     @property
     def is_template(self) -> bool:
@@ -45,7 +56,7 @@ class Table:
 
     def range_text(self, row: Row) -> str:
         """A row's range as a book prints it."""
-        return row.span.text(self.die.width)
+        return str(row.chance) if row.chance else row.span.text(self.die.width)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +64,7 @@ class TableFile:
     name: str
     tables: tuple[Table, ...]
     notes: tuple[str, ...] = ()
+    is_shipped: bool = False
 
 
 def tidy(text: str) -> str:

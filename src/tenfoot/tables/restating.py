@@ -1,7 +1,12 @@
 """Respelling a file's dice and references for saving, so that they hold without the ids of its old format."""
 
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from tenfoot.dice.foundry import to_foundry
+from tenfoot.dice.notation import parse
+from tenfoot.errors import TenfootError
 from tenfoot.tables.linking import Target, index_names
 from tenfoot.tables.records import Row, Table, TableFile, across, name_key
 from tenfoot.tables.templates import DiceCall, Part, read_template
@@ -13,13 +18,25 @@ def in_braces(file: TableFile) -> list[Table]:
     return [speller.table(table) for table in file.tables]
 
 
-def for_foundry(file: TableFile) -> list[Table]:
-    """The tables in Foundry's spelling. It has no columns, so each one referred to becomes a table."""
+def for_foundry(file: TableFile) -> tuple[list[Table], list[str]]:
+    """The tables in Foundry's spelling, and the dice that it has no way to roll.
+
+    It has no columns, so each one referred to becomes a table.
+    """
     speller = _Speller(file, for_foundry=True)
     tables = [speller.table(table) for table in file.tables]
     respelt = dict(zip(file.tables, tables, strict=True))
     columns = [one_column(replace(target, table=respelt[target.table])) for target in speller.columns]
-    return [*map(_flattened, tables), *columns]
+    return [*map(_flattened, tables), *columns], list(speller.unrolled)
+
+
+def foundry_formula(notation: str) -> str | None:
+    if flat := re.fullmatch(r"d([0-9]{10,})", notation):  # Weights may make a die past notation's limit.
+        return f"1d{flat[1]}"
+    try:
+        return to_foundry(parse(notation))
+    except TenfootError:
+        return None
 
 
 def one_column(target: Target) -> Table:
@@ -32,21 +49,27 @@ def one_column(target: Target) -> Table:
 def _flattened(table: Table) -> Table:
     if len(table.columns) == 1:
         return table
-    rows = (
-        Row(row.line, row.span, (across(zip(table.columns, row.cells, strict=False)),)) for row in table.rows
+    return replace(
+        _each_row(table, lambda row: (across(zip(table.columns, row.cells, strict=False)),)), columns=("",)
     )
-    return replace(table, columns=("",), rows=tuple(rows))
+
+
+def _each_row(table: Table, cells: Callable[[Row], Iterable[str]]) -> Table:
+    rows, drawn = (
+        [replace(row, cells=tuple(cells(row))) for row in each] for each in (table.rows, table.drawn)
+    )
+    return replace(table, rows=tuple(rows), drawn=tuple(drawn))
 
 
 class _Speller:
     def __init__(self, file: TableFile, for_foundry: bool) -> None:
         self.columns: dict[Target, None] = {}
+        self.unrolled: dict[str, None] = {}
         self._names = index_names(file)
         self._for_foundry = for_foundry
 
     def table(self, table: Table) -> Table:
-        rows = (replace(row, cells=tuple(map(self._cell, row.cells, table.columns))) for row in table.rows)
-        return replace(table, rows=tuple(rows))
+        return _each_row(table, lambda row: map(self._cell, row.cells, table.columns))
 
     def _cell(self, text: str, column: str) -> str:
         return "".join(map(self._part, read_template(text, column)))
@@ -55,17 +78,39 @@ class _Speller:
         if isinstance(part, str):
             return part
         if isinstance(part, DiceCall):
-            if self._for_foundry:
-                return f"[[{part.notation}]]"
-            return part.written if part.written == part.notation else f"{{{part.notation}}}"
+            return self._dice(part)
         found = next((self._names[key] for key in map(name_key, part.names) if key in self._names), None)
         if not found and part.certain and part.written in part.names:
             return f"{{{part.written}}}"
         if found and found.column is not None:
             self.columns[found] = None
-        if not found or part.lead or part.times > 1 or (not part.certain and part.written[0] == "["):
+        if found and part.times > 1 and part.written[0] == "{":
+            return ", ".join([self._part(replace(part, times=1))] * part.times)
+        if (
+            not found
+            or part.lead
+            or part.die
+            or part.times > 1
+            or (not part.certain and part.written[0] == "[")
+        ):
             return part.written
         if self._for_foundry and not part.filters:
             return f"@RollTable[{found.name}]"
-        name = part.names[0] if found.column is not None and not self._for_foundry else found.name
+        name = found.name
+        if (
+            found.column is not None
+            and not self._for_foundry
+            and part.written[0] == "{"
+            and not part.names[1:]
+        ):
+            name = part.names[0]
         return f"{{{'|'.join((name, *part.filters))}}}"
+
+    def _dice(self, call: DiceCall) -> str:
+        if not self._for_foundry:
+            is_plain = call.written == call.notation or "{" in call.notation
+            return call.written if is_plain else f"{{{call.notation}}}"
+        if formula := foundry_formula(call.notation):
+            return f"[[{formula}]]"
+        self.unrolled[call.notation] = None
+        return call.notation

@@ -10,9 +10,9 @@ from typing import Protocol
 from tenfoot.dice.rolling import roll
 from tenfoot.errors import TenfootError
 from tenfoot.tables.die import read_die
+from tenfoot.tables.joining import Fields, filtered, finished, followed_by, passed_through, under
 from tenfoot.tables.linking import Dice, Entry, Lookup, Piece, Reference
 from tenfoot.tables.records import across, quoted
-from tenfoot.tables.templates import FILTERS, GLUE, glue
 
 MOST_STEPS = 2_000_000
 """The dice thrown and the pieces of text joined for one request."""
@@ -20,8 +20,6 @@ MOST_STEPS_EACH = 50_000
 LONGEST_RESULT = 200_000
 _LETTERS_PER_STEP = 50
 _STEPS_TO_JUDGE_BY = 100_000
-
-Fields = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +93,7 @@ class GivenDice:
 
     def total(self, dice: Dice) -> tuple[int | float, int]:
         die = read_die(dice.notation)
-        return self._next(dice.notation, die.totals if die else None, ""), 1
+        return self._next(dice.notation, die.totals if die and not die.tail else None, ""), 1
 
     def refuse_leftovers(self) -> None:
         if self._used < len(self._given):
@@ -116,7 +114,7 @@ class GivenDice:
 
 def _read_totals(text: str) -> list[int]:
     words = re.sub(r"(?<=[0-9])[-–—]|[,;/]", " ", text).replace("−", "-").split()
-    if not words or not all(re.fullmatch(r"-?[0-9]{1,9}", word) for word in words):
+    if not words or not all(re.fullmatch(r"-?[0-9]{1,16}", word) for word in words):
         raise TenfootError("Give the dice as whole numbers, one total for each roll, such as 61-12-13-65.")
     return [10 ** len(word) if word in ("00", "000") else int(word) for word in words]
 
@@ -135,6 +133,8 @@ class Roller:
         self._steps = 0
         self._throws: list[Throw] = []
         self._parts: list[str] = []
+        self._latest: Entry | None = None
+        self._used_up: set[int] = set()
 
     def roll(self) -> TableRoll:
         self._steps, self._throws, self._parts = 0, [], []
@@ -143,14 +143,18 @@ class Roller:
 
     def roll_several(self, times: int, unique: bool) -> tuple[TableRoll, ...]:
         rolls: dict[str | int, TableRoll] = {}
-        allowance = self._allowance
-        while len(rolls) < times:
+        allowance, lookup = self._allowance, self._lookup
+        uses_up_rows = lookup.target.table.uses_up_rows and not lookup.needs_no_roll
+        rows = len({band.row for band in lookup.bands})
+        while len(rolls) < times and len(self._used_up) < rows:
             # The first results show what the rest will take, which spares a long wait for a refusal.
             spent = allowance - self._allowance
             if spent > _STEPS_TO_JUDGE_BY and spent * times > 1.1 * allowance * len(rolls):
                 raise _too_many()
             result = self.roll()
             rolls.setdefault(result.text if unique else len(rolls), result)
+            if uses_up_rows:
+                self._used_up.add(id(self._latest))
         return tuple(rolls.values())
 
     def _spend(self, steps: int, letters: int = 0) -> None:
@@ -168,12 +172,15 @@ class Roller:
 
     def _entry(self, lookup: Lookup) -> Entry:
         target = lookup.target
-        if target.table.is_template:
+        if lookup.needs_no_roll:
             return lookup.entries[0]
         while True:
             self._spend(1)
             die, position = target.table.die, self._source.position(lookup)
             entry = lookup.entry_at(position)
+            if lookup is self._lookup:
+                entry = None if id(entry) in self._used_up else entry
+                self._latest = entry
             self._throws.append(
                 Throw(die.text, die.totals[position], target.name, target.modifier, bool(entry))
             )
@@ -182,19 +189,16 @@ class Roller:
 
     def _fields(self, lookup: Lookup) -> Fields:
         entry = self._entry(lookup)
-        if not any(isinstance(piece, Reference) for piece in entry.pieces()):
+        if entry.fields and not any(isinstance(piece, Reference) for piece in entry.pieces()):
             self._parts.append(entry.text)
-        keeps_columns = lookup.target.table.is_template or len(entry.fields) == 1
         fields: list[tuple[str, str]] = []
         for label, pieces in entry.fields:
-            match pieces:
-                case [Reference(inner, (), 1)] if keeps_columns:
-                    self._spend(1)
-                    found = self._fields(inner)
-                    fields += found if any(heading for heading, _ in found) else [(label, across(found))]
-                case _:
-                    fields.append((label, self._text(pieces)))
-        return tuple((label, text) for label, text in fields if text)
+            if inner := passed_through(lookup, entry, pieces):
+                self._spend(1)
+                fields += under(label, self._fields(inner))
+            else:
+                fields.append((label, self._text(pieces)))
+        return finished(lookup, fields)
 
     def _text(self, pieces: tuple[Piece, ...]) -> str:
         text = ""
@@ -205,10 +209,10 @@ class Roller:
                 total, thrown = self._source.total(piece)
                 self._spend(thrown)
                 self._throws.append(Throw(piece.notation, total))
-                word = str(total)
+                word = f"{total:,}" if re.search("[*x×] ?[0-9]+,[0-9]{3}", piece.notation) else str(total)
             else:
                 word = self._referred(piece)
-            text = glue(text, word) if isinstance(piece, Reference) and GLUE in piece.filters else text + word
+            text = followed_by(text, piece, word)
             self._spend(0, len(text) if len(text) > LONGEST_RESULT else len(word))
         self._spend(1)
         return text.strip()
@@ -224,6 +228,4 @@ class Roller:
                 del self._parts[parts:]
             else:
                 results.append(result)
-        for name in reference.filters:
-            results = results if name == GLUE else [FILTERS[name](result) for result in results]
-        return ("; " if any("," in result for result in results) else ", ").join(results)
+        return filtered(reference, results)
