@@ -47,11 +47,11 @@ class _Block:
 def read_notes(text: str, file: str, stem: str) -> tuple[list[Draft], list[str]]:
     """The tables in a text, and remarks on what was left out."""
     blocks, rest = _gather(list(read_lines(text)))
-    found = [(block, _drafts(block, file)) for block in blocks]
-    unsure = [block for block, made in found if not _is_surely_a_table(block, made)]
+    unsure = [block for block in blocks if not _is_surely_a_table(block)]
     prose = [block.items[0].number for block in unsure if len(unsure) < len(blocks) and _is_prose(block)]
     left_out = set(prose)
-    drafts = [draft for block, made in found if block.items[0].number not in left_out for draft in made]
+    kept = [block for block in blocks if block.items[0].number not in left_out]
+    drafts = [draft for block in kept for draft in _drafts(block, file)]
     referred = {name_key(name) for name in re.findall(r"\{([^{}|]{1,120})[|}]", text)}
     for loose in [*(block.above for block in blocks), rest]:
         drafts += (
@@ -168,14 +168,15 @@ def _title(block: _Block) -> tuple[str, bool]:
     return name[:LONGEST_TITLE], bool(DICE.search(name[:LONGEST_TITLE]))
 
 
-def _is_surely_a_table(block: _Block, made: list[Draft]) -> bool:
-    return block.kind == "cells" or _title(block)[1] or any(row.chance for row in made[0].rows[:1])
+def _is_surely_a_table(block: _Block) -> bool:
+    lines = [item.number for item in block.items]
+    return block.kind == "cells" or _title(block)[1] or bool(chance_rows(lines, block.texts()))
 
 
 def _is_prose(block: _Block) -> bool:
     """Whether a list is part of the text around the tables: steps, remarks or links."""
     texts, raws = block.texts(), [item.raw for item in block.items]
-    if any("{" in text for text in texts):
+    if any("{" in text for text in texts) or any(names_its_die(item.text) for item in block.items if item.number in block.wrapped):
         return False
     introduced = bool(block.above) and block.above[-1].kind == "text" and not _is_label(block.above[-1])
     introduced = introduced or (bool(block.above) and block.above[-1].text.endswith(":"))

@@ -32,7 +32,7 @@ _MARKED = re.compile(
     r"(?: (?P<times>once|twice|thrice|(?:[2-9]|two|three|four|five|six)(?= times))(?: times)?)?"
     r" (?:on|from)|see|consult|use|go to) (?:the )?"
     rf"(?:(?P<numbered>(?:sub-?)?table \w{{1,3}})\b|(?P<titled>{_NAME}?) (?:sub-?)?(?:table|chart)\b"
-    rf"|(?P<untitled>{_NAME}?)(?= below\b| above\b|[^\w'’ -]|$)){_WHERE}"
+    rf"|(?P<untitled>{_NAME}?)(?= below\b| above\b| ?[^\w'’ -]|$)){_WHERE}"
     rf"|(?P<bare>{AMOUNT.pattern})",
     re.IGNORECASE,
 )
@@ -61,7 +61,7 @@ _HARMS = re.compile(
     r"\b(?:\w*(?:sword|axe|bow|hammer|staff|ball|bolt|blade)|dagger|knife|mace|club|spear|lance|flail|sling"
     r"|halberd|pike|polearm|javelin|dart|arrow|whip|rapier|sab(?:re|er)|scimitar|cutlass|cudgel|pistol|musket"
     r"|rifle|gun|bomb|weapon|attack|bite|claw|sting|breath|touch|blast|trap|pit|fall|falling|poison|acid|burn"
-    r"|damage|heal|healing|potion|wound|hp|roll|table|check|save|die|dice)(?:e?s)?\b",
+    r"|damage|heal|healing|potion|wound|hp|roll|table|check|save|die|dice)(?:e?s)?(?:$| of | \+)",
     re.IGNORECASE,
 )
 
@@ -107,14 +107,14 @@ def read_template(text: str, column: str) -> list[Part]:
         name = f"table {sub_table[1]} {sub_table[2]}"
         if not _MARKED.search(text):
             return [TableCall(text, (name, f"{name} {column}"), certain=False, lead=f"{text}: ")]
-    if pointer := _POINTS_ON.fullmatch(text):
+    if (pointer := _POINTS_ON.fullmatch(text)) and not AMOUNT.search(text):
         return [TableCall(text, _spellings(pointer["name"]), certain=False, lead=f"{pointer['name']}: ")]
     parts: list[Part] = []
     done = 0
     while match := _MARKED.search(text, done):
         call = _call(match, column)
         # Words such as "see 2d6 wolves" name no table, and may hold dice.
-        if match["untitled"] and AMOUNT.search(match["untitled"] + text[match.end() : match.end() + 1]):
+        if match["untitled"] and AMOUNT.search(match["untitled"]):
             parts.append(text[done : match.start("untitled")])
             done = match.start("untitled")
             continue
@@ -211,7 +211,7 @@ def _counts_things(dice: re.Match[str], column: str) -> bool:
             return False
         # The number appearing: "Orcs (2d4)". A lone "(d6)" is a weapon's die, or the next table's.
         name = re.fullmatch(r"([^\W\d][^\d():;.]{0,60}) \(", text[:start]) if start < 70 else None
-        if name and text[end : end + 1] == ")" and not _HARMS.search(f"{name[1]} {column}"):
+        if name and text[end : end + 1] == ")" and not (_HARMS.search(name[1]) or _HARMS.search(column)):
             return dice[0][0].isdigit() or bool(re.search(r"[^su]s$", name[1]))
         return dice[0] == text.removesuffix(".")
     if len(words) > 1 and (words[0].endswith("s") or words[0] in _COINS):
