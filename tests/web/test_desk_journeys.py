@@ -24,6 +24,7 @@ PAGES = [
     "/monsters",
     "/monsters/stock/bx",
     "/print",
+    "/discarded",
 ]
 
 

@@ -231,7 +231,9 @@ class Linker:
         if not found and call.certain and (other := self._other_file(call.names[0], source.file)):
             found = Target(other, other.tables[0])
         # A mere mention, such as "see Goblins", is no reason to refuse tables that mention one another.
-        if not found or (not call.certain and any(found.table is step.table for step in (source, *self._path))):
+        if not found or (
+            not call.certain and any(found.table is step.table for step in (source, *self._path))
+        ):
             if call.certain:
                 self._dangling(call.names[0], source, place)
             return [call.written]

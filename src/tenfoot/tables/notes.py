@@ -176,7 +176,9 @@ def _is_surely_a_table(block: _Block) -> bool:
 def _is_prose(block: _Block) -> bool:
     """Whether a list is part of the text around the tables: steps, remarks or links."""
     texts, raws = block.texts(), [item.raw for item in block.items]
-    if any("{" in text for text in texts) or any(names_its_die(item.text) for item in block.items if item.number in block.wrapped):
+    if any("{" in text for text in texts) or any(
+        names_its_die(item.text) for item in block.items if item.number in block.wrapped
+    ):
         return False
     introduced = bool(block.above) and block.above[-1].kind == "text" and not _is_label(block.above[-1])
     introduced = introduced or (bool(block.above) and block.above[-1].text.endswith(":"))

@@ -10,7 +10,7 @@ from pathlib import Path
 from fastapi import HTTPException
 
 from tenfoot.errors import TenfootError, suggest
-from tenfoot.files import read_bytes, user_folder, write_whole
+from tenfoot.files import LIBRARY, read_bytes, user_folder, write_whole
 from tenfoot.sheets import SHEET_SUFFIXES
 from tenfoot.tables.reading import TABLE_SUFFIXES
 from tenfoot.tables.records import name_key
@@ -47,7 +47,9 @@ class Folder:
 
     def keep(self, name: str, suffix: str, data: bytes, replacing: str = "", edited: str = "") -> Path:
         """A namesake is written over if `edited` is its fingerprint, and discarded if `replacing` is."""
-        path, old = self.path / f"{checked_name(name)}{suffix}", self.holding(name)
+        old = self.holding(name)
+        # A file that was put in the folder by hand may have any name.
+        path = self.path / f"{name if old and old.stem == name else checked_name(name)}{suffix}"
         if old and (held := fingerprint(read_bytes(old))) not in (edited, fingerprint(data)):
             if held != replacing:
                 raise TakenError(self.noun, old)
@@ -81,7 +83,16 @@ class TakenError(TenfootError):
         self.fingerprint = fingerprint(read_bytes(path))
 
 
-TABLES = Folder("tables", "table file", TABLE_SUFFIXES)
+class _Tables(Folder):
+    def keep(self, name: str, suffix: str, data: bytes, replacing: str = "", edited: str = "") -> Path:
+        """A file in the folder takes a shipped one's place, which nobody should bring about by chance."""
+        shipped = (name_key(path.stem) for path in (LIBRARY / self.name).iterdir())
+        if name_key(name) in shipped and not self.holding(name):
+            raise TenfootError(f'Tenfoot has a table file called "{name}" already. Choose another name.')
+        return super().keep(name, suffix, data, replacing, edited)
+
+
+TABLES = _Tables("tables", "table file", TABLE_SUFFIXES)
 MONSTERS = Folder("monsters", "bestiary", (".txt", ".md", ".markdown", *SHEET_SUFFIXES))
 
 

@@ -1,10 +1,11 @@
 """Answers about creatures: how they were read, which there are to pick, and how strong they are."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tenfoot.bestiary.armour_class import Direction
 from tenfoot.bestiary.blocks import StatBlock
@@ -14,15 +15,26 @@ from tenfoot.language.layering import load_rules
 from tenfoot.program.rulebook import Setting
 from tenfoot.questions.creatures import plural, stock_blocks
 from tenfoot.questions.monsters import Monster, Monsters, monsters, stock_monsters
+from tenfoot.questions.namesakes import owner, typed_name
 from tenfoot.questions.ranking import rank
-from tenfoot.questions.typed import matching
+from tenfoot.questions.typed import as_name, matching
 from tenfoot.report.figures import csv_text
 from tenfoot.report.monsters import account_of, stock_rows
 from tenfoot.report.ranking import ranking_csv, ranking_guesses, ranking_rows, ranking_small_print
+from tenfoot.sheets import read_sheets
 from tenfoot.web.answers.figures import downloads
 from tenfoot.web.pages import fragment
 from tenfoot.web.work import Answer, File
 from tenfoot.web.workers import Tell, telling
+
+
+class Choice(NamedTuple):
+    """A creature in the picker."""
+
+    listed_as: str
+    name: str
+    owner: str
+    """What is typed before its name, if another creature has that too."""
 
 
 def as_read(ac: Direction | None, data: bytes, name: str, tell: Tell) -> Answer:
@@ -34,6 +46,18 @@ def as_read(ac: Direction | None, data: bytes, name: str, tell: Tell) -> Answer:
         by_game.setdefault(monster.book, []).append(monster)
     files = [_csv(game, Monsters(tuple(own))) for game, own in by_game.items()]
     return Answer(fragment("answers/monsters.html", found=found, account_of=account_of), files)
+
+
+def as_text(workbook: bytes, name: str) -> tuple[str, str]:
+    """Its sheets as one CSV file, provided that gives the same creatures."""
+    text = csv_text([row.cells for sheet in read_sheets(workbook, name) for row in sheet.rows])
+    files = ((workbook, name), (text.encode(), f"{Path(name).stem}.csv"))
+    before, after = ([(b.name, b.fields) for b in read_bestiary(*file).blocks] for file in files)
+    if before != after:
+        raise TenfootError(
+            f"The sheets of {name} do not fit in one text. Download it, edit it, and add it again."
+        )
+    return text, ".csv"
 
 
 def _csv(game: str, found: Monsters) -> File:
@@ -73,14 +97,18 @@ def picker(books: Sequence[str], of_class: str, bestiaries: Mapping[str, Path]) 
                 blocks = read_bestiary_file(path).blocks
                 groups[name] = [b for b in blocks if any(matching(column, fields) for column in b.fields)]
         groups[""] = list({b.name: b for program in programs for b in stock_blocks(program)}.values())
-    context = {"of_class": of_class, "groups": groups, "fields": fields}
-    return fragment("answers/picker.html", **context, plural=plural, ladders_of=_ladders)
+    sharing = Counter(key for blocks in groups.values() for block in blocks for key in _spellings(block))
+    ladders: dict[str, dict[str, list[Choice]]] = {}
+    for bestiary, group in groups.items():
+        for block in group:
+            is_shared = any(sharing[key] > 1 for key in _spellings(block))
+            choice = Choice(block.name, typed_name(block), owner(bestiary) if is_shared else "")
+            # Names that end in a level stand under what they share: "fighter". The rest are under "".
+            kind, _, level = block.name.rpartition(" ")
+            ladders.setdefault(bestiary, {}).setdefault(kind if level.isdecimal() else "", []).append(choice)
+    return fragment("answers/picker.html", of_class=of_class, groups=ladders, fields=fields, plural=plural)
 
 
-def _ladders(blocks: Sequence[StatBlock]) -> dict[str, list[str]]:
-    """Names that end in a level, under what they share: "fighter". The rest are under ""."""
-    ladders: dict[str, list[str]] = {}
-    for block in blocks:
-        kind, _, level = block.name.rpartition(" ")
-        ladders.setdefault(kind if level.isdecimal() else "", []).append(block.name)
-    return ladders
+def _spellings(block: StatBlock) -> set[str]:
+    name = as_name(typed_name(block))
+    return {name, plural(name), as_name(block.name.replace(",", " "))}

@@ -8,8 +8,9 @@ from tenfoot.questions import ratings, tables
 from tenfoot.report.figures import csv_text, odds_csv
 from tenfoot.report.markup import FORMATS, escape, lines
 from tenfoot.report.table_files import TableFormat, table_grid, write_tables
-from tenfoot.report.tables import dice_text, roll_text, variety_text
-from tenfoot.tables.records import TableFile
+from tenfoot.report.tables import dice_text, roll_text, size_text, variety_text
+from tenfoot.tables.leads import Lead
+from tenfoot.tables.records import Table, TableFile
 from tenfoot.tables.rolling import TableRoll
 from tenfoot.web.answers.figures import Figures, downloads
 from tenfoot.web.pages import fragment
@@ -22,6 +23,16 @@ _EXPORTS: list[tuple[str, str, TableFormat]] = [
     ("Foundry JSON", ".json", "foundry"),
 ]
 _MOST_CHARTED = 8
+_MOST_TABLES = 60
+_MOST_ROWS = 200
+
+
+class Shown(NamedTuple):
+    table: Table
+    size: str
+    grid: list[list[str]]
+    leads: list[list[Lead]]
+    """Where each cell leads, for the rows that are shown."""
 
 
 class Heading(NamedTuple):
@@ -46,6 +57,10 @@ def as_read(data: bytes, name: str, tell: Tell) -> Answer:
     return Answer(_as_read(tables.read_tables(data, name)))
 
 
+def as_text(workbook: bytes, name: str) -> tuple[str, str]:
+    return write_tables(tables.read_tables(workbook, name), "markdown")[0], ".md"
+
+
 def kept_as_read(name: str, pick: str, tell: Tell) -> Answer:
     files = [File(label, name + suffix, partial(_export, name, format)) for label, suffix, format in _EXPORTS]
     file = tables.named_tables(name)
@@ -57,8 +72,17 @@ def kept_as_read(name: str, pick: str, tell: Tell) -> Answer:
 
 
 def _as_read(file: TableFile, said: list[str] | None = None) -> str:
+    shown = [
+        Shown(table, size_text(table), grid := table_grid(table), _as_laid_out(leads, grid))
+        for table, leads in zip(file.tables, tables.row_leads(file, _MOST_TABLES, _MOST_ROWS), strict=False)
+    ]
     faults = tables.table_faults(file)
-    return fragment("answers/tables.html", file=file, faults=faults, grid_of=table_grid, said=said or [])
+    return fragment("answers/tables.html", file=file, faults=faults, shown=shown, said=said or [])
+
+
+def _as_laid_out(leads: list[list[Lead]], grid: list[list[str]]) -> list[list[Lead]]:
+    """A template's columns are shown as rows."""
+    return [[lead] for lead in leads[0]] if len(leads[0]) != len(grid[0]) - 1 else leads
 
 
 def _export(name: str, format: TableFormat, pick: str | None = None) -> str:

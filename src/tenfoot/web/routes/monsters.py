@@ -12,6 +12,7 @@ from tenfoot.questions.monsters import USUAL_BOOK
 from tenfoot.web.answers import monsters
 from tenfoot.web.books import Ticked, games, house_rules_over, shelved
 from tenfoot.web.bringing import Brought, bring
+from tenfoot.web.editing import as_kept, open_kept, take_edit
 from tenfoot.web.kept import MONSTERS
 from tenfoot.web.pages import Posted, page, seed_in, text_in
 from tenfoot.web.work import Answer, AtDesk
@@ -47,6 +48,21 @@ def show_kept(request: Request, desk: AtDesk, name: str) -> Response:
     path = MONSTERS.find(name)
     work = desk.attempt(request, lambda: partial(monsters.as_read, None, read_bytes(path), path.name))
     return page(request, "bestiary.html", work.status, work=work, name=path.stem, book=None)
+
+
+@router.get("/kept/{name}/file")
+def download_as_kept(name: str) -> Response:
+    return as_kept(MONSTERS.find(name))
+
+
+@router.get("/kept/{name}/edit")
+def edit(request: Request, desk: AtDesk, name: str) -> Response:
+    return open_kept(request, desk, MONSTERS, name, partial(monsters.as_read, None), monsters.as_text)
+
+
+@router.post("/kept/{name}/edit")
+def save(request: Request, desk: AtDesk, name: str, form: Posted) -> Response:
+    return take_edit(request, desk, MONSTERS, name, partial(monsters.as_read, None), form)
 
 
 @router.post("/kept/{name}/discard")

@@ -6,14 +6,16 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
-from tenfoot.errors import suggest
+from tenfoot.errors import TenfootError, suggest
+from tenfoot.files import read_text
 from tenfoot.questions import ratings
-from tenfoot.questions.tables import LARGEST_MODIFIER, table_names
+from tenfoot.questions.tables import LARGEST_MODIFIER, table_names, table_path
 from tenfoot.report.figures import csv_text
 from tenfoot.tables.reading import MOST_LINES
 from tenfoot.tables.records import name_key
 from tenfoot.web.answers import tables
 from tenfoot.web.bringing import Brought, bring
+from tenfoot.web.editing import as_kept, open_kept, take_edit
 from tenfoot.web.kept import TABLES
 from tenfoot.web.pages import Form, Posted, address, download, number_in, page, seed_in, text_in, texts_in
 from tenfoot.web.work import Answer, AtDesk
@@ -47,8 +49,9 @@ def show_all(request: Request) -> Response:
 
 
 @router.get("/new")
-def ask_for_one(request: Request) -> Response:
-    return page(request, "bring_tables.html", brought=Brought(), work=None, taken="")
+def ask_for_one(request: Request, copy: str = "") -> Response:
+    brought = Brought(f"my {copy}", read_text(table_path(named_table(copy)))) if copy else Brought()
+    return page(request, "bring_tables.html", brought=brought, work=None, taken="")
 
 
 @router.post("/new")
@@ -64,7 +67,7 @@ def show(request: Request, desk: AtDesk, name: str) -> Response:
         if query.get("how") == "read":
             return partial(tables.kept_as_read, name, str(number_in(query, "table", 1, MOST_LINES) or 1))
         if query.get("how") == "odds":
-            return partial(tables.odds, name, _choice(query))
+            return partial(tables.odds, name, _choice(query) | {"follow": "follow" in query})
         dice = text_in(query, "dice").strip() or None
         times = number_in(query, "times", 1, MOST_TIMES) or 1
         rolling = {"times": times, "unique": "unique" in query, "dice": dice}
@@ -72,9 +75,28 @@ def show(request: Request, desk: AtDesk, name: str) -> Response:
             tables.rolled, name, _choice(query), rolling | {"seed": None if dice else seed_in(query)}
         )
 
-    headings, work = desk.call(partial(tables.headings, name)), desk.attempt(request, task)
+    try:
+        headings = desk.call(partial(tables.headings, name))
+    except TenfootError:
+        headings = [tables.Heading(name, ())]  # The work says what is wrong, beside the link to edit it.
+    work = desk.attempt(request, task)
     context = {"name": name, "headings": headings, "form": query, "is_own": name in TABLES.files()}
     return page(request, "table.html", work.status, work=work, **context)
+
+
+@router.get("/kept/{name}/file")
+def download_as_kept(name: str) -> Response:
+    return as_kept(table_path(named_table(name)))
+
+
+@router.get("/kept/{name}/edit")
+def edit(request: Request, desk: AtDesk, name: str) -> Response:
+    return open_kept(request, desk, TABLES, name, tables.as_read, tables.as_text)
+
+
+@router.post("/kept/{name}/edit")
+def save(request: Request, desk: AtDesk, name: str, form: Posted) -> Response:
+    return take_edit(request, desk, TABLES, name, tables.as_read, form)
 
 
 @router.post("/kept/{name}/discard")

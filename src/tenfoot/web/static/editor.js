@@ -1,5 +1,7 @@
 // The rule editor: a plain textarea over a mirror of its text, which has the colours, line numbers and mistakes.
 
+import { guard } from "./leaving.js";
+
 const INDENT = "    ";
 const KINDS = {
   docstring: /"""[\s\S]*?(?:"""|$)/,
@@ -13,7 +15,7 @@ const TOKEN = new RegExp(Object.entries(KINDS).map(([kind, { source }]) => `(?<$
 const text = document.getElementById("text");
 const mirror = document.querySelector(".mirror");
 // The text that can be left without loss: what is on disk, or a starting text that nobody has touched.
-let safe = text.value;
+let safe = text.defaultValue;
 let wasSaved = Boolean(document.querySelector("[data-saved]"));
 
 text.parentElement.classList.add("mirrored");
@@ -29,20 +31,8 @@ text.form.addEventListener("followed", ({ detail: { page, regions, isLatest } })
   document.querySelector("#saved [role=alert]")?.scrollIntoView({ block: "center" });
   markFaults();
 });
-addEventListener("beforeunload", (event) => text.value !== safe && event.preventDefault());
+guard(text, () => text.value === safe, () => `${text.form.elements.name.value.trim() || "my book"}.rules`);
 draw();
-
-// A download needs no server, so the text can be rescued when Tenfoot has stopped.
-text.form.addEventListener("submit", (event) => {
-  if (!event.submitter?.matches("[data-download]")) return;
-  event.preventDefault();
-  const href = URL.createObjectURL(new Blob([text.value]));
-  const download = `${text.form.elements.name.value.trim() || "my book"}.rules`;
-  Object.assign(document.createElement("a"), { href, download }).click();
-});
-
-// Otherwise the browser takes an answer's download for leaving the page.
-document.addEventListener("click", ({ target }) => target.matches(".downloads a") && (target.download = ""));
 
 let escaped = false;
 text.addEventListener("keydown", (event) => {
@@ -50,13 +40,6 @@ text.addEventListener("keydown", (event) => {
   if (key === "Tab" && !escaped) indent(event, shiftKey);
   if (key === "Enter" && !ctrlKey && !metaKey && !isComposing) carryIndent(event);
   if (key !== "Shift") escaped = key === "Escape";
-});
-
-document.addEventListener("keydown", (event) => {
-  const button = (event.ctrlKey || event.metaKey) && { Enter: "try", s: "save" }[event.key];
-  if (!button) return;
-  event.preventDefault();
-  document.getElementById(button).click();
 });
 
 document.addEventListener("click", ({ target }) => {

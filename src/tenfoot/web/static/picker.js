@@ -45,11 +45,32 @@ function choose(choice) {
     if (type === "checkbox") return checked ? [dataset.field] : [];
     return value.trim() ? [`${dataset.field}=${value.trim()}`] : [];
   });
-  const name = count === "1" ? choice.dataset.one : `${count} ${choice.dataset.many}`;
+  const { one, many, owner, bestiary } = choice.dataset;
+  const name = (count === "1" ? [owner, one] : [count, owner, many]).filter(Boolean).join(" ");
   const entry = changes.length ? `${name} (${changes.join(", ")})` : name;
   const box = document.getElementById(opener.dataset.into);
+  const tick = [...box.form.querySelectorAll("[name=monsters]")].find(({ value }) => value === bestiary);
+  if (tick && !tick.checked) {
+    keepMeanings(box.form, dialog, bestiary);
+    tick.checked = true;
+  }
   box.value = dialog.querySelector("[data-adding]").control.checked ? `${box.value.trim()}, ${entry}` : entry;
-  for (const bestiary of box.form.querySelectorAll("[name=monsters]")) bestiary.checked ||= bestiary.value === choice.dataset.bestiary;
   dialog.close();
   box.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+// Ticking a bestiary would give its own ogre for an "ogre" that is already typed, so that gets its owner's name.
+function keepMeanings(form, dialog, bestiary) {
+  const shared = [...dialog.querySelectorAll(".creature-choice[data-owner]:not([data-owner=''])")];
+  const key = (name) => name.trim().toLowerCase().replace(/[\s_–-]+/g, " ");
+  const named = (name, from) =>
+    shared.find(({ dataset }) => dataset.bestiary === from && [dataset.one, dataset.many].map(key).includes(key(name)));
+  const inUse = ["", ...new FormData(form).getAll("monsters")].reverse();
+  for (const button of form.querySelectorAll("[data-pick]")) {
+    const box = document.getElementById(button.dataset.into);
+    box.value = box.value.replace(/((?:^|,)\s*(?:[\d.]+\s*[x×]?\s+)?)([^,()]+)/g, (entry, count, name) => {
+      const meant = named(name, bestiary) && inUse.map((from) => named(name, from)).find(Boolean);
+      return meant ? `${count}${meant.dataset.owner} ${name}` : entry;
+    });
+  }
 }
