@@ -1,4 +1,4 @@
-"""A stack in which one house rule leaves another with no effect is refused, and the other order is offered."""
+"""A stack in which one house rule leaves another with no effect is refused, with the other order offered."""
 
 import json
 from fractions import Fraction
@@ -22,7 +22,8 @@ HOUSE_RULES = {
     "double": "@replaces\ndef damage():\n    return 2 * usual()",
     "simple": "@replaces\ndef attack():\n    return roll(d2)",
     "lucky": "@replaces\ndef damage():\n    return 10 if roll(d2) == 2 else usual()",
-    "optional": "fixed: bool = False\n@replaces\ndef damage():\n    if fixed:\n        return 10\n    return usual()",
+    "optional": "fixed: bool = False\n@replaces\ndef damage():\n"
+    "    if fixed:\n        return 10\n    return usual()",
     "unreached": "@replaces\ndef damage():\n    if True:\n        return 10\n    return usual()",
     "sure": "@replaces\ndef damage():\n    return usual() + 1\n@replaces\ndef hits():\n    return True",
     "served": "def edge() -> int:\n    return 1\n@replaces\ndef damage():\n    return usual() + edge()",

@@ -74,7 +74,8 @@ def test_noise_is_called_noise(said, never_exact):
 
 def test_what_the_variants_share_is_said_once(said):
     text = said(
-        'compare bx:fight "fighter 4" "6 kobolds (knife, grapples)" --try grappling --runs 2000 --seed 1'
+        'compare bx:fight "fighter 4" "5 kobolds (knife, grapples), nixie (knife, grapples)" '
+        "--try grappling --runs 2000 --seed 1"
     )
     assert "as it stands grappling change" in text
     assert 'grappling lowers "party falls"' in text

@@ -25,10 +25,10 @@ def test_what_a_block_leaves_out_is_worked_out(monsters):
 
 
 def test_a_bad_entry_goes_to_stderr_and_the_rest_are_shown(monsters):
-    result = monsters("newt HD 1 AC 7 bite (1d2 + poison)\nblob HD ?? AC 5", "")
+    result = monsters("newt HD 1 AC 7 bite (1d2 + warts)\nblob HD ?? AC 5", "")
     assert result.exit_code == 0
     assert "attacks=1d2" in result.stdout
-    assert "Left out    poison" in result.stdout
+    assert "Left out    warts" in result.stdout
     assert result.stderr.strip().startswith("mine.txt:2:9: blob has Hit Dice")
 
 

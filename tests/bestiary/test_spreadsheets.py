@@ -24,7 +24,7 @@ SHEET = (
 )
 def test_a_sheet_saved_any_way(data):
     (block,) = read_bestiary(data, "mine.csv").blocks
-    assert (block.name, block.left_out) == ("Néwt", ("swims", "hides"))
+    assert (block.name, [each.words for each in block.abilities]) == ("Néwt", ["swims", "hides"])
     assert block.fields == {
         "ac": "6", "hit_dice": "1d8-1", "attacks": "1d4/1d4", "save_class": "fighter", "save_level": "0",
         "knife": "yes",
@@ -56,7 +56,7 @@ def test_a_column_given_twice_is_refused():
 
 def test_stock_creatures_need_no_guess():
     bestiary = read_bestiary_file(LIBRARY / "bx.csv")
-    assert len(bestiary.blocks) == 4 * 14 + 12 + 10 + 8 + 19
+    assert len(bestiary.blocks) == 4 * 14 + 12 + 10 + 8 + 223
     assert not bestiary.faults
     assert not any(block.assumed for block in bestiary.blocks)
 
@@ -85,7 +85,9 @@ def test_stock_creatures_match_the_book(name, hit_dice, thac0):
 
 def test_the_quick_reading_of_stock_agrees_with_the_full_one():
     quick, full = read_stock(LIBRARY / "bx.csv").blocks, read_bestiary_file(LIBRARY / "bx.csv").blocks
-    assert [(b.name, b.fields, b.left_out) for b in quick] == [(b.name, b.fields, b.left_out) for b in full]
+    assert [(b.name, b.fields, set(b.abilities)) for b in quick] == [
+        (b.name, b.fields, set(b.abilities)) for b in full
+    ]
 
 
 def test_stock_keeps_its_own_games_meanings_but_not_hit_dice_as_a_sum(tmp_path):

@@ -17,6 +17,10 @@ def only(text, **options):
     return block
 
 
+def words_of(block):
+    return tuple(ability.words for ability in block.abilities)
+
+
 def holds(block, expected):
     wanted = dict(pair.split("=") for pair in expected.split())
     assert {name: block.fields.get(name) for name in wanted} == wanted
@@ -105,18 +109,18 @@ def test_stats(stats, expected):
 
 
 @pytest.mark.parametrize(
-    ("written", "routine", "left_out"),
+    ("written", "routine", "abilities"),
     [
         ("Att 1 × fist (3d10 + 1d10 heat)", "3d10+1d10", ()),
         ("Att 2 × claw (1d3 + paralysis)", "1d3/1d3", ("paralysis",)),
         ("Att claw (1d4) + bite (1d6)", "1d4/1d6", ()),
         ("Att 1d6 + 1d4 rounds asleep", "1d6", ("1d4 rounds asleep",)),
         ("Att touch (1d6 + 1 level drain)", "1d6", ("1 level drain",)),
-        ("Att [2 × claw (1d8), bite (4d8)] or breath", "1d8/1d8/4d8", ("or breath",)),
-        ("Att 2 × tusk (2d4) or trample (4d8)", "2d4/2d4", ("or trample (4d8)",)),
+        ("Att [2 × claw (1d8), bite (4d8)] or breath", "1d8/1d8/4d8", ("breath",)),
+        ("Att 2 × tusk (2d4) or trample (4d8)", "2d4/2d4", ("trample (4d8)",)),
         ("Att 2 or 4 × weapon (1d6)", "1d6/1d6", ()),
         ("Att 1d8 × tentacle (1d3), bite (1d6)", "1d3/1d6", ()),
-        ("Att 8 × tentacle (paralysis)", "0", ("8 x tentacle (paralysis)",)),
+        ("Att 8 × tentacle (paralysis)", "0/0/0/0/0/0/0/0", ("paralysis",)),
         ("Att None", "0", ()),
         ("Att bite (1hp)", "1", ()),
         ("Att 2 claws 1d4+1, bite 1d10", "1d4+1/1d4+1/1d10", ()),
@@ -124,10 +128,10 @@ def test_stats(stats, expected):
         ("#AT 1; D 2-8+1", "2d4+1", ()),
         ("#AT 1 bite; D 2d8+1 bite", "2d8+1", ()),
         ("#AT 1 bite, 2 fins; Dam 1d4 fin, 2d8 bite", "2d8/1d4/1d4", ()),
-        ("#AT 1 tongue or 1 bite; Dam tongue grab or 1d4+1 bite", "1d4+1", ("or 1 tongue",)),
-        ("#AT 1 club or 1 rock; Dam 7d6 club, 4d6 rock", "7d6", ("or 1 rock",)),
-        ("#AT 2 weapons; Dam 1d6 or by weapon", "1d6/1d6", ("or by weapon",)),
-        ("#AT 1 fist, defensive spray; Dam 3d10 fist, 2d6 spray", "3d10", ("defensive spray",)),
+        ("#AT 1 tongue or 1 bite; Dam tongue grab or 1d4+1 bite", "1d4+1", ("tongue (grab)",)),
+        ("#AT 1 club or 1 rock; Dam 7d6 club, 4d6 rock", "7d6", ("1 rock (4d6)",)),
+        ("#AT 2 weapons; Dam 1d6 or by weapon", "1d6/1d6", ()),
+        ("#AT 1 fist, defensive spray; Dam 3d10 fist, 2d6 spray", "3d10", ("defensive spray (2d6)",)),
         ("#AT 1 bite; Dam 1d6 bite, 2d6 squeeze", "1d6", ("2d6 squeeze",)),
         ("Att 2 clubs (2d8/3d6)", "2d8/3d6", ()),
         ("Att 2 claws/1 bite (1d3/1d3/1d6)", "1d3/1d3/1d6", ()),
@@ -142,9 +146,9 @@ def test_stats(stats, expected):
         ("dmg 2d6kh1", "2d6kh1", ()),
     ],
 )
-def test_attacks(written, routine, left_out):
+def test_attacks(written, routine, abilities):
     block = only(f"Newt: AC 7, HD 2, {written}")
-    assert (block.fields["attacks"], block.left_out) == (routine, left_out)
+    assert (block.fields["attacks"], words_of(block), block.left_out) == (routine, abilities, ())
 
 
 @pytest.mark.parametrize(
@@ -206,9 +210,9 @@ def test_several_under_one_heading_keep_their_own_abilities():
         "# Statues\n- **Mindless:** All of them.\n## Tin\nAC 4, HD 2\n- **Rusts:** In rain.\n"
         "## Jade\nAC 2, HD 5\n- **Undead:** Silent.\n- **Glows; Hums:** Faintly."
     ).blocks
-    assert [(block.name, block.left_out) for block in blocks] == [
-        ("Tin", ("Rusts",)),
-        ("Jade", ("Undead", "Glows", "Hums")),
+    assert [(block.name, words_of(block)) for block in blocks] == [
+        ("Tin", ("Rusts", "Mindless")),
+        ("Jade", ("Undead", "Glows", "Hums", "Mindless")),
     ]
     assert [block.fields.get("undead") for block in blocks] == [None, "yes"]
 
@@ -228,7 +232,8 @@ def test_one_line_never_swallows_the_next():
 
 def test_unreadable_entries_are_reported_by_line_and_the_rest_load():
     bestiary = read("Newt HD 1 AC 7\nblob HD ?? AC 5\nwolf 2+2 7 1d6\nimp HD 1 AC 2 1d\nEft HD 2 AC 6")
-    assert [block.name for block in bestiary.blocks] == ["Newt", "Eft"]
+    assert [block.name for block in bestiary.blocks] == ["Newt", "imp", "Eft"]
+    assert list(bestiary.blocks[1].unread) == ["attacks"]
     assert [fault.place.line for fault in bestiary.faults] == [2, 3, 4]
     assert bestiary.faults[0].problem == 'blob has Hit Dice that cannot be read: "??".'
 

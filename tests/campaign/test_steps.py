@@ -117,7 +117,7 @@ def test_the_dead_of_one_fight_stay_out_of_the_next(duel):
 )
 def test_every_game_can_be_fought_to_its_end(begin, book):
     referee = begin(book, asks=False)
-    yardstick = open_game(referee.now.state.setup).program.constant("YARDSTICK")
+    yardstick = open_game(referee.now.state.setup).program.game.yardstick
     referee.add(f"3 {yardstick}")
     referee.add(yardstick, "foes")
     referee.fight("begin fight")
@@ -135,7 +135,7 @@ def test_a_choke_count_is_kept_from_step_to_step(begin):
         assert ("rolls_lost", wins) in [(g.name, g.value) for g in sheet_of(referee.now.state, FOE).gauges]
     referee.run("contest", holders=FIGHTER, target=FOE)
     referee.reply("8 1 4")
-    assert (referee.last.outcome, referee.fields(FOE)["out_cold"]) == ("choked out", 4)
+    assert (referee.last.outcome, referee.fields(FOE)["out_cold"]) == ("choked out", 1 + 4)
 
 
 def test_a_hold_can_be_overruled_and_does_not_outlast_its_holder(begin):
@@ -239,3 +239,12 @@ def test_names_stay_text_in_the_copied_log(begin):
     shown = "[b]*Bob*[/b] &lt;i&gt; saves against death: d20 [<strong>12</strong>], needing 12."
     assert shown in MarkdownIt().render(referee.log("markdown"))
     assert "[\u200bb]*Bob*[\u200b/b] <i> saves against death: d20 [[b]12[/b]]" in referee.log("bbcode")
+
+
+def test_a_new_level_on_a_sheet_brings_what_follows_and_keeps_what_was_rolled(begin):
+    referee = begin("bx")
+    referee.add("elf 3 (hp=15, thac0=18)")
+    referee.overrule(FIGHTER, level="4")
+    fields = referee.fields(FIGHTER)
+    assert [fields[name] for name in ("hp", "max_hp", "thac0", "save_death")] == [19, 19, 16, 10]
+    assert list(fields["spells"]) == ["sleep", "magic missile", "web", "mirror image"]

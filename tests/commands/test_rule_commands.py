@@ -138,7 +138,7 @@ def test_one_rule_is_shown_as_written_with_a_replacement_that_checks(cli, tmp_pa
     written, _, start = cli(f"rules {subject}").stdout.partition("start a house rule with:\n")
     source = textwrap.dedent(written.split("As it is written:\n")[1].split("\nTo change")[0]).strip()
     assert f"def {subject.partition(':')[2]}(" in source
-    assert any(f"\n\n{source}\n" in path.read_text(encoding="utf-8") for path in LIBRARY.glob("*.rules"))
+    assert any(f"\n\n{source}\n" in path.read_text(encoding="utf-8") for path in LIBRARY.rglob("*.rules"))
     (book := tmp_path / "mine.rules").write_text(textwrap.dedent(start))
     assert cli(f"check {shlex.quote(str(book))}").exit_code == 0
 

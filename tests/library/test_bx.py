@@ -178,7 +178,7 @@ def test_foes_strike_at_the_backs_of_the_routed():
 
 
 def test_only_missiles_fly_until_the_sides_meet():
-    told = played("bx:fight", "elf 1 (shoots)", "orc", dice=[1, 6, 13, 4], rounds_apart=1)
+    told = played("bx:fight", "elf 1 (shoots, no spells)", "orc", dice=[1, 6, 13, 4], rounds_apart=1)
     assert told.outcome == "party wins"
 
 

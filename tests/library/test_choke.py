@@ -56,7 +56,7 @@ def test_the_better_bonus_counts_and_no_penalty_does():
 
 def test_a_tie_keeps_the_count_and_a_choke_lasts_d6_rounds():
     told = played("choke:hold", "orc", "elf 1", dice=[*WIN, *TIE, *WIN, *WIN, 5])
-    assert (told.outcome, told.changed) == ("choked out", {"elf 1.helpless": True, "elf 1.out_cold": 5})
+    assert (told.outcome, told.changed) == ("choked out", {"elf 1.helpless": True, "elf 1.out_cold": 6})
     assert played("choke:hold", "orc", "elf 1", dice=[*WIN, *WIN, *LOSS]).changed == {}
 
 
@@ -101,7 +101,7 @@ def test_the_choked_come_to_and_fight_on():
     choking = [6, 1, 20, *WIN, 1, 6, 1, *WIN, 1, 6, 1, *WIN, 1, 1]
     one_round_out, woken = [6, 1, 1, 1], [1, 6, 20, 6]
     dice = choking + one_round_out + woken
-    told = played("choke:fight", "elf 1 (grapples)", "orc, skeleton", dice=dice, targets="first")
+    told = played("choke:fight", "elf 1 (grapples, no spells)", "orc, skeleton", dice=dice, targets="first")
     assert told.story.index("Round 4") < told.story.index("Orc comes to") < told.story.index("Round 5")
     assert told.outcome == "party falls"
 

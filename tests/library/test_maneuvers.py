@@ -38,7 +38,9 @@ def test_the_prone_are_at_a_disadvantage():
 
 
 def test_in_a_fight_a_maneuver_that_has_worked_is_not_tried_again():
-    told = played("maneuvers:fight", "elf 1 (maneuver=push back)", "orc", dice=[6, 1, 13, 6, 1, 13, 8])
+    told = played(
+        "maneuvers:fight", "elf 1 (maneuver=push back, no spells)", "orc", dice=[6, 1, 13, 6, 1, 13, 8]
+    )
     assert told.outcome == "party wins"
 
 

@@ -27,8 +27,8 @@ def test_a_flag_says_who_can_be_subdued():
 
 def test_a_duel_is_won_as_often_but_nobody_is_killed():
     by_the_book, gently = (
-        solved("bx:fight", "elf 1", "orc"),
-        solved("subdual:fight", "elf 1 (subdues)", "orc"),
+        solved("bx:fight", "elf 1 (no spells)", "orc"),
+        solved("subdual:fight", "elf 1 (subdues, no spells)", "orc"),
     )
     assert gently.chance("party wins") == by_the_book.chance("party wins") == gently.tallies["subdued"]
     assert gently.tallies["monster deaths"] == 0

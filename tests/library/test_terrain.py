@@ -17,7 +17,9 @@ def test_only_the_front_ranks_fight(rulings, blows):
 
 
 def test_the_back_rank_shoots():
-    told = played("terrain:fight", "dwarf 1, elf 1 (shoots)", "orc", dice=[6, 1, 13, 6], frontage=1)
+    told = played(
+        "terrain:fight", "dwarf 1, elf 1 (shoots, no spells)", "orc", dice=[6, 1, 13, 6], frontage=1
+    )
     assert (told.outcome, "Elf 1 shoots" in told.story) == ("party wins", True)
 
 
@@ -79,7 +81,8 @@ def test_hits_in_twenty(attacker, target, rulings, shot, blow):
 def test_a_slip_loses_the_attack():
     assert solved("terrain:keeps_footing", "orc", rain=True).chance(False) == Fraction(1, 6)
     assert (
-        played("terrain:fight", "elf 1", "orc", dice=[6, 1, 1, 2, 20, 6], rain=True).outcome == "party falls"
+        played("terrain:fight", "elf 1 (no spells)", "orc", dice=[6, 1, 1, 2, 20, 6], rain=True).outcome
+        == "party falls"
     )
 
 

@@ -18,7 +18,7 @@ def toss() -> bool:
     "Heads on {heads_on} or more."
     return roll(d6) >= heads_on
 """
-BOG = "bog troll HD 2 AC 9 1d6 ML 10, hp 1\nwisp HD 1 AC ?\n"
+BOG = "bog troll HD 2 AC 9 1d6 ML 10, hp 1\nwisp HD ? AC 1\n"
 
 
 def shares(page):

@@ -124,7 +124,8 @@ def test_rows_that_lead_on_are_marked_and_the_others_are_told_how(visit, keep):
     assert cells == [
         "Roll on the Beast table rolls on Beasts",
         "Ghosts This rolls on no table. To roll on that one, write {Ghosts}.",
-        "See the table in chapter 2 <i> This rolls on no table. To make it, write the table’s title in braces.",
+        "See the table in chapter 2 <i> This rolls on no table. "
+        "To make it, write the table’s title in braces.",
         "Fog",
     ]
     assert "Look {Looks} rolls on Looks" in visit("/tables/kept/rockets", how="read").words

@@ -42,7 +42,11 @@ def test_a_name_that_is_nearly_the_same_saves_a_second_copy(page, home, cli):
 
 def test_discarding_a_book_names_those_built_on_it_and_can_be_undone(page, home, cli):
     books = {"base": BASE, "above": ABOVE.format("base"), "top": ABOVE.format("above")}
-    keep(home, {f"rules/{name}.rules": text for name, text in books.items()} | {"rules/base.csv": "name\n"})
+    keep(
+        home,
+        {f"rules/{name}.rules": text for name, text in books.items()}
+        | {"rules/base.csv": "name,hp\nimp,1\n"},
+    )
     page.on("dialog", lambda dialog: dialog.accept())
     page.goto("/write")
     page.get_by_label("Discard base").click()
@@ -53,7 +57,7 @@ def test_discarding_a_book_names_those_built_on_it_and_can_be_undone(page, home,
     assert sorted(path.name for path in (home / "rules").iterdir()) == ["above.rules", "top.rules"]
     page.get_by_role("button", name="Bring it back").click()
     expect(page.get_by_label("The rule file")).to_have_value(BASE)
-    assert (home / "rules/base.csv").read_text() == "name\n"
+    assert (home / "rules/base.csv").read_text() == "name,hp\nimp,1\n"
     assert cli("odds top:luck").exit_code == 0
     assert list((home / "discarded").iterdir()) == []
 

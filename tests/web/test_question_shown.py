@@ -1,4 +1,4 @@
-"""The answer on a page is to the question that the page shows: after a change, Back, a reload or a bookmark."""
+"""The answer on a page is to the question that it shows: after a change, Back, a reload or a bookmark."""
 
 import re
 

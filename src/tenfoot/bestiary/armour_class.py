@@ -9,17 +9,22 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from tenfoot.bestiary.entries import Entry, Findings, UnreadableError, unreadable
+from tenfoot.bestiary.blocks import Ability
+from tenfoot.bestiary.dialects import descending
+from tenfoot.bestiary.entries import Entry, Stat, UnreadableError, stat_labelled, unreadable
 
 Direction = Literal["ascending", "descending"]
 
 _VALUE = re.compile(
     r"(?P<first>-?\d{1,2})(?: ?(?P<mark>[\[(/]) ?(?:aac )?(?P<second>-?\d{1,2})(?(mark)(?: ?[\])])?))?"
-    r"\**(?![^ ,;(\[])(?P<rest>.*)",
+    r"\**(?![^ ,;(\[/])",
     re.IGNORECASE,
 )
-_CLASS_SAVE = re.compile(r"[A-Za-z]")
 _BASIC_FANTASY_NOTES = {"(m)": "harmed only by magic", "(s)": "harmed only by silver or magic"}
+
+
+class UnclearError(UnreadableError):
+    """An armour class could be read in two ways, which would make two very different creatures."""
 
 
 @dataclass(frozen=True)
@@ -56,71 +61,48 @@ def _is_pair(value: re.Match[str]) -> bool:
     return sum(both) in (19, 20) or (value["mark"] == "[" and min(both) < 10 < max(both))
 
 
-def is_basic_fantasy(entry: Entry, evidence: Evidence) -> bool:
-    """Basic Fantasy is laid out like B/X, but its armour class ascends from 11."""
-    value = _VALUE.match(entry.value("ac"))
-    if not value or _is_pair(value) or int(value["first"]) < 11 or evidence.told == "descending":
-        return False
-    attacks = entry.stats.get("attacks")
-    counts_attacks = attacks is not None and attacks.label.casefold().startswith(("no", "#"))
-    return counts_attacks and "thac0" not in entry.stats and bool(_CLASS_SAVE.match(entry.value("save")))
-
-
-def read_armour_class(entry: Entry, evidence: Evidence, findings: Findings) -> str:
+def read_armour_class(stat: Stat, entry: Entry, evidence: Evidence) -> str:
     """Set `ac`, and return the text that follows the value."""
-    key = next(key for key in ("descending_ac", "ac", "ascending_ac") if key in entry.stats)
-    stat = entry.stats[key]
-    value = _VALUE.match(stat.value)
-    if not value:
+    if re.fullmatch(r"[A-Za-z]+(?: [a-z]+)+", stat.value):
+        return f"({stat.value})"  # Such as "Always hit", which a book may know.
+    if not (value := _VALUE.match(stat.value)):
         raise unreadable(stat, "an armour class", "AC 5 or AC 5 [14]")
-    first, rest = int(value["first"]), value["rest"].strip()
-    if re.fullmatch(r"-?\d\d?(?: ?\(\w+\))?(?: -?\d\d?(?: ?\(\w+\))?)*", rest):
+    number, rest = int(value["first"]), stat.value[value.end("first") :].lstrip("*")
+    if re.fullmatch(r"(?: ?\(\w+\))?(?: -?\d\d?(?: ?\(\w+\))?)+", rest):
         fix = "Give each creature a block of its own, or part the columns with tabs."
-        raise UnreadableError("has several armour classes side by side", fix, stat)
+        raise UnclearError("has several armour classes side by side", fix, stat)
     if _is_pair(value):
-        second = int(value["second"])
-        descending = first if (first, second) == (10, 9) else min(first, second)
+        first, second, rest = number, int(value["second"]), stat.value[value.end() :]
+        number = first if (first, second) == (10, 9) else min(first, second)
         if first + second not in (19, 20):
-            findings.assumed.append(f"The halves of AC {first} [{second}] disagree, so {descending} is used.")
-    else:
-        if value["second"]:
-            findings.left_out.append(f"its other armour class, {value['second']}")
-        descending = _descending(entry, key, first, evidence, findings)
-    findings.fields["ac"] = str(descending)
-    if rest in _BASIC_FANTASY_NOTES:
-        findings.left_out.append(_BASIC_FANTASY_NOTES[rest])
-        return ""
-    return rest
+            entry.assumed.append(f"The halves of AC {first} [{second}] disagree, so {number} is used.")
+    elif "ac" not in entry.fields:
+        number = _descending(number, stat, entry, evidence)
+    entry.fields.setdefault("ac", str(number))
+    if note := _BASIC_FANTASY_NOTES.get(rest.strip()):
+        entry.abilities.append(Ability(note))
+    return "" if note else rest
 
 
-def _descending(entry: Entry, key: str, number: int, evidence: Evidence, findings: Findings) -> int:
-    if key == "ascending_ac":
-        return 19 - number
-    if key == "descending_ac" or "ascending_ac" in entry.stats:
-        return number
-    if is_basic_fantasy(entry, evidence):
-        findings.assumed.append(
-            f"AC {number} is Basic Fantasy's, which ascends from 11, so it is {20 - number} descending."
-        )
-        return 20 - number
-    if evidence.told:
-        return number if evidence.told == "descending" else 19 - number
-    direction = _direction(number, "thac0" in entry.stats, evidence)
+def _descending(number: int, stat: Stat, entry: Entry, evidence: Evidence) -> int:
+    key, turned = stat_labelled(stat.label), descending(number, entry)
+    if key in ("ascending_ac", "descending_ac") or "ascending_ac" in entry.stats:
+        return turned if key == "ascending_ac" else number
+    if entry.game:
+        entry.assumed.append(f"AC {number} ascends as in {entry.game}, so it is {turned} descending.")
+        return turned
+    direction = evidence.told or _direction(number, "thac0" in entry.stats, evidence)
     if direction is None:
-        raise UnreadableError(
-            f"has AC {number}, and it is unclear whether that is ascending or descending",
-            "Say which with --ac ascending or --ac descending, or write both, as in AC 7 [12].",
-            entry.stats["ac"],
+        problem = f"has AC {number}, and it is unclear whether that is ascending or descending"
+        fix = "Say which with --ac ascending or --ac descending, or write both, as in AC 7 [12]."
+        raise UnclearError(problem, fix, stat)
+    if direction == "ascending" and not evidence.told:
+        entry.assumed.append(
+            f"AC {number} is read as ascending, which is {turned} descending (if not, use --ac descending)."
         )
-    if direction == "ascending":
-        findings.assumed.append(
-            f"AC {number} is read as ascending, which is {19 - number} descending"
-            " (if not, use --ac descending)."
-        )
-        return 19 - number
-    if not evidence.has_thac0:
-        findings.assumed.append(f"AC {number} is read as descending (if not, use --ac ascending).")
-    return number
+    elif not evidence.told and not evidence.has_thac0:
+        entry.assumed.append(f"AC {number} is read as descending (if not, use --ac ascending).")
+    return turned if direction == "ascending" else number
 
 
 def _direction(number: int, has_thac0: bool, evidence: Evidence) -> Direction | None:

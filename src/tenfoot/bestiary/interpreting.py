@@ -1,177 +1,135 @@
-"""One entry to one stat block. Text among the stats either sets a field or is named as left out."""
+"""One entry to one stat block. Each word sets a field, becomes an ability, or is named as left out."""
 
 import re
-from dataclasses import replace
+from collections.abc import Callable
+from functools import partial
 
 from tenfoot.bestiary import stats
-from tenfoot.bestiary.armour_class import Evidence, is_basic_fantasy, read_armour_class
-from tenfoot.bestiary.attacks import read_attacks, read_weapon
-from tenfoot.bestiary.blocks import StatBlock
-from tenfoot.bestiary.dice_text import has_dice
-from tenfoot.bestiary.entries import (
-    ARMOUR_CLASSES,
-    ODD_SCORES,
-    OLD_SCHOOL,
-    Entry,
-    Findings,
-    Stat,
-    UnreadableError,
-)
-from tenfoot.bestiary.markup import split_outside_brackets, trimmed
-from tenfoot.errors import TenfootError
+from tenfoot.bestiary.armour_class import Evidence, UnclearError, read_armour_class
+from tenfoot.bestiary.attacks import read_attacks, read_weapons
+from tenfoot.bestiary.blocks import Ability, StatBlock
+from tenfoot.bestiary.dialects import DCC, game_of
+from tenfoot.bestiary.entries import ARMOUR_CLASSES, ODD_SCORES, OLD_SCHOOL, Entry, Stat, UnreadableError
+from tenfoot.bestiary.markup import masked, trimmed
+from tenfoot.bestiary.notes import notes_listed, with_shared_notes
+from tenfoot.bestiary.vocabulary import PROSE, has
 
 LONGEST_STAT = 400
 LONGEST_NAME = 100
 
-_BLANK = re.compile(r"(?i)-*|n/?a|none|nil")
-_SUM = r"[1-9]d[1-9]\d?(?:\+[1-9]d[1-9]\d?)?(?:[+-]\d)?"
-_NOTATION = re.compile(rf"{_SUM}(?:/{_SUM}){{0,9}}")
-_FANCY_DICE = re.compile(r"(?i)\S*d\d+(?:k[hl]?\d|d[hl]\d|!|r[or]|m(?:in|ax)\d)\S*|\{\S*")
-_UNDEAD = re.compile(
-    r"(?i)\b(?:undead|skeleton|zombie|ghoul|ghast|wight|wraith|mummy|spect(?:re|er)|vampire|lich|ghost)s?$"
+_VARIANT = re.compile(
+    rf"(?i)(?: ?[(\[]\0*[)\]])*(?: ?(?:[-/,\d]|or\b|fly|swim|glid|climb|burrow|unarm|{PROSE}).*)?"
 )
-_SEMICOLON = re.compile(";")
-_COMMA = re.compile("[,;]")
+_UNDEAD = r"(?:undead|skeleton|zombie|ghoul|ghast|wight|wraith|mummy|spect(?:re|er)|vampire|lich|ghost)s?$"
+_FIELD_OF = {**dict.fromkeys(ARMOUR_CLASSES, "ac"), "attack_bonus": "thac0", "save": "save_level"}
+
+Reader = Callable[[Stat, Entry], str]
+"""Sets a stat's fields, and returns the text that it did not use."""
 
 
 def interpret(entry: Entry, evidence: Evidence) -> StatBlock:
-    """Raises `UnreadableError`."""
+    """Raises `UnreadableError` if there can be no block. A stat that it can do without goes to its faults."""
     _refuse_the_unfit(entry)
-    given = {key: stat for key, stat in entry.stats.items() if _says_something(key, stat)}
-    entry = replace(entry, stats=given)
-    findings = Findings()
+    given = entry.stats = {key: stat for key, stat in entry.stats.items() if _says_something(key, stat)}
+    entry.abilities = with_shared_notes(entry)
     if entry.old_school or given.keys() & OLD_SCHOOL or ("thac0" in given and "strength" not in given):
-        _read_old_school(entry, evidence, findings)
+        _read_old_school(entry, evidence)
     else:
-        _read_odd(entry, findings)
-    for key in ("special", "special_defence"):
-        findings.left_out.extend(
-            split_outside_brackets(entry.value(key), _COMMA if entry.columns is None else _SEMICOLON)
-        )
-    findings.left_out.extend(entry.abilities)
-    if given.keys() & OLD_SCHOOL:
-        _mark_traits(entry, findings)
-    findings.fields.update(entry.columns or {})
+        scores = {key: partial(stats.read_score, name=key) for key in given if key in ODD_SCORES}
+        _read(entry, {"hp": stats.read_hit_points, **scores})
+        read_weapons(entry)
+    if entry.columns is None and not entry.fields.keys() & {"hit_dice", "hp"}:
+        raise UnreadableError("has neither Hit Dice nor hit points", "Add one of them, as in HD 2 or 4 HP.")
     return StatBlock(
         entry.name,
-        {name: value for name, value in findings.fields.items() if value},
+        {name: value for name, value in {**entry.fields, **(entry.columns or {})}.items() if value},
         entry.place,
-        tuple(dict.fromkeys(findings.assumed)),
-        tuple(dict.fromkeys(filter(None, findings.left_out))),
+        tuple(dict.fromkeys(entry.assumed)),
+        tuple(dict.fromkeys([*map(str, entry.stats.values()), *entry.left_out])),
+        tuple(sorted(dict.fromkeys(entry.abilities), key=lambda ability: ability.role == "note")),
+        tuple(entry.blows),
+        entry.unread,
     )
 
 
 def _says_something(key: str, stat: Stat) -> bool:
     """A dash or "none" is a blank, except that to have no attacks is a fact."""
-    return bool(stat.value) if key == "attacks" else not _BLANK.fullmatch(stat.value)
+    return bool(stat.value) if key == "attacks" else not re.fullmatch(r"(?i)-*|n/?a|none|nil", stat.value)
 
 
 def _refuse_the_unfit(entry: Entry) -> None:
+    if entry.game:
+        fix = "Its numbers are on another scale. Write it like: ogre HD 4+1 AC 5 1d10 F4 ML 10"
+        raise UnreadableError(f"is written for {entry.game}, which Tenfoot does not convert", fix)
     if len(entry.name) > LONGEST_NAME:
         raise UnreadableError(f"has a name of over {LONGEST_NAME} letters", "Shorten it.")
-    for key, stat in entry.stats.items():
-        if len(stat.value) > LONGEST_STAT and not key.startswith("special"):
+    for stat in entry.stats.values():
+        if len(stat.value) > LONGEST_STAT:
             fix = "End the stats with a full stop, or put the description on a line of its own."
-            raise UnreadableError(f"has over {LONGEST_STAT} letters after {stat.label}", fix, stat)
-        if not stat.value and entry.columns is None and key in OLD_SCHOOL:
-            raise UnreadableError(f"has nothing after {stat.label}", "Fill it in.", stat)
+            raise UnreadableError(f"has over {LONGEST_STAT} letters in one stat", fix, stat)
+    is_bare = entry.columns is None and entry.stats.keys() <= {"hit_dice", "hp", "attack_bonus"}
+    if is_bare and all(stat.place != entry.place for stat in entry.stats.values()):
+        raise UnreadableError("has no armour class or attack", "Add them, if it is a creature.")
 
 
-def _read_old_school(entry: Entry, evidence: Evidence, findings: Findings) -> None:
-    given, loose = dict(entry.stats), [text[:LONGEST_STAT] for text in entry.loose]
-    if "armour" in given and not given.keys() & ARMOUR_CLASSES:
-        given["ac"] = given.pop("armour")
-        entry = replace(entry, stats=given)
-    basic_fantasy = is_basic_fantasy(entry, evidence)
-    no_bonus = 20 if basic_fantasy else 19
-    if given.keys() & ARMOUR_CLASSES:
-        loose.append(read_armour_class(entry, evidence, findings))
-    if "hit_dice" in given:
-        loose.append(stats.read_hit_dice(given["hit_dice"], findings, no_bonus))
-    if "hp" in given:
-        loose.append(stats.read_hit_points(given["hp"], findings))
-    if entry.columns is None and not given.keys() & {"hit_dice", "hp"}:
-        raise UnreadableError("has neither Hit Dice nor hit points", "Add one of them, as in HD 2.")
-    for key in ("attack_bonus", "thac0"):
-        if key in given:
-            loose.append(stats.read_thac0(given[key], findings, no_bonus, is_bonus=key == "attack_bonus"))
-    if "morale" in given:
-        loose.append(stats.read_morale(given["morale"], findings))
-    if "move" in given:
-        loose.append(stats.read_move(given["move"], findings, by_the_round=basic_fantasy))
-    loose.extend(
-        stats.read_score(key, given[key], findings) for key in ("strength", "dex", "will") if key in given
-    )
-    texts = [entry.value("attacks"), entry.value("damage"), *loose]
-    if "save" in given:
-        texts.append(stats.read_saves(given["save"], findings))
-    else:
-        texts = [_take_loose_save(text, entry, findings) for text in texts]
-    _read_attacks(
-        texts[0], texts[1], [trimmed(text) for text in texts[2:]], findings, in_cell=entry.columns is not None
-    )
-
-
-def _take_loose_save(text: str, entry: Entry, findings: Findings) -> str:
-    code = stats.LOOSE_SAVE.search(text)
-    if not code and re.search(r"\d[dD]\d", text):
-        code = re.search(r"(?<=[\d)] )D\d\d?$", text)  # After other dice, `D4` is a dwarf's save.
-    if not code or "save_class" in findings.fields:
-        return text
-    stats.read_saves(Stat("", code[0], entry.place), findings)
-    return f"{text[: code.start()]} {text[code.end() :]}".strip(" ,;")
-
-
-def _read_attacks(attacks: str, damage: str, loose: list[str], findings: Findings, in_cell: bool) -> None:
-    unlabelled = next((text for text in loose if has_dice(text) or re.fullmatch(r"\d+d", text)), None)
-    if unlabelled and not damage and not has_dice(attacks):
-        loose.remove(unlabelled)
-        attacks, damage = (attacks, unlabelled) if attacks else (unlabelled, "")
-    whole = damage if not attacks else attacks if not damage else ""
-    if in_cell and _NOTATION.fullmatch(whole):
-        findings.fields["attacks"] = whole
-    elif _FANCY_DICE.fullmatch(whole):
-        findings.fields["attacks"] = _checked_notation(whole)
-    elif attacks or damage:
-        read_attacks(attacks, damage, findings)
-    findings.left_out.extend(loose)
-
-
-def _checked_notation(routine: str) -> str:
-    from tenfoot.dice.notation import parse
-
-    try:
-        for dice in routine.split("/"):
-            parse(dice)
-    except TenfootError:
-        raise UnreadableError(
-            f'has damage that cannot be read: "{routine[:40]}"', "Write it like 1d8 or 2d6kh1."
-        ) from None
-    return routine
-
-
-def _read_odd(entry: Entry, findings: Findings) -> None:
-    given = entry.stats
-    if entry.columns is None and "hp" not in given:
-        raise UnreadableError("has neither Hit Dice nor hit points", "Add one of them, as in HD 2 or 4 HP.")
-    loose = [stats.read_hit_points(given["hp"], findings)] if "hp" in given else []
-    loose += [stats.read_score(key, stat, findings) for key, stat in given.items() if key in ODD_SCORES]
-    weapons = [entry.value("damage"), entry.value("attacks"), *loose, *entry.loose]
-    if _FANCY_DICE.fullmatch(weapons[0]):
-        findings.fields["damage"] = _checked_notation(weapons.pop(0))
-    read_weapon(", ".join(filter(None, (text.strip(" ,;")[:LONGEST_STAT] for text in weapons))), findings)
-    findings.left_out.extend(
-        f"{given[key].label} {given[key].value}" for key in ("morale", "move", "save") if key in given
-    )
-
-
-def _mark_traits(entry: Entry, findings: Findings) -> None:
-    if "*" in entry.value("hit_dice") and not entry.abilities and not entry.value("special"):
-        findings.left_out.append("the special abilities marked *")
+def _read_old_school(entry: Entry, evidence: Evidence) -> None:
+    is_starred = "*" in entry.value("hit_dice")
+    if "armour" in entry.stats and not entry.stats.keys() & ARMOUR_CLASSES:
+        entry.stats["ac"] = entry.stats.pop("armour")
+    entry.game = game_of(entry) if evidence.told != "descending" else ""
+    readers: dict[str, Reader] = {
+        **dict.fromkeys(
+            ("descending_ac", "ac", "ascending_ac"), partial(read_armour_class, evidence=evidence)
+        ),
+        "hp": stats.read_hit_points,
+        "hit_dice": stats.read_hit_dice,
+        "attack_bonus": stats.read_thac0,
+        "thac0": stats.read_thac0,
+        "morale": stats.read_morale,
+        "move": stats.read_move,
+        **({} if entry.game == DCC else {"save": stats.read_saves}),
+        **{key: partial(stats.read_score, name=key) for key in ("strength", "dex", "will")},
+    }
+    _read(entry, readers)
+    read_attacks(entry)
+    if is_starred and not entry.abilities and not entry.left_out:
+        entry.left_out.append("the special abilities marked *")
     if "undead" in (entry.columns or {}):
         return
-    if any(ability.casefold() == "undead" for ability in findings.left_out):
-        findings.fields["undead"] = "yes"
-    elif _UNDEAD.search(entry.name):
-        findings.fields["undead"] = "yes"
-        findings.assumed.append("It is undead, going by its name.")
+    if any(
+        note.words.casefold() == "undead" or note.detail.casefold() == "undead" for note in entry.abilities
+    ):
+        entry.fields["undead"] = "yes"
+    elif has(_UNDEAD, entry.name):
+        entry.fields["undead"] = "yes"
+        entry.assumed.append("It is undead, going by its name.")
+
+
+def _read(entry: Entry, readers: dict[str, Reader]) -> None:
+    for key, reader in readers.items():
+        if stat := entry.stats.get(key):
+            try:
+                _take_the_rest(reader(stat, entry), key, stat, entry)
+                del entry.stats[key]
+            except UnreadableError as error:
+                has_no_other = not {"hp", "hit_dice"} & (
+                    entry.fields.keys() | entry.stats.keys() - {key, "hp"}
+                )
+                if isinstance(error, UnclearError) or (key in ("hp", "hit_dice") and has_no_other):
+                    raise
+                if not re.match(r"[A-Za-z]{2,}(?: [A-Za-z]|$)", stat.value):  # "Varies" is no mistake.
+                    entry.faults.append(entry.fault(error))
+                    entry.unread[_FIELD_OF.get(key, key)] = entry.faults[-1]
+
+
+def _take_the_rest(rest: str, key: str, stat: Stat, entry: Entry) -> None:
+    """What follows a value is a variant of it, as in `ML 7 (9 with king)`, and then notes."""
+    end = _VARIANT.match(masked(rest)).end()  # type: ignore[union-attr]
+    variant = trimmed(rest[:end]).removeprefix("or ")
+    if re.search(r"\d", variant):
+        entry.assumed.append(f'In "{str(stat).removesuffix(rest[end:])}", the first value is used.')
+    if has(r"(?!(?:or|to|and|hp|each)\b)[^\W\d]", variant) or (key == "morale" and variant):
+        entry.abilities.append(
+            Ability(f"{'AC' if key in ARMOUR_CLASSES else key.replace('_', ' ')} {variant}")
+        )
+    entry.abilities += notes_listed(rest[end:])

@@ -1,7 +1,8 @@
 """Text as copied from a book, a web page or Markdown, reduced to plain words and signs."""
 
-import html
 import re
+
+from tenfoot.markdown_text import plain_text
 
 _SIGNS = str.maketrans(
     {
@@ -12,23 +13,14 @@ _SIGNS = str.maketrans(
         **{"×": "x", "⁄": "/", "Ø": "0", "ﬁ": "fi", "ﬂ": "fl"},
     }
 )
-_TAG = re.compile(r"(?i)</?(?:b|i|u|em|strong|p|span|div|br|sup)\b[^<>]{0,200}>")
-_LINK = re.compile(r"\[(?=[^\[\]]{0,80}[A-Za-z])([^\[\]]{1,80})\]\([^()\s]{0,300}\)")
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]{1,80}\|)?([^\[\]]{1,80})\]\]")
-# An asterisk that follows a number, as in `HD 4**`, marks a special ability and opens no emphasis.
-_EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3}|_{1,3})(?=[^\s*_])(.{1,400}?)(?<![\s\\])\1")
-_ESCAPE = re.compile(r"\\([*\[\]()#+._-])")
 
 
 def plain(text: str) -> str:
     """One line or cell, without markup and with single spaces."""
-    if "&" in text:
-        text = re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), text)
+    text = _WIKI_LINK.sub(r"\1", plain_text(text))
     if not text.isascii() or "`" in text:
         text = re.sub(r"[^\D0-9]", lambda digit: str(int(digit[0])), text.translate(_SIGNS))
-    if "[" in text:
-        text = _LINK.sub(r"\1", _WIKI_LINK.sub(r"\1", text))
-    text = _ESCAPE.sub(r"\1", _EMPHASIS.sub(r"\2", _TAG.sub(" ", text)))
     return printable(text)
 
 
@@ -36,7 +28,7 @@ def printable(text: str) -> str:
     text = " ".join(text.split())
     if text.isprintable():
         return text
-    return "".join(filter(str.isprintable, re.sub(r"\x1b\[[\d;]{0,20}m", "", text)))
+    return " ".join("".join(filter(str.isprintable, re.sub(r"\x1b\[[\d;]{0,20}m", "", text))).split())
 
 
 def without_point(cell: str) -> str:
@@ -44,24 +36,27 @@ def without_point(cell: str) -> str:
     return re.sub(r"^(-?\d+)\.0+$", r"\1", cell) if cell.endswith("0") else cell
 
 
-def split_outside_brackets(text: str, separator: re.Pattern[str]) -> list[str]:
-    if not separator.search(text):
-        return [text.strip()] if text.strip() else []
-    depth, masked = 0, []
-    for character in text:
-        depth += character in "(["
-        masked.append("\0" if depth and character not in ")]" else character)
-        depth -= depth > 0 and character in ")]"
-    parts, start = [], 0
-    for gap in separator.finditer("".join(masked)):
-        parts.append(text[start : gap.start()])
-        start = gap.end()
-    return [part.strip() for part in (*parts, text[start:]) if part.strip()]
+def masked(text: str) -> str:
+    """The text with all that is in brackets blanked, so that a search finds only what stands outside them."""
+    if "(" not in text and "[" not in text:
+        return text
+    depth, letters = 0, []
+    for letter in text:
+        depth -= depth > 0 and letter in ")]"
+        letters.append("\0" if depth else letter)
+        depth += letter in "(["
+    return "".join(letters)
+
+
+def split_outside_brackets(text: str, separator: str) -> list[str]:
+    gaps = [0, *(edge for gap in re.finditer(separator, masked(text)) for edge in gap.span()), len(text)]
+    return [
+        part for start, end in zip(gaps[::2], gaps[1::2], strict=True) if (part := text[start:end].strip())
+    ]
 
 
 def trimmed(text: str) -> str:
     """A phrase without the punctuation or the brackets around it."""
     text = text.strip(" ,;:.|*/")
-    if text[:1] in "([" and text[-1:] in ")]" and not re.search(r"[()\[\]]", text[1:-1]):
-        return text[1:-1].strip()
-    return text
+    is_bracketed = re.fullmatch(r"[(\[]\0*[)\]]", masked(text))
+    return text[1:-1].strip(" .") if is_bracketed else text

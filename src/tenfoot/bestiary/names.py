@@ -18,12 +18,22 @@ def creature_name(text: str) -> str:
     """`3 orcs (asleep):` gives `orc`. Left plural, it would not take the place of a book's own orc."""
     text = text[-200:]
     name = re.sub(r"\{[^{}]*\}|\([^()]*\)", "", text).strip(' :;,.-=([*|"')
-    name = re.split(r"(?<=\w{3})[.!?] |; ", name)[-1].removeprefix("and ").removeprefix("Name: ")
+    name = (
+        re.split(r"(?<=\w{3})[.!?] |; ", name)[-1]
+        .removeprefix("and ")
+        .removeprefix("Name: ")
+        .removeprefix("Name ")
+    )
     if len(name.split()) > 4 and (counted := re.search(r".* (\d[\dd+-]* \D+)$", name)):
         name = counted[1]
     is_several = _SEVERAL.search(text) or re.match(r"(?!1 )\d\S* ", name)
     name = " ".join(_COUNT.sub("", name.strip()).split())
     return _singular(name) if is_several else name
+
+
+def asides_in_name(text: str) -> list[str]:
+    """The words in brackets that `creature_name` drops."""
+    return re.findall(r"\(([^()]*[A-Za-z]{2}[^()]*)\)", text[-200:])
 
 
 def is_summary(name: str) -> bool:

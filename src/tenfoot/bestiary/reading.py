@@ -2,20 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice
 from pathlib import Path, PurePath
 
 from tenfoot.bestiary.armour_class import Direction, direction_in_name, gather_evidence
 from tenfoot.bestiary.blocks import Bestiary, StatBlock
-from tenfoot.bestiary.columns import is_header, read_rows
+from tenfoot.bestiary.columns import is_header, read_tables
 from tenfoot.bestiary.entries import Entry, UnreadableError
+from tenfoot.bestiary.gathering import read_text_entries
 from tenfoot.bestiary.interpreting import interpret
-from tenfoot.bestiary.text import read_text_entries
 from tenfoot.errors import Fault, TenfootError
 from tenfoot.files import decode, read_bytes, refuse_large, refuse_long, user_folder
-from tenfoot.sheets import SHEET_SUFFIXES, WORKBOOK_SUFFIXES, SheetRow, read_separated, read_sheets
+from tenfoot.sheets import SHEET_SUFFIXES, WORKBOOK_SUFFIXES, read_separated, read_sheets
 
 MOST_ENTRIES = 10_000
 MOST_LINES = 100_000
@@ -27,23 +27,21 @@ def read_bestiary(data: bytes, name: str, ac: Direction | None = None) -> Bestia
     found = list(islice(_entries(data, name), MOST_ENTRIES + 1))
     if len(found) > MOST_ENTRIES:
         raise TenfootError(f"{name} holds over {MOST_ENTRIES:,} stat blocks, which is the limit. Split it.")
-    entries = [entry for entry in found if isinstance(entry, Entry)]
+    entries = [
+        entry for entry in found if isinstance(entry, Entry) and (entry.stats or entry.columns is not None)
+    ]
     faults = [fault for fault in found if isinstance(fault, Fault)]
     evidence = gather_evidence(entries, ac or direction_in_name(PurePath(name).stem))
     blocks = []
     for entry in entries:
-        if entry.columns is None and not entry.stats:
-            continue
         try:
             if not entry.name and len(entries) > 1:
                 raise UnreadableError("has no name", "Put the creature's name before its stats.")
             block = interpret(entry, evidence)
             blocks.append(block if block.name else _named_for_file(block, name))
+            faults += entry.faults
         except UnreadableError as error:
-            place = error.stat.place if error.stat else entry.place
-            if error.stat and error.stat.value:
-                place = replace(place, column=place.text[:2000].find(error.stat.value) + 1 or 1)
-            faults.append(Fault(place, f"{entry.name[:40] or 'This entry'} {error.problem}.", error.fix))
+            faults.append(entry.fault(error))
     if not blocks and not faults:
         raise TenfootError(
             f"{name} holds no stat blocks that can be read. Write a line such as "
@@ -68,7 +66,7 @@ def _entries(data: bytes, name: str) -> Iterator[Entry | Fault]:
         refuse_long(sum(sheet.rows[-1].line for sheet in sheets), name, MOST_LINES)
         for sheet in sheets:
             if any(is_header(row.cells, by_name_alone=True) for row in sheet.rows):
-                yield from _tables(sheet.rows, name)
+                yield from read_tables(sheet.rows, name, by_name_alone=True)
             else:
                 lines = {row.line: "\t".join(row.cells).replace("\n", " ") for row in sheet.rows}
                 yield from read_text_entries(
@@ -83,19 +81,11 @@ def _entries(data: bytes, name: str) -> Iterator[Entry | Fault]:
     if any(is_header(cells, by_name_alone=suffix in SHEET_SUFFIXES) for cells in headings):
         rows = read_separated(text, name).rows
         if any(is_header(row.cells, by_name_alone=True) for row in rows):
-            yield from _tables(rows, name)
+            yield from read_tables(rows, name, by_name_alone=True)
             return
     yield from read_text_entries(
         re.sub(r'(?m)^"(.*)"$', r"\1", text) if suffix in SHEET_SUFFIXES else text, name
     )
-
-
-def _tables(rows: Sequence[SheetRow], name: str) -> Iterator[Entry | Fault]:
-    """Rows above the first header are a title. A later header starts a new table."""
-    starts = [number for number, row in enumerate(rows) if is_header(row.cells)]
-    starts = starts or [next(n for n, row in enumerate(rows) if is_header(row.cells, by_name_alone=True))]
-    for start, end in pairwise([*starts, len(rows)]):
-        yield from read_rows(rows[start:end], name)
 
 
 def _named_for_file(block: StatBlock, file: str) -> StatBlock:

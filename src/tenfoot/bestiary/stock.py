@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
-from tenfoot.bestiary.blocks import Bestiary, StatBlock
+from tenfoot.bestiary.blocks import Ability, Bestiary, StatBlock
 from tenfoot.bestiary.markup import without_point
 from tenfoot.bestiary.names import is_summary
 from tenfoot.errors import Place
@@ -42,13 +42,15 @@ def _as_they_stand(sheet: Sheet, file: str) -> tuple[StatBlock, ...]:
         if is_summary(row.cells[0]):
             continue
         fields = {
-            column: without_point(cell) for column, cell in zip(columns, row.cells, strict=False) if cell
+            column: without_point(cell.removesuffix("'"))
+            for column, cell in zip(columns, row.cells, strict=False)
+            if cell
         }
         name, special = fields.pop("name", ""), fields.pop("special", "")
         # As notation, Hit Dice of `4+1` would be the number 5.
         is_plain = _NOTATION.match(fields.get("hit_dice", "")) and "".join(row.cells).isprintable()
         if not name or not is_plain or len(row.cells) > len(columns):
             return ()
-        left_out = tuple(part.strip() for part in special.split(";") if part.strip())
-        blocks.append(StatBlock(name, fields, Place(file, row.line), left_out=left_out))
+        abilities = tuple(Ability.listed(part.strip()) for part in special.split(";") if part.strip())
+        blocks.append(StatBlock(name, fields, Place(file, row.line), abilities=abilities))
     return tuple(blocks)

@@ -33,6 +33,7 @@ from tenfoot.program.types import INT
 from tenfoot.program.values import Record, spell
 from tenfoot.questions.creatures import Roster
 from tenfoot.questions.dice import roll_dice
+from tenfoot.questions.roles import adjusted, blank_record
 from tenfoot.questions.rulings import full_name, ruling_meant, that_apply
 from tenfoot.questions.stacking import checked_stack
 from tenfoot.questions.tables import named_tables, table
@@ -106,9 +107,7 @@ def add_creatures(
     if not (records := roster.muster(typed, of_class)):
         raise TenfootError('Say whom to add, as in "6 kobolds (knife), ogre".')
     added = _as_kept(state, records, checked_name(name, "It") if name.strip() else "", side)
-    for kind, block in roster.used.items():
-        notes += (f"For {kind}: {sentence}" for sentence in block.assumed)
-        notes += [f"Not modelled for {kind}: {'; '.join(block.left_out)}."] if block.left_out else []
+    notes += roster.notes()
     title = f"Now {_WHERE[side]}: {_named(added, narrator)}"
     return Step(Entry(title, notes=tuple(notes)), state.keeping(*added))
 
@@ -128,9 +127,7 @@ def add_wonder(state: State, name: str = "", note: str = "", owner: int | None =
     """Without a name, one is rolled."""
     name = checked_name(name.strip() or table(named_tables("wonders")).text, "A Wonder")
     game = open_wonders(state.setup)
-    [wonder] = _as_kept(
-        state, [Roster(game.program, game.rulings, ()).record(WONDER, None, {})], name, "aside"
-    )
+    [wonder] = _as_kept(state, [Roster(game.program, game.rulings, ()).record(WONDER, None)], name, "aside")
     whose = "" if owner is None else f" for {state.record(owner)}"
     wonder = replace(wonder, note=checked_note(note), owner=owner)
     return Step(Entry(f"A new Wonder{whose}: {wonder}", story=_lines(wonder.note)), state.keeping(wonder))
@@ -168,7 +165,32 @@ def overrule(state: State, narrator: Narrator, id: int, typed: Mapping[str, str]
     if repr(fields) == repr(dict(sheet.kept.fields)):
         return None
     after = state.keeping(replace(sheet.kept, fields=fields))
+    if not any(slot.misfit for slot in sheet.slots):
+        after = state.keeping(replace(sheet.kept, fields=fields | _what_follows(before, after, id)))
     return Step(Entry("The referee overrules", changes=narrator.difference(before, after)), after)
+
+
+def _what_follows(before: State, after: State, id: int) -> dict[str, Stored]:
+    """The game's `adjust` has its say, as when a new level brings a new THAC0."""
+    try:
+        game = open_game(after.setup)
+    except TenfootError:
+        return {}  # A sheet can be edited while its books are broken.
+    was, now = as_records(before)[id], as_records(after)[id]
+    settings = game.program.classes.get(now.of_class, {})
+    plain = [
+        name for name, setting in settings.items() if name in now.fields and not setting.type.has_records
+    ]
+    if not plain:
+        return {}
+    blank = blank_record(game.program, now.of_class)
+    was, now = (
+        replace(blank, fields=blank.fields | {n: each.fields.get(n, now.fields[n]) for n in plain})
+        for each in (was, now)
+    )
+    typed = [name for name in plain if now.fields[name] != was.fields[name]]
+    followed = adjusted(game.program, game.rulings, now, was, typed)
+    return {name: as_stored(value, {}) for name, value in followed.items() if value != now.fields[name]}
 
 
 def _same_text(text: str, shown: str, in_any_order: bool) -> bool:

@@ -21,12 +21,12 @@ from tenfoot.program.effects import effects_of_rules
 from tenfoot.program.instructions import Constant, FieldName, Store, walk
 from tenfoot.program.rulebook import Program, Rule, Setting
 from tenfoot.program.values import Record, Value, spell
-from tenfoot.questions.creatures import blank_record, filled_in, given_fields, stock_blocks
+from tenfoot.questions.creatures import given_fields, stock_blocks
+from tenfoot.questions.roles import blank_record, filled_in
 from tenfoot.questions.rulings import that_apply
 from tenfoot.questions.stacking import losses_in
 from tenfoot.questions.typed import read_value
 
-FIGHT_RULES = ("begin_fight", "fight_is_over", "fight_round", "end_fight")
 WONDER = "Wonder"
 WONDERS_BOOK = "rockets"
 
@@ -43,7 +43,7 @@ class Game:
 
     @cached_property
     def _stores(self) -> list[Store]:
-        rules = (rule for rule in self.program.rules.values() if rule.name != "fill_in")
+        rules = (rule for rule in self.program.rules.values() if rule.name != self.program.game.fill_in)
         return [statement for rule in rules for statement in walk(rule.body) if isinstance(statement, Store)]
 
     @cached_property
@@ -67,7 +67,9 @@ class Game:
             return self.changeable
         effects, base = effects_of_rules(self.program.rules), self.program.books[0].name
         in_fights = {
-            field for name in FIGHT_RULES for field in effects[self.program.in_force[name].key].writes
+            field
+            for name in self.program.game.steps
+            for field in effects[self.program.in_force[name].key].writes
         }
         return frozenset(
             field
@@ -78,7 +80,7 @@ class Game:
     @property
     def has_fights(self) -> bool:
         """Whether a fight can be taken a round at a time."""
-        rules = [self.program.in_force.get(name) for name in FIGHT_RULES]
+        rules = [self.program.in_force.get(name) for name in self.program.game.steps]
         return all(rule and self._takes_two_sides(rule) for rule in rules)
 
     def _takes_two_sides(self, rule: Rule) -> bool:
@@ -89,8 +91,9 @@ class Game:
     def rules_to_run(self) -> list[Rule]:
         """The house rules' first, each book's in the order of writing."""
         order = [book.name for book in reversed(self.program.books)]
-        rules = (rule for name, rule in self.program.in_force.items() if name != "fill_in")
-        return sorted(rules, key=lambda rule: (order.index(rule.book), rule.place.line))
+        in_force, fill_in = self.program.in_force, self.program.game.fill_in
+        rules = (self.program.as_written(rule) for name, rule in in_force.items() if name != fill_in)
+        return sorted(rules, key=lambda rule: (order.index(rule.book), self.program.position(rule)))
 
 
 def open_game(setup: Setup) -> Game:

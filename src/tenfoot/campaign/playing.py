@@ -35,7 +35,7 @@ from tenfoot.errors import TenfootError
 from tenfoot.program.rulebook import Rule
 from tenfoot.program.types import NOTHING
 from tenfoot.program.values import Cast, Value, spell
-from tenfoot.questions.creatures import blank_record
+from tenfoot.questions.roles import blank_record
 from tenfoot.seeds import settle_seed
 
 MOST_ROUNDS_AT_ONCE = 100
@@ -232,10 +232,10 @@ class _Sitting:
             raise TenfootError("There is no fight going on.")
         else:
             self.fight_rounds(self.rounds, MOST_ROUNDS_AT_ONCE if self.action.kind == "fight on" else 1)
-        if not self.fight_rule("fight_is_over"):
+        if not self.fight_rule(self.game.program.game.fight_is_over):
             return ""
         self.rounds = None
-        return self.narrator.value(self.fight_rule("end_fight"))
+        return self.narrator.value(self.fight_rule(self.game.program.game.end_fight))
 
     def begin_fight(self) -> None:
         party, foes = self.side("party"), self.side("foes")
@@ -244,16 +244,16 @@ class _Sitting:
         self.title = f"A fight begins: {self.narrator.value(party)} against {self.narrator.value(foes)}"
         self.rounds = 0
         self.note_rulings()
-        self.fight_rule("begin_fight")
+        self.fight_rule(self.game.program.game.begin_fight)
 
     def fight_rounds(self, fought: int, most: int) -> None:
         self.title = "The fight ends"
         for number in range(fought + 1, fought + most + 1):
             # The referee may have overruled the last foe out of it.
-            if self.fight_rule("fight_is_over"):
+            if self.fight_rule(self.game.program.game.fight_is_over):
                 return
             self.title = f"Round {number}" if number == fought + 1 else f"Rounds {fought + 1} to {number}"
-            self.fight_rule("fight_round")
+            self.fight_rule(self.game.program.game.fight_round)
             self.rounds = number
 
     def side(self, side: Side) -> tuple[Value, ...]:

@@ -9,7 +9,8 @@ from tenfoot.language.layering import written_out
 from tenfoot.language.shelf import SUFFIX, shelved_books
 from tenfoot.questions.books import contents_of, shelf
 from tenfoot.questions.question import find_rule
-from tenfoot.report.books import contents_text, shelf_text, written_text
+from tenfoot.questions.typed import matching
+from tenfoot.report.books import contents_text, feature_text, shelf_text, written_text
 
 
 @click.command()
@@ -30,12 +31,20 @@ def command(book: str | None, rulings: tuple[str, ...]) -> None:
     if not wanted:
         click.echo(contents_text(contents))
         return
-    rule = find_rule(contents.program, wanted, name)
+    features = {feature.name: feature for feature in contents.features}
+    if not matching(wanted, contents.program.in_force) and (known := matching(wanted, features)):
+        click.echo(
+            feature_text(contents, features[known], written_out(contents.book.path, features[known].place))
+        )
+        return
+    rule = contents.program.as_written(find_rule(contents.program, wanted, name))
     if rule.book != contents.book.name:
         path = next(below.path for below in contents.program.books if below.name == rule.book)
         contents = contents_of(rule.book if rule.book in shelved_books() else path)
     entries = tuple(entry for entry in contents.entries if entry.rule.name == rule.name)
     click.echo(
-        contents_text(replace(contents, prose="", entries=entries, rulings=(), fields={}, examples=()))
+        contents_text(
+            replace(contents, prose="", entries=entries, rulings=(), fields={}, examples=(), features=())
+        )
     )
-    click.echo(f"\n{written_text(rule, written_out(contents.book.path, rule.name))}")
+    click.echo(f"\n{written_text(rule, written_out(contents.book.path, rule.place))}")

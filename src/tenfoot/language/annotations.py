@@ -17,6 +17,8 @@ def annotated_type(node: ast.expr, declared: Declared) -> Type:
             return _NAMED[name]
         case ast.Name(name) | ast.Constant(str(name)) if name in declared.classes:
             return record_of(name)
+        case ast.Name(name) if name in declared.types:
+            return declared.types[name]
         case ast.Constant(None):
             return NONE
         case ast.Name("float"):
@@ -27,7 +29,9 @@ def annotated_type(node: ast.expr, declared: Declared) -> Type:
             )
         case ast.Name(name):
             unbuilt = 'Start the file with builds_on("bx"), or write "class Creature:".'
-            fix = suggest(name, [*_NAMED, *declared.classes], unbuilt if name == "Creature" else _ALL)
+            fix = suggest(
+                name, [*_NAMED, *declared.classes, *declared.types], unbuilt if name == "Creature" else _ALL
+            )
             raise Refusal(node, f'There is no type called "{name}".', fix)
         case ast.Subscript(ast.Name("list"), inner):
             item = annotated_type(inner, declared)

@@ -1,7 +1,7 @@
 """Checks and lowers calls: to other rules, to `usual`, and to the functions that the language provides."""
 
 import ast
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from tenfoot.errors import listed, suggest
 from tenfoot.language import comprehensions, expressions, table_talk
@@ -46,6 +46,7 @@ _INSTEAD = {
     "enumerate": "Loop over range(len(the_list)).",
     "reversed": "Loop over range(len(the_list) - 1, -1, -1).",
     "zip": "Loop over range(len(the_list)).",
+    "table": "Give the table a name in capitals, outside any rule: FATE = table(...).",
     "builds_on": "Move it to the top of the file, outside any rule.",
 }
 
@@ -68,14 +69,14 @@ def call(scope: Scope, node: ast.Call) -> Expression:
     if key := scope.declared.rule_key(name, scope.book):
         if key not in scope.declared.rules:
             raise AlreadyRefused
-        return _call_rule(scope, node, scope.declared.rules[key])
+        return _call_rule(scope, node, scope.declared.rules[key], {})
     if name in scope.declared.refused:
         raise AlreadyRefused
     if name in scope.declared.classes:
         raise Refusal(node, f"A rule cannot make a new {name}.", "Take it as an argument.")
     if expressions.DICE_LITERAL.fullmatch(name):
         raise Refusal(node, f"{name} is dice, not a rule.", f"Write roll({name}).")
-    mine = [key.partition(":")[2] for key in scope.declared.rule_keys if key.startswith(f"{scope.book}:")]
+    mine = [key.partition(":")[2] for key in scope.declared.rule_keys if key.startswith(f"{scope.book}:_")]
     fix = suggest(
         name, [*scope.declared.topmost, *mine, *PROVIDED], "Write it with def, or build on its book."
     )
@@ -116,16 +117,21 @@ def _forget_writes(scope: Scope, key: str | None) -> None:
         scope.forget_fields({field.name for field in scope.declared.effects[key].writes})
 
 
-def _call_rule(scope: Scope, node: ast.Call, rule: Rule) -> Expression:
+def _call_rule(scope: Scope, node: ast.Call, rule: Rule, passed_on: Mapping[str, Local]) -> Expression:
     parameters = {parameter.name: parameter for parameter in rule.parameters}
-    required = [name for name, parameter in parameters.items() if parameter.required]
+    required = [
+        name for name, parameter in parameters.items() if parameter.required and name not in passed_on
+    ]
     given = bind(node, required, list(parameters)[len(required) :])
     found = expressions.values(scope, list(given.values()))
     arguments = {
         name: expressions.convert(scope, value, parameters[name].type, at, f'The "{name}" of {rule.name}')
         for (name, at), value in zip(given.items(), found, strict=True)
     }
-    in_order = (arguments.get(name) or Constant(p.default, p.type) for name, p in parameters.items())
+    in_order = (
+        arguments.get(name) or passed_on.get(name) or Constant(p.default, p.type)
+        for name, p in parameters.items()
+    )
     result = Local(scope.fresh("call"), rule.result)
     scope.emit(Call(result.name, rule.key, tuple(in_order)))
     _forget_writes(scope, rule.key)
@@ -136,7 +142,7 @@ def _usual(scope: Scope, node: ast.Call) -> Expression:
     if scope.replaced is None:
         fix = "Put @replaces on the line above this rule's def."
         raise Refusal(node, "usual(...) calls the rule that was replaced, and this rule replaces none.", fix)
-    return _call_rule(scope, node, scope.replaced)
+    return _call_rule(scope, node, scope.replaced, scope.passed_on)
 
 
 def _length(scope: Scope, node: ast.Call) -> Expression:

@@ -1,21 +1,31 @@
-"""Declares what a stack of books names: constants, rulings, fields and rules, with any clashes."""
+"""Declares what a stack of books names: types, constants, rulings, fields and rules, with any clashes."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 
 from tenfoot.errors import Fault, suggest
-from tenfoot.language import expressions
+from tenfoot.language import expressions, lookups
 from tenfoot.language.annotations import annotated_type
 from tenfoot.language.calls import PROVIDED
-from tenfoot.language.drafts import Described, Draft
+from tenfoot.language.drafts import Draft
+from tenfoot.language.expiry import expiry_rules
+from tenfoot.language.features import COUNTED, DraftFeature
+from tenfoot.language.giving_way import with_clashes_settled
+from tenfoot.language.outline import Described, Names
 from tenfoot.language.refusals import AlreadyRefused, Refusal, noting_refusals, quoted
+from tenfoot.language.roles import with_role
 from tenfoot.language.scope import Declared, Scope
+from tenfoot.program.game import Game
 from tenfoot.program.instructions import Constant
-from tenfoot.program.rulebook import Setting
-from tenfoot.program.types import NONE, Type
+from tenfoot.program.rulebook import Feature, Setting, creature_class
+from tenfoot.program.types import BOOL, INT, NONE, Type, list_of, one_of
+from tenfoot.program.values import Value
 
+BLOW = "blow"
+"""A rule with a parameter of this name is about one blow of a routine, which a trait may be kept to."""
 _RESERVED = {*PROVIDED, "range", "scene", "replaces", "builds_on", "conflicts_with"}
 
 
@@ -25,37 +35,68 @@ class Written:
 
     draft: Draft
     node: ast.FunctionDef
-    replaces: str | None
+    names: Names
+    over: str | None = None
+    """The key of the rule that it replaces, or adds to."""
+    adds: bool = False
+    part: str = ""
+    feature: DraftFeature | None = None
+
+
+@dataclass(frozen=True)
+class Additions:
+    """All that one book adds to a rule. One rule runs them all, so that calls do not nest ever deeper."""
+
+    over: str
+    part: str
+    keys: list[str]
 
 
 class Declarations:
     def __init__(self, drafts: tuple[Draft, ...]) -> None:
+        self._rests_on = _books_beneath(drafts)
+        self.drafts = drafts = with_clashes_settled(drafts, self._rests_on)
         self.faults: list[Fault] = [fault for draft in drafts for fault in draft.faults]
         self.declared = Declared(refused={name for draft in drafts for name in draft.refused})
         self.declared.classes.update({name: {} for draft in drafts for name in draft.classes})
+        self.of_creatures = creature_class(self.declared.classes)
         self.written: dict[str, Written] = {}
+        self.additions: dict[str, Additions] = {}
         self.constants: dict[str, dict[str, Constant]] = {}
-        self._rests_on: dict[str, set[str]] = {}
-        for draft in drafts:
-            self._declare(draft)
+        self.features: dict[DraftFeature, Feature] = {}
+        self.game = Game()
+        for _, files in groupby(drafts, key=lambda draft: draft.name):
+            self._declare_book(list(files))
 
     def scope(self, draft: Draft) -> Scope:
         """A book sees only the rulings of those it builds on, so another's cannot clash with its locals."""
-        books = self._rests_on[draft.name.casefold()]
+        books = self._rests_on[draft.name]
         rulings = {name: ruling for name, ruling in self.declared.rulings.items() if ruling.book in books}
         return Scope(
             self.declared, draft.source, draft.name, self.constants[draft.name], rulings, self.faults
         )
 
-    def _declare(self, draft: Draft) -> None:
-        bases = [name.casefold() for name in draft.builds_on] or list(self._rests_on)
-        books = self._rests_on[draft.name.casefold()] = {draft.name}.union(
-            *(self._rests_on[base] for base in bases)
-        )
+    def _declare_book(self, files: Sequence[Draft]) -> None:
+        """Each step is taken in every chapter before the next, so chapters may use one another's names."""
+        books = self._rests_on[files[0].name]
         below = (
             item for book, constants in self.constants.items() if book in books for item in constants.items()
         )
-        self.constants[draft.name] = {name: value for name, value in below if not name.startswith("_")}
+        self.constants[files[0].name] = {name: value for name, value in below if not name.startswith("_")}
+        steps = (self._types_and_constants, self._settings, self._own_rules, self._roles, self._changes)
+        for step in steps:
+            for draft in files:
+                step(draft)
+
+    def _types_and_constants(self, draft: Draft) -> None:
+        for name, value in draft.types.items():
+            with self._declaring(draft, name):
+                if name in self.declared.types or name in self.declared.classes:
+                    raise Refusal(value, f'There is already a type called "{name}".', "Use another name.")
+                is_spells = isinstance(value, ast.Call)
+                self.declared.types[name] = (
+                    self._spells() if is_spells else annotated_type(value, self.declared)
+                )
         for name, value in draft.constants:
             with self._declaring(draft, name):
                 if sum(name == other for other, _ in draft.constants) > 1:
@@ -63,17 +104,55 @@ class Declarations:
                 if name in self.constants[draft.name] and name != "YARDSTICK":
                     problem = f"{name} is already set in a book below, whose rules would not see this value."
                     raise Refusal(value, problem, "Use another name, or make it a ruling in that book.")
-                self.constants[draft.name][name] = self.fixed_value(draft, value, None)
+                found = lookups.table(value) or self.fixed_value(draft, value, None)
+                self.constants[draft.name][name] = found
+                if name == "YARDSTICK" and isinstance(found.value, str):
+                    self.game = replace(self.game, yardstick=found.value)
+
+    def _spells(self) -> Type:
+        return one_of(*(each.spoken for d in self.drafts for each in d.features if each.kind == "spell"))
+
+    def _settings(self, draft: Draft) -> None:
         for ruling in draft.rulings:
             with self._declaring(draft, ruling.name):
                 self._declare_ruling(draft, ruling)
         for name, fields in draft.classes.items():
             for field in fields:
                 with self._declaring(draft, field.name):
-                    self._declare_field(draft, field, self.declared.classes[name])
-        for node in draft.rules:
-            with self._declaring(draft, node.name):
-                self._declare_rule(draft, node)
+                    self._declare_field(self._setting(draft, field), field.node, name)
+        for feature in draft.features:
+            with self._declaring(draft, feature.name):
+                self._declare_feature(draft, feature)
+
+    def _own_rules(self, draft: Draft) -> None:
+        for node, names in draft.rules.items():
+            if not node.decorator_list:
+                with self._declaring(draft, node.name):
+                    self._declare_rule(Written(draft, node, names))
+
+    def _roles(self, draft: Draft) -> None:
+        for role in draft.roles:
+            with noting_refusals(draft.source, self.faults):
+                self.game = with_role(self.game, role, self.scope(draft))
+
+    def _changes(self, draft: Draft) -> None:
+        for node, names in draft.rules.items():
+            if node.decorator_list:
+                with self._declaring(draft, node.name):
+                    self._declare_change(Written(draft, node, names))
+        for feature in (each for each in draft.features if each in self.features):
+            rules = dict(feature.rules)
+            if feature.kind == "condition":
+                with noting_refusals(draft.source, self.faults):
+                    of_class = str(self.of_creatures)
+                    keeper = self.declared.classes[of_class].get(feature.kept_by)
+                    rules |= expiry_rules(feature, self.game, of_class, keeper and keeper.type)
+            for node, names in rules.items():
+                with noting_refusals(draft.source, self.faults):
+                    if node.name.startswith("_") and node not in feature.rules:
+                        self._declare_rule(Written(draft, node, names))
+                    else:
+                        self._declare_change(Written(draft, node, names, feature=feature))
 
     @contextmanager
     def _declaring(self, draft: Draft, name: str) -> Iterator[None]:
@@ -92,7 +171,7 @@ class Declarations:
             )
         return found
 
-    def _setting(self, draft: Draft, described: Described) -> Setting:
+    def _setting(self, draft: Draft, described: Described, may_be_worded: bool = False) -> Setting:
         name, node, prose = described
         holds = annotated_type(node.annotation, self.declared)
         if holds.kind == "record" and not holds.optional:
@@ -105,8 +184,9 @@ class Declarations:
             raise Refusal(
                 node, f'"{name}" needs a type and a value to start with.', f"Write it as in: {name}: int = 0"
             )
-        default = self.fixed_value(draft, node.value, holds).value
-        return Setting(name, holds, default, prose, draft.name, draft.source.place(node))
+        start, words = _worded(node.value) if may_be_worded else (node.value, ())
+        default = self.fixed_value(draft, start, holds).value
+        return Setting(name, holds, default, prose, draft.name, draft.source.place(node), words)
 
     def _declare_ruling(self, draft: Draft, described: Described) -> None:
         self._refuse_taken_name(described.name, described.node)
@@ -117,18 +197,41 @@ class Declarations:
             )
         self.declared.rulings[ruling.name] = ruling
 
-    def _declare_field(self, draft: Draft, described: Described, fields: dict[str, Setting]) -> None:
-        field = self._setting(draft, described)
-        first = fields.setdefault(field.name, field)
+    def _declare_field(self, field: Setting, node: ast.AST, of_class: str) -> None:
+        first = self.declared.classes[of_class].setdefault(field.name, field)
         # Rival house rules may each add the same flag.
         if first is not field and (
             first.book == field.book or (first.type, first.default) != (field.type, field.default)
         ):
             raise Refusal(
-                described.node,
+                node,
                 f'The field "{field.name}" is already at {first.place}.',
                 "Use that one, or another name.",
             )
+
+    def _declare_feature(self, draft: Draft, feature: DraftFeature) -> None:
+        node, place = feature.node, draft.source.place(feature.node)
+        prose = ast.get_docstring(node) or ""
+        if self.of_creatures is None:
+            fix = 'Start the file with builds_on("bx"), or write "class Creature:".'
+            raise Refusal(node, f"A {feature.kind} is for creatures, and these books have none.", fix)
+        if feature.kind != "spell":
+            holds, absent = (INT, 0) if feature.lasts in COUNTED else (BOOL, False)
+            self._implied_field(Setting(feature.name, holds, absent, prose, draft.name, place), node)
+        elif first := next(
+            (f for f in self.features.values() if (f.kind, f.name) == ("spell", node.name)), None
+        ):
+            raise Refusal(node, f'The spell "{node.name}" is already at {first.place}.', "Use another name.")
+        for field in feature.fields:
+            with self._declaring(draft, field.name):
+                self._declare_field(self._setting(draft, field, True), field.node, self.of_creatures)
+        own = tuple(field.name for field in feature.fields)
+        self.features[feature] = Feature(
+            feature.name, feature.kind, prose, draft.name, place, feature.words, own, None
+        )
+
+    def _implied_field(self, field: Setting, node: ast.AST) -> None:
+        self._declare_field(field, node, str(self.of_creatures))
 
     def _refuse_taken_name(self, name: str, node: ast.AST) -> None:
         if name in _RESERVED or expressions.DICE_LITERAL.fullmatch(name):
@@ -137,33 +240,94 @@ class Declarations:
             problem = f'There is already a ruling called "{name}", at {self.declared.rulings[name].place}.'
             raise Refusal(node, problem, f"Use another name, or change that one with --set {name}=...")
         if name in self.declared.topmost:
-            first = self.written[self.declared.topmost[name]]
+            first = self._first_version(name)
             problem = f'There is already a rule called "{name}", at {first.draft.source.place(first.node)}.'
             raise Refusal(
                 node, problem, "To take it over, put @replaces on the line above. Or use another name."
             )
 
-    def _declare_rule(self, draft: Draft, node: ast.FunctionDef) -> None:
-        key, topmost = f"{draft.name}:{node.name}", self.declared.topmost
-        if key in self.written:
-            problem = f'"{node.name}" is already in this book, at line {self.written[key].node.lineno}.'
-            raise Refusal(node, problem, "Keep one of them.")
-        if [quoted(mark) for mark in node.decorator_list] not in ([], ["replaces"]):
-            raise Refusal(
-                node.decorator_list[0], "The only mark that a rule takes is @replaces.", "Write @replaces."
-            )
-        if not node.decorator_list:
+    def _first_version(self, name: str) -> Written:
+        return next(written for written in self.written.values() if written.node.name == name)
+
+    def _declare_rule(self, written: Written) -> None:
+        node = written.node
+        if not (node.name.startswith("_") or f"{written.draft.name}:{node.name}" in self.written):
             self._refuse_taken_name(node.name, node)
-        elif node.name not in topmost:
-            if node.name in self.declared.refused:
-                raise AlreadyRefused
-            unbuilt = "Remove @replaces if it is new." if topmost else 'Start the file with builds_on("bx").'
-            raise Refusal(
-                node,
-                f'No book below has a rule "{node.name}" to replace.',
-                suggest(node.name, topmost, unbuilt),
-            )
-        self.written[key] = Written(draft, node, topmost.get(node.name))
-        self.declared.rule_keys.add(key)
+        key = self._keep(written)
         if not node.name.startswith("_"):
-            topmost[node.name] = key
+            self.declared.topmost[node.name] = key
+
+    def _keep(self, written: Written) -> str:
+        node = written.node
+        key = f"{written.draft.name}:{node.name}{written.part and '/'}{written.part}"
+        if key in self.written:
+            where = "here" if written.feature else "in this book"
+            problem = f'"{node.name}" is already {where}, at line {self.written[key].node.lineno}.'
+            raise Refusal(node, problem, "Keep one of them.")
+        self.written[key] = written
+        self.declared.rule_keys.add(key)
+        return key
+
+    def _declare_change(self, written: Written) -> None:
+        draft, node, feature, topmost = written.draft, written.node, written.feature, self.declared.topmost
+        marks = [quoted(mark) for mark in node.decorator_list] or ["adds"]
+        if marks not in (["replaces"], ["adds"]):
+            fix = "Write @replaces to take a rule over, or @adds to do more after it."
+            raise Refusal(node.decorator_list[0], "A rule takes one mark: @replaces or @adds.", fix)
+        if node.name not in topmost:
+            raise self._nothing_to_change(written, marks[0])
+        over, adds = topmost[node.name], marks == ["adds"]
+        part = f"{feature.kind} {feature.name} {node.lineno}" if feature else draft.chapter
+        gathered = self.additions.get(over) if adds and over.startswith(f"{draft.name}:") else None
+        part = part or ("added" if adds else "")
+        key = self._keep(replace(written, over=gathered.over if gathered else over, adds=adds, part=part))
+        if gathered:
+            gathered.keys.append(key)
+        elif adds:
+            self.additions[f"{key}+"] = Additions(over, f"{part}+", [key])
+        topmost[node.name] = over if gathered else f"{key}+" if adds else key
+        self.declared.rule_keys.add(topmost[node.name])
+        if feature and feature.kind == "trait":
+            self._keep_to_blows(feature, self._first_version(node.name).node)
+
+    def _nothing_to_change(self, written: Written, mark: str) -> Exception:
+        name, topmost = written.node.name, self.declared.topmost
+        if name in self.declared.refused:
+            return AlreadyRefused()
+        new = (
+            "Move it to the left margin if it is new." if written.feature else f"Remove @{mark} if it is new."
+        )
+        fix = suggest(name, topmost, new if topmost else 'Start the file with builds_on("bx").')
+        to = "replace" if mark == "replaces" else "add to"
+        return Refusal(written.node, f'No book below has a rule "{name}" to {to}.', fix)
+
+    def _keep_to_blows(self, trait: DraftFeature, rule: ast.FunctionDef) -> None:
+        declared = self.features[trait]
+        if declared.blows is None and BLOW in (argument.arg for argument in rule.args.args):
+            prose = f"Which blows of its routine carry {trait.spoken}, counted from 1. Left out, all do."
+            none: Value = ()
+            blows = Setting(f"{trait.name}_blows", list_of(INT), none, prose, declared.book, declared.place)
+            self._implied_field(blows, trait.node)
+            self.features[trait] = replace(declared, fields=(*declared.fields, blows.name), blows=blows.name)
+
+
+def _books_beneath(drafts: Sequence[Draft]) -> dict[str, set[str]]:
+    """For each book, itself and those that it builds on. One that names none rests on all before it."""
+    found: dict[str, set[str]] = {}
+    for draft in (each for each in drafts if not each.chapter):
+        named = {name.casefold() for name in draft.builds_on}
+        bases = (books for book, books in found.items() if book.casefold() in named or not named)
+        found[draft.name] = {draft.name}.union(*bases)
+    return found
+
+
+def _worded(node: ast.expr) -> tuple[ast.expr, tuple[str, ...]]:
+    """A field's first value, and the phrases of `worded(VALUE, "phrase", ...)`."""
+    match node:
+        case ast.Call(ast.Name("worded"), given):
+            words = [str(each.value) for each in given[1:] if isinstance(each, ast.Constant)]
+            if not words or len(words) != len(given) - 1 or node.keywords:
+                problem = "worded takes a value to start with, and then phrases in quotes."
+                raise Refusal(node, problem, 'Write worded(3, "{} hp").')
+            return given[0], tuple(words)
+    return node, ()

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tenfoot.errors import FaultsError, TenfootError, listed, suggest
-from tenfoot.language import calls, comprehensions, conditions
+from tenfoot.language import calls, comprehensions, conditions, lookups
 from tenfoot.language.refusals import AlreadyRefused, Refusal, left_out, quoted
 from tenfoot.language.scope import Scope, Unusable
 from tenfoot.program.instructions import (
@@ -64,6 +64,10 @@ def value(scope: Scope, node: ast.expr) -> Expression:
             return _slice(scope, node, items, bounds)
         case ast.Subscript(items, position):
             listed_items, at = values(scope, [items, position])
+            if listed_items.type.kind == "table":
+                return lookups.row_at(scope, listed_items, convert(scope, at, INT, position), node)
+            if listed_items.type.kind == "row":
+                return lookups.cell_named(scope, listed_items, at, node)
             item = item_type(listed_items, items)
             return scope.operate("item", item, node, listed_items, convert(scope, at, INT, position))
         case ast.Call():
@@ -169,8 +173,14 @@ def field_of(scope: Scope, owner: Expression, node: ast.Attribute) -> Expression
         raise _may_be_none(node.value)
     if owner.type == DICE and node.attr in ("count", "sides", "bonus"):
         return scope.operate(node.attr, INT, node, owner)
+    if owner.type.kind == "row":
+        return lookups.cell(scope, owner, node.attr, node)
     if owner.type.kind != "record":
-        fixes = {"dice": "Dice have .count, .sides and .bonus.", "list": "Loop over the list with for."}
+        fixes = {
+            "dice": "Dice have .count, .sides and .bonus.",
+            "list": "Loop over the list with for.",
+            "table": f"Take a row first, as in {quoted(node.value)}[3] or roll({quoted(node.value)}).",
+        }
         problem = f'{quoted(node.value)} is {owner.type}, which has no "{node.attr}".'
         raise Refusal(node, problem, fixes.get(owner.type.kind, "Only records have fields."))
     fields = scope.declared.classes[owner.type.record]
@@ -239,6 +249,8 @@ def list_literal(scope: Scope, node: ast.expr, elements: Sequence[ast.expr]) -> 
 def listable(item: Type, node: ast.AST) -> Type:
     if item.kind == "list":
         raise Refusal(node, "A list cannot hold lists.", "Join them into one with +.")
+    if item.kind == "table":
+        raise Refusal(node, "A list cannot hold tables.", "Look each one up, and list the rows.")
     if item.optional or item == NONE:
         raise _may_be_none(node)
     return item

@@ -4,12 +4,20 @@ import ast
 from collections.abc import Sequence
 from pathlib import Path
 
-from tenfoot.errors import Fault, FaultsError, TenfootError
+from tenfoot.errors import Fault, FaultsError, Place, TenfootError
 from tenfoot.files import LIBRARY, read_text
 from tenfoot.language.drafts import Draft, read_draft
+from tenfoot.language.giving_way import needs
 from tenfoot.language.linking import link
 from tenfoot.language.parsing import LARGEST_RULE_FILE
-from tenfoot.language.shelf import UnsavedBook, books_in, find_book, no_such_book_hint, own_books_folder
+from tenfoot.language.shelf import (
+    SUFFIX,
+    UnsavedBook,
+    books_in,
+    find_book,
+    no_such_book_hint,
+    own_books_folder,
+)
 from tenfoot.program.rulebook import Program
 
 MOST_BOOKS = 40
@@ -23,18 +31,48 @@ def load_rules(books: Sequence[BookSource]) -> Program:
     stack: dict[str, Draft] = {}
     for draft in named:
         _lay(draft, stack, named, ())
-    drafts = tuple(stack.values())
     _refuse_conflicts(stack)
     _refuse_two_games(stack)
-    return link(drafts)
+    files = tuple(file for book in stack.values() for file in (book, *_chapters_of(book)))
+    try:
+        return link(files)
+    except FaultsError as error:
+        # A fault in a shipped book only follows from one in a book above it, where there is one.
+        shipped = {file.source.file for file in files if file.path.is_relative_to(LIBRARY.resolve())}
+        own = [fault for fault in error.faults if fault.place.file not in shipped]
+        raise FaultsError(*own or error.faults) from None
 
 
-def written_out(book: BookSource, rule: str) -> str:
-    """One of a book's own rules, as its file has it."""
+def written_out(book: BookSource, place: Place) -> str:
+    """The rule, trait, spell or condition that starts at a place in a book, as its file has it."""
     draft = _draft_of(book)
-    node = next(node for node in draft.rules if node.name == rule)
+    draft = next((each for each in _chapters_of(draft) if Path(each.source.file).stem == _stem(place)), draft)
+    nodes: tuple[ast.FunctionDef | ast.ClassDef, ...] = (
+        *draft.rules,
+        *(feature.node for feature in draft.features),
+    )
+    node = next(node for node in nodes if node.lineno == place.line)
     first = min([node.lineno, *(mark.lineno for mark in node.decorator_list)])
     return "\n".join(draft.source.at(line).text for line in range(first, (node.end_lineno or first) + 1))
+
+
+def _stem(place: Place) -> str:
+    return Path(place.file).stem
+
+
+def _chapters_of(book: Draft) -> list[Draft]:
+    """A chapter that is not beside its book is the library's, so a copy of a book needs only itself."""
+    chapters = []
+    for file, gives_way, node in book.chapters[:MOST_BOOKS]:
+        paths = (folder / f"{file}{SUFFIX}" for folder in (book.path.parent, LIBRARY))
+        if (path := next(filter(Path.is_file, paths), None)) is None:
+            fix = f'Save it as "{file}{SUFFIX}", beside this book.'
+            raise _refusal(book, node, f'There is no chapter "{file}".', fix)
+        shown_as = f"{file}{SUFFIX}" if path.is_relative_to(LIBRARY) else str(path)
+        chapters.append(read_draft(path, shown_as, read_text(path, LARGEST_RULE_FILE), book.name, gives_way))
+    if len(chapters) < len(book.chapters):
+        raise TenfootError(f"A book may have {MOST_BOOKS} chapters.")
+    return chapters
 
 
 def _draft_of(book: BookSource) -> Draft:
@@ -63,6 +101,12 @@ def _lay(draft: Draft, stack: dict[str, Draft], named: Sequence[Draft], above: t
             )
             raise _refusal(draft, node, f'"{below}" would build on itself.', fix)
         _lay(_book_below(draft, below, node, [*stack.values(), *named]), stack, named, (*above, draft))
+    for game, (offered, node) in [
+        (book, each) for book in stack.values() for each in book.companions.items()
+    ]:
+        companion = _book_below(game, offered, node, [*stack.values(), *named])
+        if offered.casefold() != name and needs(draft, companion, stack.values()):
+            _lay(companion, stack, named, (*above, draft))
     stack[name] = draft
 
 

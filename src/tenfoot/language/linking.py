@@ -4,18 +4,21 @@ import ast
 import graphlib
 import re
 from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
+from itertools import groupby
 
 from tenfoot.errors import Fault, FaultsError, suggest
-from tenfoot.language import expressions
+from tenfoot.language import expressions, joining
 from tenfoot.language.annotations import annotated_type
 from tenfoot.language.declaring import Declarations, Written
 from tenfoot.language.drafts import Draft
 from tenfoot.language.refusals import AlreadyRefused, Refusal, noting_refusals
 from tenfoot.language.statements import lower_body
 from tenfoot.program.effects import effects_of
-from tenfoot.program.rulebook import Book, Parameter, Program, Rule
-from tenfoot.program.types import NONE, NOTHING, UNKNOWN, fits
+from tenfoot.program.instructions import YES, Expression, Local
+from tenfoot.program.rulebook import Book, Parameter, Program, Rule, Vocabulary
+from tenfoot.program.types import NONE, NOTHING, UNKNOWN, Type, fits
 
 DEEPEST_CALLS = 200
 MOST_LOCALS = 500
@@ -29,83 +32,131 @@ def link(drafts: tuple[Draft, ...]) -> Program:
 
 class _Linker:
     def __init__(self, drafts: tuple[Draft, ...]) -> None:
-        self.drafts, self.declarations = drafts, Declarations(drafts)
+        self.declarations = Declarations(drafts)
+        self.drafts, self.additions = self.declarations.drafts, self.declarations.additions
         self.declared, self.written = self.declarations.declared, self.declarations.written
         self.faults = self.declarations.faults
+        self.types = tuple(self.declared.types.items())
 
     def program(self) -> Program:
         declared = self.declared
         for key in self._callees_first():
-            with noting_refusals(self.written[key].draft.source, self.faults):
-                self._lower(self.written[key])
+            with noting_refusals(self._written(key).draft.source, self.faults):
+                self._keep(self._gathered(key) if key in self.additions else self._lowered(key), key)
         if self.faults:
             raise FaultsError(*sorted(set(self.faults)))
-        in_force = {name: declared.rules[key] for name, key in declared.topmost.items()}
         return Program(
-            tuple(map(self._book, self.drafts)), declared.rules, in_force, declared.rulings, declared.classes
+            tuple(self._book(draft) for draft in self.drafts if not draft.chapter),
+            declared.rules,
+            {name: declared.rules[key] for name, key in declared.topmost.items()},
+            declared.rulings,
+            declared.classes,
+            tuple(self.declarations.features.values()),
+            Vocabulary(
+                tuple(phrase for draft in self.drafts for phrase in draft.colour),
+                {word: meant for draft in self.drafts for word, meant in draft.same_words.items()},
+            ),
+            self.declarations.game,
         )
 
     def _book(self, draft: Draft) -> Book:
-        constants = {name: self.declarations.constants[draft.name][name].value for name, _ in draft.constants}
-        return Book(draft.name, draft.path, draft.prose, tuple(draft.builds_on), constants)
+        own = (name for file in self.drafts if file.name == draft.name for name, _ in file.constants)
+        constants = {name: self.declarations.constants[draft.name][name].value for name in own}
+        offered = {name.casefold() for book in self.drafts for name in book.companions}
+        return Book(
+            draft.name,
+            draft.path,
+            tuple(file.source.file for file in self.drafts if file.name == draft.name),
+            draft.prose,
+            tuple(draft.builds_on),
+            constants,
+            is_companion=draft.name.casefold() in offered,
+            renamed_fields=dict(draft.renaming.fields),
+        )
+
+    def _written(self, key: str) -> Written:
+        return self.written[self.additions[key].keys[0] if key in self.additions else key]
 
     def _callees_first(self) -> list[str]:
         calls = {key: dict(self._calls_in(written)) for key, written in self.written.items()}
+        for key, added in self.additions.items():
+            calls[key] = {each: self._written(key).node for each in (added.over, *added.keys)}
         while True:
             try:
                 return list(graphlib.TopologicalSorter(calls).static_order())
             except graphlib.CycleError as error:
                 circle = error.args[1][:0:-1]
                 # Blame the topmost book: the ones below it were sound without it.
-                start = circle.index(max(circle, key=list(self.written).index))
+                start = circle.index(max(self.written.keys() & circle, key=list(self.written).index))
                 circle = circle[start:] + circle[: start + 1]
                 self._refuse_circle(circle, calls[circle[0]].pop(circle[1]))
 
     def _calls_in(self, written: Written) -> Iterator[tuple[str, ast.AST]]:
-        if written.replaces:
-            yield written.replaces, written.node
-        for name, call in written.draft.rules[written.node].calls.items():
+        if written.over:
+            yield written.over, written.node
+        for name, call in written.names.calls.items():
             if key := self.declared.rule_key(name, written.draft.name):
                 yield key, call
 
     def _refuse_circle(self, circle: list[str], node: ast.AST) -> None:
         written = self.written[circle[0]]
-        names = " calls ".join(self.written[key].node.name for key in circle)
+        names = [name for name, _ in groupby(self._written(key).node.name for key in circle[:-1])]
+        names = names[:-1] if names[1:] and names[-1] == names[0] else names
         fix = "Repeat with a while loop instead."
-        if written.replaces:
-            outer = self.written[circle[-2]].node.name
+        if written.over:
             fix = (
                 "For the replaced rule, write usual(...). To repeat it, put that in a while loop."
-                if len(circle) == 2
-                else f"Replace {outer} instead, and loop there."
+                if len(names) == 1
+                else f"Replace {names[-1]} instead, and loop there."
             )
-        self.faults.append(
-            Fault(written.draft.source.place(node), f"A rule cannot lead back to itself: {names}.", fix)
-        )
+        problem = f"A rule cannot lead back to itself: {' calls '.join([*names, names[0]])}."
+        self.faults.append(Fault(written.draft.source.place(node), problem, fix))
 
-    def _lower(self, written: Written) -> None:
-        draft, node, declared = written.draft, written.node, self.declared
-        if written.replaces and written.replaces not in declared.rules:
+    def _lowered(self, key: str) -> Rule:
+        written = self.written[key]
+        draft = written.draft
+        if written.over and written.over not in self.declared.rules:
             raise AlreadyRefused
+        last = max(at for at, file in enumerate(self.drafts) if file.name == draft.name)
         # After an edit to a house rule, most rules of the books below come out just as they did before.
         circumstances = (
-            node,
-            self.drafts[: self.drafts.index(draft)],
+            written.node,
+            self.drafts[: last + 1],
+            self.types,
             *map(self._outline, dict(self._calls_in(written))),
         )
         rule = draft.lowered.get(circumstances) or self._checked(written)
-        effects = effects_of(rule.body, declared.effects)
+        if not self.faults:
+            draft.lowered[circumstances] = rule
+        return rule
+
+    def _gathered(self, key: str) -> Rule:
+        added, rules = self.additions[key], self.declared.rules
+        if not rules.keys() >= {added.over, *added.keys}:
+            raise AlreadyRefused
+        usual = rules[added.over]
+        shape = replace(usual, inputs=joining.plain_inputs(usual))
+        return joining.gathered(
+            added, usual, [(rules[k], self._test(self.written[k], shape)) for k in added.keys]
+        )
+
+    def _test(self, written: Written, rule: Rule) -> Expression:
+        if written.feature is None:
+            return YES
+        of_class, feature = str(self.declarations.of_creatures), self.declarations.features[written.feature]
+        return joining.applies(written, feature, rule, self.declared.classes[of_class], of_class)
+
+    def _keep(self, rule: Rule, key: str) -> None:
+        node, effects = self._written(key).node, effects_of(rule.body, self.declared.effects)
         if effects.depth > DEEPEST_CALLS:
             problem = f"{node.name} leads to blocks and calls over {DEEPEST_CALLS} levels deep."
             raise Refusal(
                 node, problem, "Use a list in place of a long run of elifs, or fewer layers of calls."
             )
-        if effects.size > LARGEST_RULE:
-            problem = f"With its calls written out, {node.name} would be over {LARGEST_RULE:,} lines long."
+        if effects.length > LARGEST_RULE:
+            problem = f"With its calls written out, {node.name} could run to over {LARGEST_RULE:,} lines."
             raise Refusal(node, problem, "Repeat with a loop, not with layers of calls.")
-        declared.rules[rule.key], declared.effects[rule.key] = rule, effects
-        if not self.faults:
-            draft.lowered[circumstances] = rule
+        self.declared.rules[key], self.declared.effects[key] = rule, effects
 
     def _outline(self, key: str) -> Hashable:
         """All that checking a call depends on."""
@@ -114,27 +165,39 @@ class _Linker:
 
     def _checked(self, written: Written) -> Rule:
         draft, node = written.draft, written.node
-        scope = self.declarations.scope(draft)
-        scope.replaced = self.declared.rules[written.replaces] if written.replaces else None
-        parameters = self._parameters(draft, node, scope.replaced)
-        inputs = tuple(argument.arg for argument in node.args.args)
-        scope.assignments = draft.rules[node].assignments
+        scope, over = self.declarations.scope(draft), self.declared.rules.get(written.over or "")
+        if over and written.adds and not joining.can_be_added_to(over.result):
+            problem = f"{node.name} gives {over.result}, which nothing can be added to."
+            raise Refusal(node, problem, "Put @replaces on the line above, and call usual(...).")
+        scope.replaced = None if written.adds else over
+        parameters = self._parameters(draft, node, over)
+        named = tuple(argument.arg for argument in node.args.args)
+        scope.passed_on = {p.name: Local(f"%passed {p.name}", p.type) for p in parameters[len(named) :]}
+        inputs = (*named, *(local.name for local in scope.passed_on.values()))
+        scope.assignments = written.names.assignments
         if len(scope.assignments) > MOST_LOCALS:
             raise Refusal(node, f"A rule may set {MOST_LOCALS} different names.", "Split it into several.")
-        scope.variables = {name: parameter.type for name, parameter in zip(inputs, parameters, strict=True)}
+        scope.variables = {name: parameter.type for name, parameter in zip(named, parameters, strict=False)}
         stated = annotated_type(node.returns, self.declared) if node.returns else None
         stated = NOTHING if stated == NONE else stated
-        body, result = lower_body(scope, node, scope.replaced.result if scope.replaced else stated)
+        body, result = lower_body(scope, node, over.result if over else stated)
         prose = ast.get_docstring(node) or ""
         with noting_refusals(draft.source, self.faults):
             _refuse_unknown_mentions(prose, node, {**scope.rulings, **scope.constants}, self.declared.refused)
         if result == UNKNOWN:
             raise AlreadyRefused
-        if stated and node.returns and not fits(result, stated):
+        if stated and node.returns and not fits(_as_far_as_written(result, stated, node), stated):
             fix = "Mend the type after ->, or leave it out."
             self.faults.append(Fault(scope.place(node.returns), f"{node.name} gives {result}.", fix))
+        replaces = scope.replaced.key if scope.replaced else None
         place = scope.place(node)
-        return Rule(node.name, draft.name, prose, place, parameters, inputs, result, body, written.replaces)
+        rule = Rule(
+            node.name, draft.name, prose, place, parameters, inputs, result, body, replaces, written.part
+        )
+        test = self._test(written, rule)
+        if scope.replaced and written.part:
+            rule = replace(rule, prose=scope.replaced.prose, place=scope.replaced.place)
+        return joining.guarded(rule, test, scope.replaced) if scope.replaced and written.feature else rule
 
     def _parameters(
         self, draft: Draft, node: ast.FunctionDef, replaced: Rule | None
@@ -155,14 +218,13 @@ class _Linker:
                 raise Refusal(
                     argument, f'"{argument.arg}" already means something in every rule.', "Use another name."
                 )
-        if replaced and len(names) != len(replaced.parameters):
+        if replaced and len(names) > len(replaced.parameters):
             fix = f"Write def {node.name}({', '.join(parameter.name for parameter in replaced.parameters)}):"
             raise Refusal(node, f"This does not take what the {node.name} of {replaced.book} takes.", fix)
         defaults = [None] * (len(names) - len(given.defaults)) + given.defaults
         inherited = replaced.parameters if replaced else [None] * len(names)
-        return tuple(
-            self._parameter(draft, *each) for each in zip(given.args, defaults, inherited, strict=True)
-        )
+        own = (self._parameter(draft, *each) for each in zip(given.args, defaults, inherited, strict=False))
+        return (*own, *(replaced.parameters[len(names) :] if replaced else ()))
 
     def _parameter(
         self, draft: Draft, argument: ast.arg, default: ast.expr | None, inherited: Parameter | None
@@ -180,6 +242,14 @@ class _Linker:
             problem = f'"{name}" differs from that of the rule it replaces, where it is {inherited.type}.'
             raise Refusal(argument, problem, "Leave out its type and default: they are inherited.")
         return inherited or Parameter(name, holds, required=default is None, default=value)
+
+
+def _as_far_as_written(result: Type, stated: Type, rule: ast.FunctionDef) -> Type:
+    """A result less the outcomes that only other rules name. A game may gain some as it grows."""
+    if not (result.choices and stated.choices):
+        return result
+    written = {node.value for node in ast.walk(rule) if isinstance(node, ast.Constant)}
+    return replace(result, choices=tuple(c for c in result.choices if c in written or c in stated.choices))
 
 
 def _refuse_unknown_mentions(

@@ -7,6 +7,7 @@ and swapped back in the tree. The tree that leaves here is shallow enough to wal
 import ast
 import io
 import re
+import threading
 import tokenize
 import warnings
 from contextlib import suppress
@@ -18,6 +19,7 @@ LARGEST_RULE_FILE = 256 * 1024
 LONGEST_STATEMENT = 2000
 DEEPEST_NESTING = 120
 _MOST_SYNTAX_ERRORS = 50
+_ONE_AT_A_TIME = threading.Lock()
 
 # Linear B syllables: legal at the start of a name, and never typed by a referee.
 _MASKS = "".join(chr(0x10000 + digit) for digit in range(10))
@@ -91,6 +93,12 @@ class Source:
         return self.at(line, len(before.decode(errors="ignore")) + 1)
 
 
+def parsed(text: str) -> ast.Module:
+    # Python 3.11 keeps one count of the tree's depth for all threads, and fails if two parse at once.
+    with _ONE_AT_A_TIME:
+        return ast.parse(text, "<rules>")
+
+
 def parse_book(file: str, text: str) -> tuple[Source, ast.Module, list[Fault]]:
     """The tree, and faults that did not stop the parse. Raises if any did."""
     if len(text) > LARGEST_RULE_FILE:
@@ -107,7 +115,7 @@ def parse_book(file: str, text: str) -> tuple[Source, ast.Module, list[Fault]]:
     for _ in range(_MOST_SYNTAX_ERRORS):
         source = Source(file, tuple(lines))
         try:
-            tree = ast.parse("\n".join(lines), "<rules>")
+            tree = parsed("\n".join(lines))
         except SyntaxError as error:
             place = source.at(error.lineno or 1, error.offset or 1)
             if pasted := _mend_pasted(error, place, lines):

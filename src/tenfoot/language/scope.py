@@ -32,6 +32,7 @@ class Declared:
 
     rulings: dict[str, Setting] = field(default_factory=dict)
     classes: dict[str, dict[str, Setting]] = field(default_factory=lambda: {"Scene": {}})
+    types: dict[str, Type] = field(default_factory=dict)
     topmost: dict[str, str] = field(default_factory=dict)
     """The key of the rule that each public name calls."""
     rule_keys: set[str] = field(default_factory=set)
@@ -96,6 +97,8 @@ class Scope:
     rulings: Mapping[str, Setting]
     faults: list[Fault]
     replaced: Rule | None = None
+    passed_on: Mapping[str, Local] = field(default_factory=dict)
+    """The parameters that a replacement does not name, which go on to `usual` as they came."""
     assignments: Mapping[str, list[ast.expr | None]] = field(default_factory=dict)
     """What each local is ever set to. As in Python, a name set anywhere in a rule is local throughout."""
     variables: Variables = field(default_factory=dict)

@@ -189,6 +189,8 @@ class _Body:
 
     def _set_local(self, target: ast.Name, holds: Type) -> None:
         name = target.id
+        if holds.kind == "table":
+            raise Refusal(target, "A table is used only by its own name.", "Keep a row, not its table.")
         if expressions.DICE_LITERAL.fullmatch(name):
             raise Refusal(
                 target, f"{name} is a die, like d6, so it cannot be set.", f"Call it die{name[1:]}."
@@ -207,6 +209,10 @@ class _Body:
         scope = self.scope
         place = expressions.field_of(scope, owner, target)
         if not isinstance(place, Field):
+            if owner.type.kind == "row":
+                raise Refusal(
+                    target, "A table cannot be changed.", "Give the cell's value a name, and change that."
+                )
             raise Refusal(target, "Dice cannot be changed.", "Make new ones with dice(count, sides).")
         holds = scope.declared.classes[place.field.of_class][target.attr].type
         found = expressions.convert(scope, found, holds, value, f'"{target.attr}"')

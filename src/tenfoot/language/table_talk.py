@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tenfoot.language import calls, comprehensions, conditions, expressions
+from tenfoot.language import calls, comprehensions, conditions, expressions, lookups
 from tenfoot.language.refusals import Refusal, quoted
 from tenfoot.language.scope import Scope
 from tenfoot.program.effects import effects_of
@@ -40,6 +40,11 @@ def roll(scope: Scope, node: ast.Call) -> Expression:
     with scope.in_roll(None), _aside(scope, node):
         label = _wording(scope, given["label"]) if "label" in given else ()
         label = tuple(p._replace(value=scope.keep(p.value)) if isinstance(p, Spoken) else p for p in label)
+    if (named := scope.constants.get(quoted(given["dice"]))) and named.type.kind == "table":
+        with scope.in_roll(label):
+            return lookups.row_at(
+                scope, named, expressions.rolled(scope, lookups.die_of(named, given["dice"]), node), node
+            )
     with scope.in_roll(label), scope.capture() as rolls:
         total = _total(scope, given["dice"])
     if total.type not in (INT, BOOL) or not any(

@@ -77,7 +77,7 @@ def _cancelled(
     found: list[Cancelled] = []
     for book in program.books:
         entries = [asked.key] if asked else _entries(program, book.name, calls)
-        making = [program.in_force["fill_in"].key] if "fill_in" in program.in_force else []
+        making = [rule.key for name, rule in program.in_force.items() if name == program.game.fill_in]
         playing = _reached(entries, calls)
         live = playing | _reached(making, calls)
         wholly = not _has_effect(program, book.name, playing, live - playing)
@@ -101,7 +101,7 @@ def _entries(program: Program, book: str, calls: _Calls) -> list[str]:
     return [
         rule.key
         for name, rule in program.in_force.items()
-        if name != "fill_in" and (rule.book != book or rule.replaces or rule.key not in served)
+        if name != program.game.fill_in and (rule.book != book or rule.replaces or rule.key not in served)
     ]
 
 

@@ -9,6 +9,8 @@ from tenfoot.program.instructions import (
     Call,
     Field,
     FieldName,
+    If,
+    Return,
     Store,
     expressions_in,
     walk,
@@ -22,8 +24,8 @@ class Effects:
     writes: frozenset[FieldName]
     statements: frozenset[type]
     """The kinds of statement that may run."""
-    size: int
-    """How many statements there would be with every call written out."""
+    length: int
+    """The statements on the longest way through it, with every call written out and each loop run once."""
     depth: int
     """How deep blocks nest, counting on through calls, each of which is two levels."""
 
@@ -38,9 +40,23 @@ def effects_of(block: Block, known: Mapping[str, Effects]) -> Effects:
         reads=own.reads.union(*(effects.reads for effects in called)),
         writes=own.writes.union(*(effects.writes for effects in called)),
         statements=own.statements.union(*(effects.statements for effects in called)),
-        size=own.size + sum(effects.size for effects in called),
+        length=_length(block, known),
         depth=max([own.depth, *(depth + 2 + known[key].depth for key, depth in calls)]),
     )
+
+
+def _length(block: Block, known: Mapping[str, Effects]) -> int:
+    rest = 0
+    for statement in reversed(block):
+        if isinstance(statement, If):
+            branches = (statement.body, statement.otherwise)
+            rest = max(_length(b, known) + (0 if b and isinstance(b[-1], Return) else rest) for b in branches)
+        elif isinstance(statement, Call):
+            rest += known[statement.rule].length
+        else:
+            rest += _length(getattr(statement, "body", ()), known)
+        rest += 1
+    return rest
 
 
 @lru_cache(maxsize=1024)
@@ -52,9 +68,7 @@ def _without_calls(block: Block) -> tuple[Effects, tuple[tuple[str, int], ...]]:
             depths[inner] = depths[statement] + 1
     reads = frozenset(part.field for part in expressions_in(block) if isinstance(part, Field))
     writes = frozenset(statement.field for statement in statements if isinstance(statement, Store))
-    own = Effects(
-        reads, writes, frozenset(map(type, statements)), len(statements), max(depths.values(), default=0)
-    )
+    own = Effects(reads, writes, frozenset(map(type, statements)), 0, max(depths.values(), default=0))
     return own, tuple((call.rule, depths[call]) for call in statements if isinstance(call, Call))
 
 

@@ -112,6 +112,7 @@ _CANNOT_FAIL: dict[str, Callable[..., Any]] = {
     "same items": operator.eq,
     "sort": _sort,
     "range": range,
+    "cell": lambda cells, position, first: cells[position - first],
 }
 OPERATIONS: dict[str, Callable[..., Any]] = {
     **_CANNOT_FAIL,

@@ -1,16 +1,22 @@
 """Cuts a program down to what one question needs, for the engines that do not narrate.
 
 Narration goes, decisions take their defaults, and rulings become constants. So does any field that is
-the same in every record and is never changed. What is left also says which rulings and decisions the
-answer rests on. The pruned program rolls the same dice in the same order as the whole one.
+the same in every record and is never changed, and a spell that nobody has. What is left also says which
+rulings and decisions the answer rests on. The pruned program rolls the same dice in the same order as the
+whole one.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from tenfoot.program.counters import with_counters_capped
+from tenfoot.program.idle import only_works_out, without_idle_work
 from tenfoot.program.instructions import (
+    NO,
+    NO_VALUE,
+    YES,
+    Append,
     Aside,
     Assign,
     Block,
@@ -42,7 +48,7 @@ from tenfoot.program.instructions import (
 )
 from tenfoot.program.operations import can_fail, folded
 from tenfoot.program.rulebook import Program, Rule
-from tenfoot.program.types import UNKNOWN, list_of
+from tenfoot.program.types import BOOL, NOTHING, UNKNOWN, list_of
 from tenfoot.program.values import Cast, Value, spell
 
 _Known = dict[str, Expression]
@@ -59,6 +65,8 @@ class Pruned:
     narrated_rulings: frozenset[str]
     """Those that narration reads, which bear on a story though not on its odds."""
     decisions: tuple[str, ...]
+    fields: frozenset[FieldName] = frozenset()
+    """Those that the answer rests on, whether or not they became constants."""
 
     @property
     def entry(self) -> Rule:
@@ -67,9 +75,16 @@ class Pruned:
 
 def prune(program: Program, rule: Rule, rulings: Mapping[str, Value], cast: Cast) -> Pruned:
     uniform = tuple(_uniform_fields(program, cast).items())
-    rules, pruner = _pruned_rules(program, rule.key, tuple(rulings.items()), uniform)
+    given = (
+        *rulings.values(),
+        *cast.arguments,
+        *(v for r in (cast.scene, *cast.records) for v in r.fields.values()),
+    )
+    rules, pruner = _pruned_rules(
+        program, rule.key, tuple(rulings.items()), uniform, _unknown(program, given)
+    )
     met, told = frozenset(pruner.rulings_met), frozenset(pruner.rulings_told)
-    return Pruned(program, rules, cast, met, told, tuple(pruner.decisions))
+    return Pruned(program, rules, cast, met, told, tuple(pruner.decisions), frozenset(pruner.fields_met))
 
 
 @lru_cache(maxsize=32)
@@ -78,16 +93,31 @@ def _pruned_rules(
     key: str,
     rulings: tuple[tuple[str, Value], ...],
     uniform: tuple[tuple[FieldName, Value], ...],
+    unknown_spells: frozenset[str],
 ) -> tuple[dict[str, Rule], "_Pruner"]:
     """Kept, since the points of a sweep mostly differ only in how many there are of each creature."""
     fixed = dict(uniform)
     while True:
         # Start by supposing that no field changes, and give up each one that a reachable line stores to.
-        pruner = _Pruner(program, dict(rulings), fixed)
+        pruner = _Pruner(program, dict(rulings), fixed, unknown_spells)
         pruner.rule(key)
-        if pruner.stored.isdisjoint(fixed):
+        if pruner.stored.isdisjoint(fixed) and pruner.named.isdisjoint(unknown_spells):
             return with_counters_capped(called_from(key, pruner.done)), pruner
         fixed = {field: value for field, value in fixed.items() if field not in pruner.stored}
+        unknown_spells -= pruner.named
+
+
+def _unknown(program: Program, given: Iterable[Value]) -> frozenset[str]:
+    spells = {feature.name.replace("_", " ") for feature in program.features if feature.kind == "spell"}
+    return frozenset(spells.difference(_texts_in(given)) if spells else ())
+
+
+def _texts_in(values: Iterable[Value]) -> Iterable[str]:
+    for value in values:
+        if isinstance(value, str):
+            yield value
+        elif isinstance(value, tuple):
+            yield from _texts_in(value)
 
 
 def called_from(key: str, rules: Mapping[str, Rule]) -> dict[str, Rule]:
@@ -112,10 +142,21 @@ def _uniform_fields(program: Program, cast: Cast) -> dict[FieldName, Value]:
 
 
 class _Pruner:
-    def __init__(self, program: Program, rulings: Mapping[str, Value], fixed: Mapping[FieldName, Value]):
+    def __init__(
+        self,
+        program: Program,
+        rulings: Mapping[str, Value],
+        fixed: Mapping[FieldName, Value],
+        unknown_spells: frozenset[str],
+    ):
+        self.unknown_spells = unknown_spells
+        self.named: set[str] = set()
+        """The texts that a reachable line could hand on."""
+        self.quiet: set[str] = set()
         self.program, self.rulings, self.fixed = program, rulings, fixed
         self.done: dict[str, Rule] = {}
         self.stored: set[FieldName] = set()
+        self.fields_met: set[FieldName] = set()
         self.rulings_met: set[str] = set()
         self.rulings_told: set[str] = set()
         self.decisions: dict[str, None] = {}
@@ -123,7 +164,10 @@ class _Pruner:
     def rule(self, key: str) -> Rule:
         if key not in self.done:
             rule = self.program.rules[key]
-            self.done[key] = replace(rule, body=self.block(rule.body, {}))
+            body = without_idle_work(self.block(rule.body, {}), self.quiet)
+            self.done[key] = replace(rule, body=body)
+            if only_works_out(body, self.quiet):
+                self.quiet.add(key)
         return self.done[key]
 
     def block(self, block: Block, known: _Known) -> Block:
@@ -151,26 +195,57 @@ class _Pruner:
             case If(Constant(value), body, otherwise):
                 return self.block(body if value else otherwise, known)
             case If(test, body, otherwise):
-                branches = self.block(body, dict(known)), self.block(otherwise, dict(known))
-                _forget(known, branches[0] + branches[1])
-                return (If(test, *branches),) if any(branches) or can_fail(test) else ()
+                return self._either_way(test, body, otherwise, known)
             case For(items=Constant(value=())):
                 return ()
             case Loop() | For() | Gather():
                 inside = dict(known)
                 _forget(inside, (statement,))
                 statement = with_blocks(statement, lambda body: self.block(body, inside))
-                if _is_idle(statement):
-                    return ()
-                if isinstance(statement, Gather) and not statement.body:
+                if isinstance(statement, Gather) and self._gathers_nothing(statement):
                     statement = Assign(statement.target, Constant((), list_of(UNKNOWN)))
+            case Store(record, field, Constant(value)) if (
+                field in self.fixed and self.fixed[field] == value and not can_fail(record)
+            ):
+                return ()
             case Store(field=field):
                 self.stored.add(field)
             case Call():
-                statement = self._as_formula(statement)
+                return self._call(statement, known)
         _forget(known, (statement,))
         if isinstance(statement, Assign) and isinstance(statement.value, Constant):
             known[statement.target] = statement.value
+        return (statement,)
+
+    def _gathers_nothing(self, gather: Gather) -> bool:
+        appends = any(
+            isinstance(inner, Append) and inner.target == gather.target for inner in walk(gather.body)
+        )
+        return not appends and only_works_out(gather.body, self.quiet)
+
+    def _either_way(self, test: Expression, body: Block, otherwise: Block, known: _Known) -> Block:
+        """What both branches leave the same is still known after them."""
+        inside = dict(known), dict(known)
+        if isinstance(test, Local) and test.type == BOOL:
+            inside[0][test.name], inside[1][test.name] = YES, NO
+        branches = self.block(body, inside[0]), self.block(otherwise, inside[1])
+        going_on = [k for k, b in zip(inside, branches, strict=True) if not (b and isinstance(b[-1], Jump))]
+        first, *others = going_on or [{}]
+        known.clear()
+        known.update(
+            (name, value)
+            for name, value in first.items()
+            if all(name in other and _same_constant(value, other[name]) for other in others)
+        )
+        return (If(test, *branches),) if any(branches) or can_fail(test) else ()
+
+    def _call(self, call: Call, known: _Known) -> Block:
+        while passed_to := _passes_on(self.rule(call.rule)):
+            call = Call(call.target, passed_to, call.arguments)
+        statement, always = self._as_formula(call), _always_gives(self.rule(call.rule))
+        known.pop(call.target, None)
+        if given := statement.value if isinstance(statement, Assign) else always:
+            known.update({call.target: given} if isinstance(given, Constant) else {})
         return (statement,)
 
     def _as_formula(self, call: Call) -> Statement:
@@ -183,9 +258,19 @@ class _Pruner:
         return Assign(call.target, value) if _is_short(value) else call
 
     def expression(self, expression: Expression, known: _Known) -> Expression:
+        if isinstance(expression, Field):
+            self.fields_met.add(expression.field)
         match expression:
             case Local(name):
                 return known.get(name, expression)
+            case Constant(value):
+                self.named.update(_texts_in((value,)))
+                return expression
+            case Operation("==", (other, Constant(str(text)))) if (
+                text in self.unknown_spells and not can_fail(other)
+            ):
+                self.expression(other, known)
+                return NO
             case RulingValue(name, of_type):
                 self.rulings_met.add(name)
                 return Constant(self.rulings[name], of_type)
@@ -198,6 +283,8 @@ class _Pruner:
                 then, otherwise = self.expression(then, known), self.expression(otherwise, known)
                 if _same_constant(then, otherwise) and not can_fail(test):
                     return then
+                if of_type == BOOL and _same_constant(then, YES) and _same_constant(otherwise, NO):
+                    return test
                 return Conditional(test, then, otherwise, of_type)
         expression = with_parts(expression, lambda part: self.expression(part, known))
         return folded(expression) if isinstance(expression, Operation) else expression
@@ -209,16 +296,22 @@ def _forget(known: _Known, block: Block) -> None:
             known.pop(target_of(statement) or "", None)
 
 
-def _is_idle(loop: Statement) -> bool:
-    """Whether this is a comprehension's loop with nothing left in it but the unused results of calls."""
+def _passes_on(rule: Rule) -> str | None:
+    """The rule to which this one leaves everything, as a trait's does when nobody has the trait."""
+    match rule.body:
+        case (Call(target, callee, arguments), Return(result)) if tuple(
+            each.name if isinstance(each, Local) else None for each in arguments
+        ) == rule.inputs and (result.name == target if isinstance(result, Local) else rule.result == NOTHING):
+            return callee
+    return None
+
+
+def _always_gives(rule: Rule) -> Constant | None:
+    first, *others = [s.value for s in walk(rule.body) if isinstance(s, Return)] or [NO_VALUE]
     return (
-        isinstance(loop, For)
-        and loop.target.startswith("%")
-        and not can_fail(loop.items)
-        and all(
-            isinstance(inner, Assign) and inner.target.startswith("%call") and not can_fail(inner.value)
-            for inner in loop.body
-        )
+        first
+        if isinstance(first, Constant) and all(_same_constant(first, other) for other in others)
+        else None
     )
 
 

@@ -1,10 +1,12 @@
 """A stack of books, checked and lowered: its rules, rulings and record classes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from tenfoot.errors import Place
+from tenfoot.program.game import Game
 from tenfoot.program.instructions import Block, FieldName
 from tenfoot.program.types import Type
 from tenfoot.program.values import Value
@@ -14,9 +16,15 @@ from tenfoot.program.values import Value
 class Book:
     name: str
     path: Path
+    files: tuple[str, ...]
+    """Its own and those of its chapters, as messages name them."""
     prose: str
     builds_on: tuple[str, ...]
     constants: Mapping[str, Value]
+    is_companion: bool
+    """Whether it is only ground for other house rules to stand on."""
+    renamed_fields: Mapping[str, str]
+    """Its fields that gave way to those of a later book, and what they are called here."""
 
     @property
     def title(self) -> str:
@@ -33,6 +41,34 @@ class Setting:
     prose: str
     book: str
     place: Place
+    words: tuple[str, ...] = ()
+    """The phrases in which a stat block gives its value."""
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A trait, a spell or a condition, as a reader meets it."""
+
+    name: str
+    kind: Literal["trait", "spell", "condition"]
+    prose: str
+    book: str
+    place: Place
+    words: tuple[str, ...]
+    """The phrases by which stat blocks name it."""
+    fields: tuple[str, ...]
+    """Its numbers, apart from the field of its own name."""
+    blows: str | None
+    """The field that says which blows of a routine carry it, if it comes with blows."""
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What a stack of books knows of the words in stat blocks, apart from its traits."""
+
+    colour: tuple[str, ...]
+    """Phrases that change no fight."""
+    same_words: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -56,10 +92,12 @@ class Rule:
     body: Block
     replaces: str | None = None
     """The key of the rule that `usual` calls."""
+    part: str = ""
+    """Tells apart the versions that one book's traits, spells, conditions and chapters lay on a rule."""
 
     @property
     def key(self) -> str:
-        return f"{self.book}:{self.name}"
+        return f"{self.book}:{self.name}{self.part and '/'}{self.part}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,16 +111,30 @@ class Program:
     rulings: Mapping[str, Setting]
     classes: Mapping[str, Mapping[str, Setting]]
     """The fields of each record class. "Scene" is always there."""
+    features: tuple[Feature, ...]
+    vocabulary: Vocabulary
+    game: Game
 
     @property
     def creature_class(self) -> str | None:
         """The class that stock creatures and stat blocks belong to."""
-        others = [name for name in self.classes if name != "Scene"]
-        return "Creature" if "Creature" in others else next(iter(others), None)
+        return creature_class(self.classes)
 
-    def constant(self, name: str) -> Value:
-        """The constant of that name in the topmost book that has one."""
-        return next((book.constants[name] for book in reversed(self.books) if name in book.constants), None)
+    def as_written(self, rule: Rule) -> Rule:
+        """The version of a rule that a reader knows, beneath what traits and chapters have laid on it."""
+        while rule.part and rule.replaces:
+            rule = self.rules[rule.replaces]
+        return rule
+
+    def position(self, rule: Rule) -> tuple[int, int]:
+        """Where a rule stands in its book, whose own file comes before its chapters."""
+        files = next(book.files for book in self.books if book.name == rule.book)
+        return files.index(rule.place.file), rule.place.line
 
     def field_type(self, field: FieldName) -> Type:
         return self.classes[field.of_class][field.name].type
+
+
+def creature_class(classes: Iterable[str]) -> str | None:
+    others = [name for name in classes if name != "Scene"]
+    return "Creature" if "Creature" in others else next(iter(others), None)

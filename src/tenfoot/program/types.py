@@ -5,7 +5,7 @@ from typing import Literal
 
 from tenfoot.errors import listed
 
-Kind = Literal["int", "bool", "text", "dice", "record", "list", "none", "nothing", "unknown"]
+Kind = Literal["int", "bool", "text", "dice", "record", "list", "table", "row", "none", "nothing", "unknown"]
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,8 @@ class Type:
     choices: tuple[str, ...] | None = None
     """Everything that a text can be, where that is known."""
     optional: bool = False
+    columns: "tuple[tuple[str, Type], ...]" = ()
+    """What each cell of a table's row holds."""
 
     @property
     def item(self) -> "Type":
@@ -50,11 +52,13 @@ _NAMES = {
     "bool": "a yes or no",
     "text": "a text",
     "dice": "dice",
+    "table": "a table",
+    "row": "a row of a table",
     "none": "None",
     "nothing": "nothing",
     "unknown": "an item of an empty list",
 }
-_PLURALS = {"int": "numbers", "bool": "yeses and noes", "text": "texts", "dice": "dice"}
+_PLURALS = {"int": "numbers", "bool": "yeses and noes", "text": "texts", "dice": "dice", "row": "rows"}
 
 INT = Type("int")
 BOOL = Type("bool")
@@ -89,11 +93,23 @@ def either(first: Type, second: Type) -> Type | None:
         return replace(other, optional=True) if other.kind in ("int", "record", "dice", "text") else None
     if (first.kind, first.record) != (second.kind, second.record):
         return None
+    if first.kind == "table":
+        return None
+    if first.kind == "row":
+        return _either_row(first, second)
     if first.kind == "list":
         item = either(first.item, second.item)
         return item and list_of(item)
     choices = one_of(*first.choices, *second.choices).choices if first.choices and second.choices else None
     return replace(first, choices=choices, optional=first.optional or second.optional)
+
+
+def _either_row(first: Type, second: Type) -> Type | None:
+    if [name for name, _ in first.columns] != [name for name, _ in second.columns]:
+        return None
+    pairs = zip(first.columns, second.columns, strict=True)
+    both = tuple((name, cell) for (name, one), (_, other) in pairs if (cell := either(one, other)))
+    return replace(first, columns=both) if len(both) == len(first.columns) else None
 
 
 def fits(given: Type, wanted: Type) -> bool:

@@ -40,6 +40,7 @@ def house_books(program: Program, asked: Rule) -> list[str]:
     while asked.replaces:
         asked = program.rules[asked.replaces]
     replacing = {rule.book for rule in program.rules.values() if rule.replaces}
+    replacing -= {book.name for book in program.books if book.is_companion}
     names = [book.name for book in program.books]
     return [name for name in names[names.index(asked.book) + 1 :] if name in replacing]
 

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tenfoot.errors import Fault, FaultsError, TenfootError
 from tenfoot.language.layering import BookSource, load_rules
 from tenfoot.language.shelf import shelved_books
-from tenfoot.program.rulebook import Book, Parameter, Program, Rule, Setting
+from tenfoot.program.rulebook import Book, Feature, Parameter, Program, Rule, Setting
 from tenfoot.program.values import Value, spell
 from tenfoot.questions.creatures import Roster, plural, stock_blocks
 from tenfoot.questions.question import Question, settle_rulings
@@ -44,6 +44,14 @@ class Contents:
     """The public fields that the book adds to each class."""
     examples: tuple[Question, ...]
     """The questions that the book's own "Try:" lines name."""
+    features: tuple[Feature, ...] = ()
+    """Its traits, spells and conditions. Their fields are not among `fields`."""
+
+    def numbers_of(self, feature: Feature) -> list[Setting]:
+        settings = self.program.classes[self.program.creature_class or "Scene"]
+        return [
+            settings[name] for name in feature.fields if not name.startswith("_") and feature.kind == "trait"
+        ]
 
 
 def contents_of(source: BookSource, rulings: Mapping[str, str] | None = None) -> Contents:
@@ -56,10 +64,8 @@ def contents_of(source: BookSource, rulings: Mapping[str, str] | None = None) ->
             r"\{(\w+)\}", lambda m: spell(known[m[1]]) if m[1] in known else m[0], _TRY.sub("", text)
         ).strip()
 
-    own = [
-        rule for rule in program.rules.values() if rule.book == book.name and not rule.name.startswith("_")
-    ]
-    own.sort(key=lambda rule: rule.place.line)
+    written = (rule for rule in program.rules.values() if rule.book == book.name and not rule.part)
+    own = sorted((rule for rule in written if not rule.name.startswith("_")), key=program.position)
     tried = [_tried(source, line) for line in _TRY.findall(book.prose)]
     by_rule = {
         rule: [_tried(source, f"{rule.name} {line}") for line in _TRY.findall(rule.prose)] for rule in own
@@ -75,15 +81,35 @@ def contents_of(source: BookSource, rulings: Mapping[str, str] | None = None) ->
         for rule in own
         for aside in [_ASIDE.fullmatch(prose(rule.prose))]
     )
+    features = tuple(
+        replace(each, prose=prose(each.prose)) for each in program.features if each.book == book.name
+    )
+    implied = {
+        name for each in features if each.kind != "spell" for name in (each.name, each.blows, *each.fields)
+    }
     fields = {
         name: added
         for name, settings in program.classes.items()
-        if (added := [f for f in settings.values() if f.book == book.name and not f.name.startswith("_")])
+        if (
+            added := [
+                f
+                for f in settings.values()
+                if f.book == book.name and f.name[0] != "_" and f.name not in implied
+            ]
+        )
     }
     own_rulings = tuple(ruling for ruling in program.rulings.values() if ruling.book == book.name)
     examples = (*tried, *(question for questions in by_rule.values() for question in questions))
     return Contents(
-        program, book, prose(book.prose.partition("\n")[2]), entries, own_rulings, values, fields, examples
+        program,
+        book,
+        prose(book.prose.partition("\n")[2]),
+        entries,
+        own_rulings,
+        values,
+        fields,
+        examples,
+        features,
     )
 
 
@@ -105,7 +131,7 @@ def check_book(source: BookSource) -> list[Fault]:
         if program.creature_class and program.books[-1].path.with_suffix(".csv").is_file():
             roster = Roster(program, settle_rulings(program, {}), ())
             for block in stock_blocks(program):
-                roster.record(program.creature_class, block, {})
+                roster.record(program.creature_class, block)
     except FaultsError as error:
         return list(error.faults)
     return []
@@ -121,7 +147,7 @@ def _tried(source: BookSource, line: str) -> Question:
 
 
 def _made_up(source: BookSource, program: Program, rule: Rule) -> Question | None:
-    if rule.name == "fill_in":
+    if rule.name == program.game.fill_in:
         return None
     needed = [parameter for parameter in rule.parameters if parameter.required]
     return Question(source, rule.name, tuple(_sample_argument(program, parameter) for parameter in needed))
@@ -132,10 +158,6 @@ def _sample_argument(program: Program, parameter: Parameter) -> str:
     if holds.kind != "record":
         samples = {"int": "3", "bool": "yes", "dice": "d6"}
         return holds.choices[0] if holds.choices else samples.get(holds.kind, "text")
-    yardstick = program.constant("YARDSTICK")
-    name = (
-        yardstick
-        if isinstance(yardstick, str) and holds.record == program.creature_class
-        else holds.record.lower()
-    )
+    yardstick = program.game.yardstick
+    name = yardstick if yardstick and holds.record == program.creature_class else holds.record.lower()
     return f"2 {plural(name) if name[-1].isalpha() else name}" if parameter.type.kind == "list" else name

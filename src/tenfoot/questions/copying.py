@@ -14,11 +14,11 @@ def house_rule_from(book: str, rule_name: str) -> str:
     A rule that leans on its book's private names, or is a house rule already, is called and not copied.
     """
     program = load_rules([book])
-    rule = find_rule(program, rule_name, book)
+    rule = program.as_written(find_rule(program, rule_name, book))
     title = f"My {rule.name.replace('_', ' ')} rule"
     opening = f'"""{title}"""\n\nbuilds_on("{program.books[-1].name}")\n\n\n@replaces\n'
     path = next(each.path for each in program.books if each.name == rule.book)
-    copied = f"{opening}{written_out(path, rule.name)}\n"
+    copied = f"{opening}{written_out(path, rule.place)}\n"
     if rule.replaces or check_book(UnsavedBook(title, copied)):
         return opening + _calling_the_usual(rule)
     return copied

@@ -2,21 +2,24 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
 from tenfoot.bestiary.blocks import StatBlock
-from tenfoot.bestiary.entries import SPELLINGS
 from tenfoot.bestiary.stock import read_stock
-from tenfoot.engines import machine
-from tenfoot.errors import Fault, FaultsError, TenfootError, listed, suggest
-from tenfoot.program.rulebook import Program, Setting
-from tenfoot.program.types import BOOL, DICE, list_of, record_of
-from tenfoot.program.values import Cast, Dice, Record, Value, spell
+from tenfoot.errors import Fault, FaultsError, TenfootError, suggest
+from tenfoot.program.instructions import FieldName
+from tenfoot.program.rulebook import Program
+from tenfoot.program.values import Record, Value
+from tenfoot.questions.abilities import Understood, understand
+from tenfoot.questions.brackets import Changes, read_changes
+from tenfoot.questions.odds import NOT_MODELLED
+from tenfoot.questions.roles import adjusted, blank_record, filled_in
 from tenfoot.questions.typed import as_name, matching, read_value
 
 MOST_CREATURES = 2000
+_MOST_TRACED = 20
 _LONGEST_TEXT = 100_000
 _PLURAL_ENDINGS = [
     (r"(l|ar|ie|ea)f$", r"\1ves"),
@@ -41,9 +44,11 @@ def stock_blocks(program: Program) -> list[StatBlock]:
         if (path := book.path.with_suffix(".csv")).is_file():
             for block in _stock_in(path):
                 earlier = blocks.get(as_name(block.name), block)
-                fields, left_out = {**earlier.fields, **block.fields}, block.left_out or earlier.left_out
-                blocks[as_name(block.name)] = StatBlock(
-                    block.name, fields, block.place, block.assumed, left_out
+                blocks[as_name(block.name)] = replace(
+                    block,
+                    fields={**earlier.fields, **block.fields},
+                    left_out=block.left_out or earlier.left_out,
+                    abilities=tuple(dict.fromkeys(earlier.abilities + block.abilities)),
                 )
     return list(blocks.values())
 
@@ -53,11 +58,6 @@ def _stock_in(path: Path) -> tuple[StatBlock, ...]:
     if bestiary.faults:
         raise FaultsError(*bestiary.faults)
     return bestiary.blocks
-
-
-def blank_record(program: Program, of_class: str, name: str = "") -> Record:
-    fields = {name: setting.default for name, setting in program.classes[of_class].items()}
-    return Record(of_class, name or of_class.lower(), fields)
 
 
 def given_fields(program: Program, block: StatBlock) -> dict[str, Value]:
@@ -73,19 +73,6 @@ def given_fields(program: Program, block: StatBlock) -> dict[str, Value]:
         raise FaultsError(Fault(block.place, str(error))) from None
 
 
-def filled_in(program: Program, rulings: Mapping[str, Value], record: Record) -> dict[str, Value]:
-    """A record's fields, once its book's `fill_in` has worked out those that were left out."""
-    rule = program.in_force.get("fill_in")
-    if rule is None or [parameter.type for parameter in rule.parameters] != [record_of(record.of_class)]:
-        return dict(record.fields)
-    cast = Cast(blank_record(program, "Scene"), (record,), (record,))
-    done = machine.run(program, rule, rulings, cast, lambda request, story: None)
-    if done.waiting_for or done.endless:
-        problem = "fill_in must come to an end without rolling or asking: it runs once, before any dice."
-        raise FaultsError(Fault(rule.place, problem, "Roll in the rule that begins the fight."))
-    return dict(done.after[record])
-
-
 @dataclass
 class Roster:
     """Makes the records of one question, and remembers them in order."""
@@ -98,27 +85,68 @@ class Roster:
     """Fields that only another variant of the question has."""
     records: list[Record] = field(default_factory=list)
     used: dict[str, StatBlock] = field(default_factory=dict)
+    """The blocks that were drawn on. What no book understood is among their `left_out`."""
+    typed: dict[str, set[FieldName]] = field(default_factory=dict)
+    """For each field that was typed, those that it made different."""
 
     def muster(self, text: str, of_class: str) -> list[Record]:
         before = len(self.records)
         known = _by_spelling(self.blocks if of_class == self.program.creature_class else ())
         for entry in _entries(text):
-            count, block, changes = self._read_entry(entry, of_class, known)
+            count, block, bracketed = self._read_entry(entry, of_class, known)
+            understood = understand(self.program, block) if block else Understood()
+            changes = read_changes(bracketed, self.program, of_class, understood, self.ignored)
+            if block and (unknown := [a for a in understood.unknown_attacks if a not in changes.dismissed]):
+                raise unknown_attack(block, unknown[0])
+            for name, fault in block.unread.items() if block else ():
+                if name not in changes.fields and name in self.program.classes[of_class]:
+                    raise FaultsError(
+                        replace(fault, fix=f"{fault.fix} Or give it in the question: ({name}=...).")
+                    )
             if len(self.records) + count > MOST_CREATURES:
                 raise TenfootError(f"A scene holds at most {MOST_CREATURES:,} creatures.")
             model = self.record(of_class, block, changes)
             self.records += (Record(of_class, model.name, dict(model.fields)) for _ in range(count))
         return self.records[before:]
 
-    def record(self, of_class: str, block: StatBlock | None, changes: Mapping[str, Value]) -> Record:
+    def record(self, of_class: str, block: StatBlock | None, changes: Changes | None = None) -> Record:
         record = blank_record(self.program, of_class, block.name if block else "")
+        typed, dismissed = changes or ({}, ())
         if block:
-            self.used[block.name] = block
-            record.fields.update(given_fields(self.program, block))
-        record.fields.update(changes)
-        # What the user typed stands, whatever fill_in would have made of it.
-        record.fields = {**filled_in(self.program, self.rulings, record), **changes}
-        return record
+            understood = understand(self.program, block)
+            unmodelled = (
+                w for w in (*understood.unknown_attacks, *understood.left_out) if w not in dismissed
+            )
+            self.used[block.name] = replace(
+                block,
+                assumed=(*block.assumed, *understood.assumed),
+                left_out=tuple(dict.fromkeys((*unmodelled, *block.left_out))),
+            )
+            record.fields.update(understood.fields | given_fields(self.program, block))
+        fields = self._with(record, typed)
+        for name in typed if len(typed) <= _MOST_TRACED else ():
+            without = self._with(record, {other: value for other, value in typed.items() if other != name})
+            if bearing := {FieldName(of_class, each) for each in fields if fields[each] != without[each]}:
+                # To give a trait's number is to give the trait.
+                owners = {f.name for f in self.program.features if name in (*f.fields, f.blows)}
+                bearing |= {FieldName(of_class, trait) for trait in owners.intersection(typed)}
+                self.typed.setdefault(name, set()).update(bearing)
+        return replace(record, fields=fields)
+
+    def _with(self, stock: Record, typed: Mapping[str, Value]) -> dict[str, Value]:
+        """What the user typed stands, whatever the book would have made of it."""
+        record = replace(stock, fields={**stock.fields, **typed})
+        if typed and self.program.game.adjust:
+            was = replace(stock, fields=filled_in(self.program, self.rulings, stock))
+            record.fields = adjusted(self.program, self.rulings, record, was, typed)
+        return {**filled_in(self.program, self.rulings, record), **typed}
+
+    def notes(self) -> list[str]:
+        notes = []
+        for name, block in self.used.items():
+            notes += [f"For {name}: {sentence}" for sentence in block.assumed]
+            notes += [f"{NOT_MODELLED} {name}: {'; '.join(block.left_out)}."] if block.left_out else []
+        return notes
 
     def numbered(self) -> tuple[Record, ...]:
         """All the records, with a number on each that shares its name."""
@@ -132,7 +160,7 @@ class Roster:
 
     def _read_entry(
         self, entry: str, of_class: str, known: Mapping[str, StatBlock]
-    ) -> tuple[int, StatBlock | None, dict[str, Value]]:
+    ) -> tuple[int, StatBlock | None, str]:
         own_names = (as_name(of_class), as_name(plural(of_class)))
         counted = re.fullmatch(r"(\d{1,12})\s*[x×]?\s+(.*)", entry, re.S)
         readings = [(1, entry), *([(int(counted[1]), counted[2])] if counted else [])]
@@ -141,31 +169,8 @@ class Roster:
             for cut in [len(rest), *(match.start() for match in re.finditer(r"\(", rest))][:4]:
                 name = as_name(rest[:cut])
                 if name in known or name in own_names:
-                    settings = self.program.classes[of_class]
-                    return count, known.get(name), self._changes(rest[cut:], settings, of_class)
+                    return count, known.get(name), rest[cut:]
         raise _unknown(readings[-1][1].partition("(")[0].strip(), of_class, known)
-
-    def _changes(self, bracketed: str, settings: Mapping[str, Setting], of_class: str) -> dict[str, Value]:
-        changes: dict[str, Value] = {}
-        inside = re.sub(r"\)\s*\(", ",", bracketed.strip())[1:-1]
-        for part in filter(str.strip, re.split(r",(?![^{(]*[})])", inside)):
-            typed, equals, text = (piece.strip() for piece in part.partition("="))
-            if (
-                not equals
-                and not matching(typed, settings)
-                and (denied := re.fullmatch(r"(?i)not?\s+(.+)", typed))
-            ):
-                typed, equals, text = denied[1], "=", "no"
-            name = matching(typed, settings)
-            if name is None:
-                if matching(typed, self.ignored):
-                    continue
-                raise _no_such_field(typed, of_class, settings)
-            _refuse_a_count_for_dice(settings[name], text)
-            if not equals and settings[name].type != BOOL:
-                raise TenfootError(f'"{name}" needs a value, as in ({name}={spell(settings[name].default)}).')
-            changes[name] = read_value(text if equals else "yes", settings[name].type, f'"{name}"')
-        return changes
 
 
 def _entries(text: str) -> list[str]:
@@ -230,36 +235,11 @@ def _reworded(name: str, known: Mapping[str, StatBlock]) -> StatBlock | None:
     return known.get(as_name(" ".join(sorted(plain, key=str.isdigit))))
 
 
-def _no_such_field(typed: str, of_class: str, settings: Mapping[str, Setting]) -> TenfootError:
-    public = [name for name in settings if not name.startswith("_")]
-    label, value = typed, ""
-    if spaced := re.fullmatch(r"(.+?)[\s:]+([-+]?d?\d.*)", typed[:80]):
-        label, value = spaced.groups()
-    if meant := _field_meant(label, public):
-        hint = f"Write {meant}={value}." if value else f'Did you mean "{meant}"?'
-    else:
-        otherwise = f"A house rule may add it: name its book with --with. The fields are {listed(public)}."
-        hint = suggest(typed, public, otherwise)
-    return TenfootError(f'A {of_class.lower()} has no field "{typed[:80]}". {hint}')
-
-
-def _field_meant(label: str, fields: Sequence[str]) -> str | None:
-    """By its name, by a stat block's label for it, or by its first three letters."""
-    labelled = (name for name in fields if matching(label, SPELLINGS.get(name, name).split(", ")))
-    shortened = (name for name in fields if len(label) == 3 and name.startswith(label.casefold()))
-    return next(labelled, None) or next(shortened, None)
-
-
-def _refuse_a_count_for_dice(setting: Setting, text: str) -> None:
-    """In a stat block, "HD 4+1" and "2 attacks" count dice. Here they would silently be fixed numbers."""
-    if not (counted := re.fullmatch(r"([1-9]\d{0,3})\s*([-+]\s*\d{1,4})?", text)):
-        return
-    name, count = setting.name, int(counted[1])
-    if name == "hit_dice" and setting.type == DICE and isinstance(setting.default, Dice):
-        meant = f"{count}d{setting.default.sides}{counted[2] or ''}"
-        raise TenfootError(f'"{name}" is dice, not a count of them. Write {name}={meant}.')
-    if setting.type == list_of(DICE):
-        raise TenfootError(
-            f'"{name}" lists dice, and is not a count. For two lots of d6, write {name}=d6/d6. '
-            f"For a fixed {count}, write {name}={count}d1."
-        )
+def unknown_attack(block: StatBlock, words: str) -> TenfootError:
+    word = re.sub(r"^.*\((.*[^\W\d]{3}.*)\)$", r"\1", words)
+    plain = " ".join(re.findall(r"[^\W\d_]{2,}", word)) or word
+    return TenfootError(
+        f'{block.name} attacks with "{words}", which no book understands, so there can be no figure. '
+        f'To play it, write a trait in a book of your own: @trait("{plain}"). '
+        f'To leave it out on purpose, write "{block.name.replace(",", "")} (no {plain})".'
+    )

@@ -169,7 +169,11 @@ def _refuse_unknown(
 def _for_players(book: BookSource, only: str, rulings: Mapping[str, str]) -> Contents:
     contents = contents_of(book, that_apply(load_rules([book]), rulings))
     contents = _cut_to(only, contents) if only else contents
-    read = (entry for entry in contents.entries if entry.prose and entry.rule.name != "fill_in")
+    read = (
+        entry
+        for entry in contents.entries
+        if entry.prose and entry.rule.name != contents.program.game.fill_in
+    )
     return replace(contents, entries=tuple(read))
 
 

@@ -35,7 +35,7 @@ class Prover:
 
 
 def lasted(posed: Posed, tallies: Mapping[str, int], steps: int) -> Lasted:
-    rounds = tallies.get("rounds", 0)
+    rounds = tallies.get(posed.program.game.length, 0)
     return Lasted(rounds, "rounds") if rounds > 0 else Lasted(steps, "steps")
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 from tenfoot.errors import TenfootError, listed, suggest
 from tenfoot.program.values import spell
-from tenfoot.questions.odds import STILL_GOING, Z_95, Odds, Outcome, wilson_interval
+from tenfoot.questions.odds import PREVAILS, STILL_GOING, Z_95, Odds, Outcome, wilson_interval
 from tenfoot.questions.typed import matching
 
 _TRACE_OF_A_CUT_TAIL = 1e-9
@@ -74,7 +74,7 @@ class Measure:
     def of(self, odds: Odds) -> Estimate | None:
         """None for a mean that is infinite or not known, or of outcomes that are not all numbers."""
         if self.kind == "chance":
-            return chance_of(odds, odds.weights.get(self.name, 0), self.name)
+            return chance_of(odds, odds.weight(self.name), self.name)
         if self.kind == "mean":
             mean, margin = odds.mean, Z_95 * (odds.standard_deviation or 0) / math.sqrt(odds.runs or 1)
         elif self.name in odds.open_tallies:
@@ -96,6 +96,11 @@ def outcomes_in(answers: Sequence[Odds]) -> list[Outcome]:
     if all(isinstance(outcome, bool) for outcome in every):
         return [True, False]
     return sorted(every, key=lambda outcome: math.inf if isinstance(outcome, bool | str) else outcome)
+
+
+def prevails_in(answers: Sequence[Odds], fewest_wins: int = 2) -> list[Outcome]:
+    """The sum of the party's wins is worth a line where there is more than one way to win."""
+    return [PREVAILS] if len({win for odds in answers for win in odds.wins}) >= fewest_wins else []
 
 
 def tallies_in(answers: Sequence[Odds]) -> list[str]:
@@ -126,7 +131,9 @@ def chosen_measures(
 ) -> list[Measure]:
     """Those that the user named. Failing that, the mean of numbers, or the chance of each other outcome."""
     known = outcomes_in(answers)
-    chosen = [Measure("chance", find_outcome(typed, known)) for typed in outcomes]
+    chosen = [
+        Measure("chance", find_outcome(typed, [*known, *prevails_in(answers, 1)])) for typed in outcomes
+    ]
     chosen += (Measure("tally", _find_tally(typed, tallies_in(answers))) for typed in tallies)
     if chosen:
         return chosen

@@ -11,6 +11,7 @@ from tenfoot.language.layering import BookSource, load_rules
 from tenfoot.language.shelf import shelved_books
 from tenfoot.program.rulebook import Program
 from tenfoot.program.values import Value
+from tenfoot.questions.abilities import understand
 from tenfoot.questions.creatures import Roster, given_fields, stock_blocks
 from tenfoot.questions.typed import matching
 
@@ -29,6 +30,9 @@ class Monster:
     defaulted: tuple[str, ...]
     """The fields that all the book's stock creatures state, and that this block leaves at their defaults."""
     left_out: tuple[str, ...]
+    assumed: tuple[str, ...] = ()
+    unknown_attacks: tuple[str, ...] = ()
+    """Those of `left_out` that no fight can be played without."""
 
 
 @dataclass(frozen=True)
@@ -93,9 +97,10 @@ class _Game:
 
     def monster(self, block: StatBlock) -> Monster:
         rulings = {name: ruling.default for name, ruling in self.program.rulings.items()}
-        record = Roster(self.program, rulings, ()).record(self.of_class, block, {})
+        roster = Roster(self.program, rulings, ())
+        record, understood = roster.record(self.of_class, block), understand(self.program, block)
         fields = {name: value for name, value in record.fields.items() if not name.startswith("_")}
-        given = given_fields(self.program, block)
+        given = understood.fields | given_fields(self.program, block)
         changed = [name for name in fields if fields[name] != given.get(name, self.settings[name].default)]
         unused = [name for name in block.fields if matching(name, self.settings) is None]
         return Monster(
@@ -107,7 +112,12 @@ class _Game:
             defaulted=tuple(
                 name for name in fields if name in self.always_stated and name not in (*given, *changed)
             ),
-            left_out=(*block.left_out, *(f"{name} (not a field in {self.name})" for name in unused)),
+            assumed=roster.used[block.name].assumed,
+            unknown_attacks=tuple(understood.unknown_attacks),
+            left_out=(
+                *roster.used[block.name].left_out,
+                *(f"{name} (not a field in {self.name})" for name in unused),
+            ),
         )
 
 

@@ -11,11 +11,17 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+from tenfoot.program.game import Game
+
 Outcome = bool | int | Fraction | str
 Method = Literal["exact", "bounded", "sampled"]
 Progress = Callable[[float, float], None]
 """Told, as long work goes on, how much is done and how much is planned: 0 if that is not known."""
 
+NOT_MODELLED = "Not modelled for"
+"""How a note begins that names what an answer leaves out."""
+CHANGES_NOTHING = "changes nothing in this question"
+PREVAILS = "party prevails"
 NEVER_ENDS = "never ends"
 """The outcome of a run that is proved to have no way out."""
 STILL_GOING = "still going"
@@ -87,14 +93,26 @@ class Odds:
     notes: tuple[str, ...] = ()
     """Warnings and explanations, as sentences."""
     still_going: StillGoing | None = None
+    game: Game | None = None
+    """The roles of the game, if this is one of its fights."""
+
+    @property
+    def wins(self) -> list[Outcome]:
+        """The outcomes here that the game counts as the party's."""
+        return [outcome for outcome in self.weights if self.game and outcome in self.game.wins]
+
+    def weight(self, outcome: Outcome) -> int:
+        """`PREVAILS` stands for all the wins together."""
+        together = self.wins if outcome == PREVAILS else ()
+        return self.weights.get(outcome, sum(self.weights[each] for each in together))
 
     def chance(self, outcome: Outcome) -> Fraction:
-        return Fraction(self.weights.get(outcome, 0), self.total)
+        return Fraction(self.weight(outcome), self.total)
 
     def interval(self, outcome: Outcome) -> tuple[float, float]:
         """Where the true chance lies: for certain, or in a sample with 95% confidence."""
         if self.method == "sampled":
-            return self.sampled_interval(self.weights.get(outcome, 0), outcome)
+            return self.sampled_interval(self.weight(outcome), outcome)
         return float(self.chance(outcome)), float(self.chance(outcome) + self.unresolved)
 
     def sampled_interval(self, hits: int, outcome: Outcome | None = None) -> tuple[float, float]:

@@ -23,7 +23,7 @@ def outcome_of(rule: Rule, result: Value) -> Outcome:
 
 
 def refuse_without_odds(rule: Rule) -> None:
-    if rule.result.kind in ("list", "dice"):
+    if rule.result.kind in ("list", "dice", "row"):
         raise TenfootError(
             f"{rule.name} gives {rule.result}, and only numbers, outcomes and creatures have odds. "
             "Play it, or ask about a rule that uses it."
@@ -55,5 +55,8 @@ def conceivable(pruned: Pruned) -> list[Outcome]:
 
 def tally_names(pruned: Pruned) -> list[str]:
     statements = (statement for rule in pruned.rules.values() for statement in walk(rule.body))
-    found = sorted((s for s in statements if isinstance(s, Tally)), key=lambda tally: tally.name != "rounds")
+    found = sorted(
+        (s for s in statements if isinstance(s, Tally)),
+        key=lambda tally: tally.name != pruned.program.game.length,
+    )
     return list(dict.fromkeys(tally.name for tally in found))

@@ -52,6 +52,10 @@ class Playtest(Odds):
 
     spreads: Mapping[str, Mapping[int, int]] = field(default_factory=dict)
     """For each tally, how many runs brought it to each value. Those that were still going are left out."""
+    length: str = ""
+    """The tally that says how long a fight lasted."""
+    lost: Mapping[str, int] = field(default_factory=dict)
+    """In how many runs each creature was left alive but lost, if it ever was."""
     deaths: Mapping[str, int] = field(default_factory=dict)
     """For each creature, the runs in which it died."""
     alike: tuple[tuple[str, ...], ...] = ()
@@ -205,6 +209,7 @@ def _summary(posed: Posed, sample: "Sample", seed: int, notes: list[str]) -> Pla
         if name in still_counting or not known
     }
     settled = {name: spread for name, spread in spreads.items() if name not in open_tallies}
+    deaths = {record: count for (record, fate), count in sample.fates.items() if fate == "dead"}
     idle = [book for book in posed.house_books if not sample.came_into_play[book]]
     return Playtest(
         question=posed.title,
@@ -222,11 +227,16 @@ def _summary(posed: Posed, sample: "Sample", seed: int, notes: list[str]) -> Pla
         decisions=pruned.decisions,
         house_rules={book: Fraction(sample.came_into_play[book], runs) for book in posed.house_books},
         unseen=tuple(outcome for outcome in conceivable(pruned) if outcome not in weights),
-        notes=(*(never_came_into_play(book) for book in idle), *notes, *posed.notes),
+        notes=(*(never_came_into_play(book) for book in idle), *notes, *posed.remarks),
         still_going=StillGoing(len(going), least_lasted(posed, going), open_tallies) if going else None,
         spreads={name: spread for name, spread in spreads.items() if spread},
-        deaths={str(record): deaths for record, deaths in sample.deaths.items()},
-        alike=_alike(posed, sample.deaths),
+        deaths={str(record): count for record, count in deaths.items()},
+        lost={
+            str(record): count for (record, fate), count in sample.fates.items() if fate == "lost" and count
+        },
+        alike=_alike(posed, deaths),
+        game=posed.game,
+        length=posed.program.game.length,
         first_run=first_run,
     )
 

@@ -11,12 +11,16 @@ from tenfoot.bestiary.blocks import Bestiary
 from tenfoot.errors import TenfootError, listed, suggest
 from tenfoot.language.layering import BookSource, load_rules
 from tenfoot.language.shelf import SUFFIX, books_at_hand
+from tenfoot.program.game import Game
+from tenfoot.program.instructions import FieldName
 from tenfoot.program.pruning import Pruned, prune
 from tenfoot.program.rulebook import Parameter, Program, Rule
 from tenfoot.program.values import Cast, Value, spell
 from tenfoot.program.watching import house_books, watch
-from tenfoot.questions.creatures import Roster, blank_record, stock_blocks
+from tenfoot.questions.creatures import Roster, stock_blocks
 from tenfoot.questions.monsters import USUAL_BOOK
+from tenfoot.questions.odds import CHANGES_NOTHING
+from tenfoot.questions.roles import blank_record
 from tenfoot.questions.rulings import named_among, names_of_rulings, no_such_ruling_hint, that_apply
 from tenfoot.questions.stacking import checked_stack
 from tenfoot.questions.typed import matching, read_value
@@ -77,9 +81,8 @@ def refuse_half_a_question(subject: str) -> None:
 def askable_rules(program: Program) -> list[Rule]:
     """The rules in force, each book's in reverse order of writing, so that the top book's first is last."""
     order = [book.name for book in program.books]
-    return sorted(
-        program.in_force.values(), key=lambda r: (not r.replaces, order.index(r.book), -r.place.line)
-    )
+    rules = sorted(map(program.as_written, program.in_force.values()), key=program.position, reverse=True)
+    return sorted(rules, key=lambda rule: (not rule.replaces, order.index(rule.book)))
 
 
 @dataclass(frozen=True)
@@ -92,6 +95,26 @@ class Posed:
     rulings: Mapping[str, Value]
     cast: Cast
     notes: tuple[str, ...] = ()
+    typed: Mapping[str, set[FieldName]] = field(default_factory=dict)
+    """For each field that was typed, those that it made different."""
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """The notes, and a word on each typed field that cannot change the odds."""
+        idle = (name for name, bearing in self.typed.items() if bearing.isdisjoint(self.pruned.fields))
+        return (
+            *self.notes,
+            *(f'"{name}" {CHANGES_NOTHING}: no rule that comes into it reads that.' for name in idle),
+        )
+
+    @property
+    def game(self) -> Game | None:
+        """The game's roles, if the rule ends as its fights do."""
+        game = self.program.game
+        is_fought = self.rule.name == game.fight or not set(game.wins).isdisjoint(
+            self.rule.result.choices or ()
+        )
+        return game if is_fought else None
 
     @cached_property
     def pruned(self) -> Pruned:
@@ -133,11 +156,9 @@ def pose(question: Question, ignored: Collection[str] = ()) -> Posed:
         _argument(p, typed[p.name], roster) if p.name in typed else p.default for p in rule.parameters
     )
     notes += [f"{fault.place}: {fault.problem}" for bestiary in bestiaries for fault in bestiary.faults]
-    for name, block in roster.used.items():
-        notes += (f"For {name}: {sentence}" for sentence in block.assumed)
-        notes += [f"Not modelled for {name}: {'; '.join(block.left_out)}."] if block.left_out else []
+    notes += roster.notes()
     cast = Cast(blank_record(program, "Scene", "the referee"), arguments, roster.numbered())
-    return Posed(str(question), program, rule, rulings, cast, tuple(notes))
+    return Posed(str(question), program, rule, rulings, cast, tuple(notes), roster.typed)
 
 
 def _bestiary(path: Path, ac: Literal["ascending", "descending"] | None) -> Bestiary:

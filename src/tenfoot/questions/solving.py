@@ -15,7 +15,8 @@ from tenfoot.seeds import settle_seed
 TOO_MANY_STATES = "This has too many states to solve exactly, so it was playtested."
 
 # Roughly microseconds. A duel is nearly always within reach, so it is worth waiting for; a crowd seldom is.
-_BUDGET_FOR_A_DUEL = 6_000_000
+# The longest duels of the book, such as a ninth-level fighter and a troll, take about ten million.
+_BUDGET_FOR_A_DUEL = 12_000_000
 _BUDGET_FOR_A_CROWD = 600_000
 _BUDGET_FOR_A_BATTLE = 400_000
 # A fight of more creatures than this is solved only if it is over at once, so little is spent on trying.
@@ -54,7 +55,8 @@ def exact_odds(posed: Posed, budget: int | None = None) -> Odds | None:
         tallies={name: solution.tallies.get(name, Fraction(0)) for name in tally_names(pruned)},
         rulings=posed.rulings_assumed(pruned),
         decisions=pruned.decisions,
-        notes=posed.notes,
+        notes=posed.remarks,
+        game=posed.game,
     )
 
 
@@ -119,7 +121,7 @@ class Series:
 
 
 def is_a_fight(posed: Posed) -> bool:
-    return any(rule.name == "fight" for rule in posed.pruned.rules.values())
+    return any(rule.name == posed.program.game.fight for rule in posed.pruned.rules.values())
 
 
 def _usual_budget(posed: Posed) -> int:

@@ -141,6 +141,9 @@ def ranking_chart(ranking: Ranking, kind: Kind) -> bytes:
     ratings, rows = ranking.ratings[:_MOST_RANKED], ranking_rows(ranking)[1 : _MOST_RANKED + 1]
     said = ranking_small_print(ranking)
     said += ["* Has abilities that are not modelled."] * any(rating.not_modelled for rating in ratings)
+    said += ["† The yardsticks have the weapon that it demands."] * any(
+        rating.armed_with for rating in ratings
+    )
     said += [f"Only the strongest {_MOST_RANKED} are drawn."] * (len(ranking.ratings) > _MOST_RANKED)
     figure = new_figure(f'How many of "{ranking.yardstick}" make an even fight', said, 1.2 + 0.26 * len(rows))
     axes = figure.subplots()

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from tenfoot.errors import TenfootError, listed
-from tenfoot.program.rulebook import Book, Rule, Setting
+from tenfoot.program.rulebook import Book, Feature, Rule, Setting
 from tenfoot.program.types import NOTHING, Type
 from tenfoot.program.values import Value, spell
 from tenfoot.questions.books import Contents, Entry
 from tenfoot.questions.question import Question, placeholders
 from tenfoot.report.markup import escape, one_line
 from tenfoot.report.wording import aligned, wrapped
+
+FEATURE_HEADINGS = {"trait": "Traits", "spell": "Spells", "condition": "Conditions"}
 
 
 def shelf_text(shelf: Mapping[str, Book | TenfootError]) -> str:
@@ -49,6 +52,7 @@ def contents_text(contents: Contents) -> str:
             for name, fields in contents.fields.items()
             if name != "Scene"
         ),
+        *(list(_features(contents, kind)) for kind in FEATURE_HEADINGS),
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
@@ -73,6 +77,22 @@ def written_text(rule: Rule, written: str) -> str:
         "\n".join([heading, "", *(escape(f"  {line}").rstrip() for line in lines)])
         for heading, lines in blocks.items()
     )
+
+
+def feature_text(contents: Contents, feature: Feature, written: str) -> str:
+    shown = "\n".join(escape(f"  {line}").rstrip() for line in written.split("\n"))
+    return "\n".join(
+        [*_features(replace(contents, features=(feature,)), feature.kind), "", "As it is written:", "", shown]
+    )
+
+
+def _features(contents: Contents, kind: str) -> Iterator[str]:
+    if features := [feature for feature in contents.features if feature.kind == kind]:
+        yield f"{FEATURE_HEADINGS[kind]}:"
+    for feature in features:
+        numbers = ", ".join(f"{each.name}={spell(each.default)}" for each in contents.numbers_of(feature))
+        said = f"{feature.name}: {feature.prose}" + f" ({numbers})" * bool(numbers)
+        yield from (f"  {line}" for line in wrapped(said, "  ", 78))
 
 
 def _own(contents: Contents) -> list[Question | None]:

@@ -5,7 +5,15 @@ from typing import Any, NamedTuple
 
 from tenfoot.errors import listed
 from tenfoot.questions.comparing import Comparison
-from tenfoot.questions.measures import MEAN, Estimate, Measure, chance_of, outcomes_in, tallies_in
+from tenfoot.questions.measures import (
+    MEAN,
+    Estimate,
+    Measure,
+    chance_of,
+    outcomes_in,
+    prevails_in,
+    tallies_in,
+)
 from tenfoot.questions.odds import Odds
 from tenfoot.report.bands import bands_of
 from tenfoot.report.estimates import (
@@ -28,7 +36,7 @@ from tenfoot.report.estimates import (
 from tenfoot.report.figures import Cell, csv_text, json_outcome, odds_json
 from tenfoot.report.markup import one_line
 from tenfoot.report.verdicts import verdict
-from tenfoot.report.wording import decimal, share, wrapped
+from tenfoot.report.wording import caveats_apart, decimal, share, wrapped
 
 _MOST_BANDS = 24
 
@@ -45,12 +53,13 @@ def comparison_text(comparison: Comparison, fractions: bool = False, measures: S
     """With `measures`, only those figures."""
     rows = comparison_rows(comparison, fractions, measures)
     bracketed = any(change.startswith("(") for row in rows for change in row.changes)
+    caveats, said = caveats_apart(comparison_small_print(comparison))
     return paragraphs(
         [
-            wrapped(comparison[0].question, "  "),
+            wrapped(comparison[0].question, "  ") + as_lines(caveats),
             *_tables(comparison.names, rows),
             *(wrapped(verdict(comparison, variant)) for variant in range(1, len(comparison))),
-            as_lines([*[IN_BRACKETS] * bracketed, *comparison_small_print(comparison)]),
+            as_lines([*[IN_BRACKETS] * bracketed, *said]),
         ]
     )
 
@@ -75,6 +84,7 @@ def comparison_rows(
         return [row(measure) for measure in measures]
     rows = [*_band_rows(comparison, row)]
     rows += (row(Measure("chance", name)) for name in outcomes_in(comparison) if isinstance(name, bool | str))
+    rows += (row(Measure("chance", name)) for name in prevails_in(comparison))
     means = [row(Measure("tally", name)) for name in tallies_in(comparison)]
     if any(odds.numbers for odds in comparison):
         deviations = [decimal(odds.standard_deviation or 0, 2) if odds.numbers else "" for odds in comparison]

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from tenfoot.errors import listed
 from tenfoot.questions.measures import MEAN, Estimate, Measure, outcomes_in, tallies_in
-from tenfoot.questions.odds import Odds
+from tenfoot.questions.odds import CHANGES_NOTHING, Odds
 from tenfoot.questions.playtesting import never_came_into_play
 from tenfoot.questions.solving import TOO_MANY_STATES
 from tenfoot.report.figures import Cell, fraction_text, rulings_cell
@@ -164,6 +164,13 @@ def assumptions_in_brief(answers: Mapping[str, Sequence[Odds]], unsaid: Iterable
         for book, part in odds.house_rules.items():
             shares.setdefault(book, []).append(part)
     known = {TOO_MANY_STATES, *map(never_came_into_play, shares)}
+    # A field that only one variant reads is what the variants are about.
+    known |= {
+        n
+        for odds in every
+        for n in odds.notes
+        if CHANGES_NOTHING in n and any(n not in o.notes for o in every)
+    }
     return [
         *still_going_said(every),
         *([f"Rulings: {', '.join(first)}"] if first else []),

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Any
 
-from tenfoot.questions.odds import Lasted, Odds, Outcome
+from tenfoot.questions.odds import PREVAILS, Lasted, Odds, Outcome
 from tenfoot.report.markup import escape
 
 Cell = Outcome | float | None
@@ -27,6 +27,8 @@ def odds_json(odds: Odds) -> dict[str, Any]:
         "tallies": {name: None if mean is None else float(mean) for name, mean in odds.tallies.items()},
         "outcomes": [_outcome_json(odds, outcome, weight) for outcome, weight in odds.weights.items()],
     }
+    if odds.wins:
+        answer["prevails"] = _outcome_json(odds, PREVAILS, odds.weight(PREVAILS))
     if odds.method == "bounded":
         answer["unresolved"] = float(odds.unresolved)
     if odds.method == "sampled":

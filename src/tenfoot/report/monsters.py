@@ -68,7 +68,7 @@ def _pairs(monster: Monster, names: Iterable[str]) -> str:
 
 def _assumed(monster: Monster) -> list[str]:
     defaults = f"Not given, so as in the book: {_pairs(monster, monster.defaulted)}."
-    return [*monster.block.assumed, *([defaults] if monster.defaulted else [])]
+    return [*monster.assumed, *([defaults] if monster.defaulted else [])]
 
 
 def stock_rows(answer: Monsters) -> list[list[str]]:

@@ -7,6 +7,7 @@ from itertools import accumulate
 from rich.cells import cell_len
 
 from tenfoot.questions.conversions import success_of
+from tenfoot.questions.measures import prevails_in
 from tenfoot.questions.odds import Odds, Outcome
 from tenfoot.report.bands import Band, bands_of, names_of, numbers_of
 from tenfoot.report.equivalents import equivalents, equivalents_table
@@ -17,12 +18,14 @@ from tenfoot.report.wording import (
     WIDTH,
     aligned,
     bar,
+    caveats_apart,
     decimal,
     interval,
     mean_text,
     one_in,
     outcome_label,
     outcome_text,
+    prevails_text,
     share,
     small_print,
     tally_text,
@@ -54,12 +57,13 @@ def odds_text(answers: Sequence[Odds], fractions: bool = False) -> str:
 
 
 def _alone(odds: Odds, fractions: bool) -> Iterator[Lines]:
-    yield wrapped(odds.question) + wrapped(odds.reading)
+    yield wrapped(odds.question) + wrapped(odds.reading) + _caveats([odds], [""])
     if bands := bands_of([odds], _MOST_ROWS):
         yield _histogram(odds, bands, fractions)
         yield _summary(odds, fractions)
     else:
         yield _named_outcomes(odds, fractions)
+        yield wrapped(prevails_text(odds)) if prevails_in([odds]) else []
     if (success := success_of(odds)) is not None:
         yield equivalents(odds, success)
     if odds.tally_names:
@@ -160,6 +164,7 @@ def _side_by_side(answers: Sequence[Odds], fractions: bool) -> Iterator[Lines]:
     if max(map(cell_len, names)) > _WIDEST_NAME or len(set(names)) < len(names):
         names = [f"#{n}" for n in range(1, len(answers) + 1)]
     yield [line for name, odds in zip(names, answers, strict=True) for line in _key(name, odds)]
+    yield _caveats(answers, names)
 
     outcomes = names_of(answers)
     if bands := bands_of(answers, _MOST_ROWS):
@@ -247,4 +252,8 @@ def _under_heading(rows: Rows) -> Lines:
 
 
 def _small_print(answers: Sequence[Odds], names: Sequence[str]) -> Lines:
-    return [line for statement in small_print(answers, names) for line in wrapped(statement, "  ")]
+    return [line for said in caveats_apart(small_print(answers, names))[1] for line in wrapped(said, "  ")]
+
+
+def _caveats(answers: Sequence[Odds], names: Sequence[str]) -> Lines:
+    return [line for said in caveats_apart(small_print(answers, names))[0] for line in wrapped(said, "  ")]

@@ -9,7 +9,7 @@ from tenfoot.questions.playing import Change, Play
 from tenfoot.report.figures import json_outcome, lasted_json
 from tenfoot.report.markup import Format, bold, escape, italic, lines, one_line
 from tenfoot.report.narration import capitalised, story_lines, value_text
-from tenfoot.report.wording import lasted_text, outcome_text, rulings_said
+from tenfoot.report.wording import caveats_apart, lasted_text, outcome_text, rulings_said
 
 _OPENING_OF_A_LONG_STORY = 60
 _AND_SO_ON: dict[Outcome, str] = {
@@ -19,11 +19,15 @@ _AND_SO_ON: dict[Outcome, str] = {
 
 
 def play_text(play: Play, format: Format = "text", with_story: bool = True) -> str:
+    caveats, said = (
+        [italic(escape(one_line(line), format), format) for line in part]
+        for part in caveats_apart(play_small_print(play, format))
+    )
     blocks = [
-        [bold(escape(f"{capitalised(ending_text(play))}.", format), format)],
+        [bold(escape(f"{capitalised(ending_text(play))}.", format), format), *caveats],
         log_of(play, format) if with_story else [],
         [escape(line, format) for line in change_lines(play.changes)],
-        [italic(escape(one_line(line), format), format) for line in play_small_print(play, format)],
+        said,
     ]
     return "\n\n".join(lines(block, format) for block in blocks if block)
 

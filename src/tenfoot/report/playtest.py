@@ -22,8 +22,6 @@ from tenfoot.report.markup import one_line
 from tenfoot.report.odds import odds_text
 from tenfoot.report.wording import LONGEST_BAR, aligned, bar, interval, percent, share
 
-LENGTH = "rounds"
-
 _MOST_BANDS = 15
 _MOST_LISTED = 8
 
@@ -39,11 +37,11 @@ def playtest_text(found: Playtest, tallies: Sequence[str] = ()) -> str:
     """`tallies` are those whose spread is shown; by default, the length of a fight."""
     figures, _, small_print = odds_text([found]).rpartition("\n\n")
     spreads = (_spread(found, name) for name in spread_names(found, tallies))
-    return paragraphs([[figures], *spreads, _deaths(found), [small_print]])
+    return paragraphs([[figures], *spreads, _deaths(found), _deaths(found, lost=True), [small_print]])
 
 
 def spread_names(found: Playtest, tallies: Sequence[str] = ()) -> list[str]:
-    return [name for name in tallies or [LENGTH] if name in found.spreads]
+    return [name for name in tallies or [found.length] if name in found.spreads]
 
 
 def spread_of(found: Playtest, tally: str) -> Odds:
@@ -61,10 +59,12 @@ def spread_rows(spread: Odds, most: int = _MOST_BANDS) -> list[Chance]:
     return [*(Chance(band.label, band.weights[0]) for band in bands), *(row for row in rest if row.hits)]
 
 
-def death_rows(found: Playtest) -> Iterator[Chance]:
+def death_rows(found: Playtest, lost: bool = False) -> Iterator[Chance]:
     """Like creatures share a row, except where their place in the line makes a clear difference."""
     for group in found.alike:
-        deaths = [found.deaths[name] for name in group]
+        deaths = [found.lost.get(name, 0) if lost else found.deaths[name] for name in group]
+        if lost and not any(deaths):
+            continue
         most, least = (sampled_chance(end(deaths), found.total) for end in (max, min))
         # The more creatures there are, the further luck alone spreads them.
         by_luck = 2 + math.sqrt(2 * math.log(len(group)))
@@ -94,12 +94,12 @@ def _spread(found: Playtest, tally: str) -> Lines:
     return [*as_lines([f'Spread of "{tally}": {summary}.']), *aligned(table, ">><")]
 
 
-def _deaths(found: Playtest) -> Lines:
+def _deaths(found: Playtest, lost: bool = False) -> Lines:
     rows = [
         [f"  {one_line(row.label)}", share(found, row.hits), interval(found, row.hits)]
-        for row in death_rows(found)
+        for row in death_rows(found, lost)
     ]
-    return ["Chance of dying:", *aligned(rows, "<>")] if rows else []
+    return [f"Chance of {'being lost alive' if lost else 'dying'}:", *aligned(rows, "<>")] if rows else []
 
 
 def precision_note(found: Playtest) -> str:
@@ -118,6 +118,7 @@ def playtest_json(found: Playtest) -> dict[str, Any]:
             for name, spread in found.spreads.items()
         },
         "deaths": [{"creature": name, **figures(chance)} for name, chance in deaths.items()],
+        "lost": [{"creature": name, **figures(chance_of(found, hits))} for name, hits in found.lost.items()],
     }
 
 
@@ -130,5 +131,6 @@ def playtest_csv(found: Playtest, tallies: Sequence[str] = ()) -> str:
         spread = found.spreads[name]
         figures += ((f"spread of {name}", n, sampled_chance(runs, found.total)) for n, runs in spread.items())
     figures += (("death", name, chance_of(found, hits)) for name, hits in found.deaths.items())
+    figures += (("lost", name, chance_of(found, hits)) for name, hits in found.lost.items())
     rows = ([kind, name, *figure_cells(figure), *method_cells(found)] for kind, name, figure in figures)
     return csv_text([["measure", "name", "value", "low", "high", *METHOD_COLUMNS], *rows])

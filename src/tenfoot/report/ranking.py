@@ -38,7 +38,17 @@ def ranking_guesses(ranking: Ranking) -> list[str]:
     for rating in ranking.ratings:
         for sentence in rating.assumed:
             guesses.setdefault(sentence, []).append(rating.name)
-    return [f"For {listed(names)}: {sentence}" for sentence, names in guesses.items()]
+    weapons: dict[str, list[str]] = {}
+    for rating in ranking.ratings:
+        weapons.setdefault(rating.armed_with, []).append(rating.name)
+    return [
+        *(
+            f"† The yardsticks have ({weapon}) against {listed(names)}."
+            for weapon, names in weapons.items()
+            if weapon
+        ),
+        *(f"For {listed(names)}: {sentence}" for sentence, names in guesses.items()),
+    ]
 
 
 def ranking_small_print(ranking: Ranking) -> list[str]:
@@ -60,6 +70,9 @@ def ranking_small_print(ranking: Ranking) -> list[str]:
 
 def _row(rating: Rating) -> list[str]:
     name = one_line(rating.name) + " *" * bool(rating.not_modelled)
+    name += " †" * bool(rating.armed_with)
+    if rating.unrated:
+        return [name, "unrated", "", rating.unrated]
     if rating.low >= LARGEST_SIDE:
         return [name, f"over {LARGEST_SIDE}", "", ""]
     if rating.low == 0 and rating.high == math.inf:
@@ -87,6 +100,8 @@ def ranking_json(ranking: Ranking) -> list[dict[str, Any]]:
             "not_modelled": list(rating.not_modelled),
             "assumed": list(rating.assumed),
             "rulings": dict(ranking.rulings),
+            "armed_with": rating.armed_with or None,
+            "unrated": rating.unrated or None,
         }
         for rating in ranking.ratings
     ]

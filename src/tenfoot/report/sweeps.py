@@ -32,14 +32,15 @@ from tenfoot.report.estimates import (
 )
 from tenfoot.report.figures import Cell, csv_text, odds_json
 from tenfoot.report.markup import one_line
-from tenfoot.report.wording import LONGEST_BAR, WIDTH, bar, decimal, wrapped
+from tenfoot.report.wording import LONGEST_BAR, WIDTH, bar, caveats_apart, decimal, wrapped
 
 
 def sweep_text(sweep: Sweep, measures: Sequence[Measure] = (), fractions: bool = False) -> str:
     """Without `measures`, the mean of numbers or the chance of each other outcome."""
     measures = measures or chosen_measures(sweep.answers)
     tables = _Tables(sweep, fractions)
-    blocks = [wrapped(sweep.question, "  ")]
+    caveats, grounds = caveats_apart(sweep_small_print(sweep, measures))
+    blocks = [wrapped(sweep.question, "  ") + as_lines(caveats)]
     if len(sweep.axes) == 1 and len(sweep.names) == 1:
         blocks += [
             *tables.line(measures),
@@ -49,7 +50,7 @@ def sweep_text(sweep: Sweep, measures: Sequence[Measure] = (), fractions: bool =
         for measure in measures:
             blocks += tables.lines_side_by_side(measure) if len(sweep.axes) == 1 else tables.grids(measure)
             blocks.append(as_lines(swings(sweep, measure)))
-    return paragraphs([*blocks, as_lines(sweep_small_print(sweep, measures))])
+    return paragraphs([*blocks, as_lines(grounds)])
 
 
 def title_of(measure: Measure) -> str:

@@ -12,7 +12,17 @@ from fractions import Fraction
 from rich.cells import cell_len
 
 from tenfoot.errors import listed
-from tenfoot.questions.odds import STILL_GOING, Z_95, Lasted, Odds, Outcome, wilson_interval
+from tenfoot.questions.odds import (
+    CHANGES_NOTHING,
+    NOT_MODELLED,
+    PREVAILS,
+    STILL_GOING,
+    Z_95,
+    Lasted,
+    Odds,
+    Outcome,
+    wilson_interval,
+)
 from tenfoot.report.markup import one_line
 
 WIDTH = 80
@@ -75,7 +85,7 @@ def _share_seen(odds: Odds, weight: int) -> str:
 
 def chance_text(odds: Odds, outcome: Outcome) -> str:
     """As `share`. A named outcome that was not met before a tail was cut is seldom possible, but may be."""
-    weight = odds.weights.get(outcome, 0)
+    weight = odds.weight(outcome)
     if odds.method == "bounded" and isinstance(outcome, str) and (not weight or len(odds.weights) == 1):
         return f"≈{percent(bool(weight))}"
     return share(odds, weight, outcome)
@@ -172,6 +182,17 @@ def small_print(answers: Sequence[Odds], names: Sequence[str]) -> list[str]:
     return [
         said if len(whose) == len(names) else f"{listed(whose)}: {said}" for said, whose in owners.items()
     ]
+
+
+def caveats_apart(said: Sequence[str]) -> tuple[list[str], list[str]]:
+    """What a figure leaves out belongs beside it. The rest is small print."""
+    caveats = [line for line in said if NOT_MODELLED in line or CHANGES_NOTHING in line]
+    return caveats, [line for line in said if line not in caveats]
+
+
+def prevails_text(odds: Odds) -> str:
+    within = f" ({interval(odds, odds.weight(PREVAILS), PREVAILS)})" if odds.method == "sampled" else ""
+    return f"In all, the party prevails in {chance_text(odds, PREVAILS)} of fights{within}."
 
 
 def tally_text(odds: Odds, name: str) -> str:

@@ -36,8 +36,8 @@ class Emitted:
     """From channel 1 on."""
     sites: tuple[tuple[str, Place], ...]
     """The kind and place of each possible failure, from site 1 on."""
-    mortals: tuple[Record, ...]
-    """The records whose deaths are counted."""
+    fates: tuple[tuple[Record, str], ...]
+    """What is counted of each record: the roles "dead" and "lost"."""
     tape: int
 
 
@@ -59,8 +59,8 @@ def _module(shared: Shared) -> Emitted:
     functions = [Function(shared, rule).text() for rule in shared.pruned.rules.values()]
     arguments = zip(cast.arguments, entry.parameters, strict=True)
     words = " ".join(f"(i64.const {image.word(layout.inward(value), p.type)})" for value, p in arguments)
-    death_cells = _death_cells(shared)
-    watched = image.word(tuple(death_cells.values()), list_of(INT)) & 0xFFFFFFFF
+    fate_cells = _fate_cells(shared)
+    watched = image.word(tuple(fate_cells.values()), list_of(INT)) & 0xFFFFFFFF
     tape = image.end
     runtime = _runtime().format(
         question=f"(call {shared.functions[entry.key]} {words})",
@@ -74,12 +74,12 @@ def _module(shared: Shared) -> Emitted:
         opening_world=image.opening_world,
         counters=image.counters,
         watched=watched,
-        watched_bytes=len(death_cells) * WORD,
+        watched_bytes=len(fate_cells) * WORD,
         channel_bytes=(len(shared.channels) + 1) * WORD,
         tape=tape,
         longest_tape=LONGEST_TAPE,
         arena=tape + (LONGEST_TAPE * 4 if shared.recording else 0),
-        overhead=10 + layout.size // 8 + shared.whole.size // 100,
+        overhead=10 + layout.size // 8 + shared.whole.length // 100,
         fancy=memory.FANCY,
         most_dice=MOST_DICE,
         most_sides=MOST_SIDES,
@@ -96,17 +96,18 @@ def _module(shared: Shared) -> Emitted:
         image,
         tuple(shared.channels),
         tuple(shared.sites),
-        tuple(death_cells),
+        tuple(fate_cells),
         tape,
     )
 
 
-def _death_cells(shared: Shared) -> dict[Record, int]:
-    """A playtest counts deaths by a yes-or-no field called `dead`, in any game that keeps one."""
-    layout = shared.image.layout
+def _fate_cells(shared: Shared) -> dict[tuple[Record, str], int]:
+    """Where each creature keeps the fields that its game names for being dead and being lost."""
+    layout, program = shared.image.layout, shared.pruned.program
     return {
-        record: memory.WORLD + (address + layout.offsets[field]) * WORD
+        (record, role): memory.WORLD + (address + layout.offsets[field]) * WORD
         for record, address in layout.addresses.items()
-        if (field := FieldName(record.of_class, "dead")) in shared.whole.writes
-        and shared.pruned.program.field_type(field) == BOOL
+        for role, name in (("dead", program.game.dead), ("lost", program.game.lost))
+        if (field := FieldName(record.of_class, name)) in shared.whole.writes
+        and program.field_type(field) == BOOL
     }

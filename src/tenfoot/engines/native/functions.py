@@ -181,7 +181,7 @@ class Function:
 
     def _spend(self, loop: Loop | For, passes: str) -> str:
         """A pass is one step, or more where it calls a great many rules."""
-        weight = 1 + effects_of(loop.body, self.shared.effects).size // 500
+        weight = 1 + effects_of(loop.body, self.shared.effects).length // 500
         left = f"(local.tee $sum (i64.sub (global.get $steps) (i64.mul {passes} (i64.const {weight}))))"
         return f"(global.set $steps {left})" + fail_if(
             "(i64.lt_s (local.get $sum) (i64.const 0))", _OUT_OF_BUDGET

@@ -44,8 +44,8 @@ class Image:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.counters = WORLD + layout.size * WORD
-        """A word for each record, which counts the runs that it did not survive."""
-        self.start = self.counters + len(layout.addresses) * WORD
+        """Two words for each record, which count the runs that left it dead, and lost."""
+        self.start = self.counters + 2 * len(layout.addresses) * WORD
         self.data = bytearray()
         self._texts: dict[str, int] = {}
         self._placed: dict[object, int] = {}

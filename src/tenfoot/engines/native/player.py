@@ -43,7 +43,7 @@ class Sample:
     tallies: Mapping[str, Counter[int]] = field(default_factory=dict)
     """For each tally, how many runs brought it to each value. Those that were cut are among them."""
     came_into_play: Counter[str] = field(default_factory=Counter)
-    deaths: Mapping[Record, int] = field(default_factory=dict)
+    fates: Mapping[tuple[Record, str], int] = field(default_factory=dict)
 
     def __add__(self, later: "Sample") -> "Sample":
         return Sample(
@@ -54,7 +54,7 @@ class Sample:
             self.cut_runs + later.cut_runs,
             {name: self.tallies.get(name, Counter()) + counts for name, counts in later.tallies.items()},
             self.came_into_play + later.came_into_play,
-            {record: self.deaths.get(record, 0) + deaths for record, deaths in later.deaths.items()},
+            {fate: self.fates.get(fate, 0) + count for fate, count in later.fates.items()},
         )
 
 
@@ -152,7 +152,7 @@ class Player:
             elif word != memory.CUT_SHORT:
                 value = emitted.image.value(word, self.result)
                 results[value], first_run[value] = count, first
-        deaths = dict(
-            zip(emitted.mortals, self.read(f"<{len(emitted.mortals)}q", emitted.image.counters), strict=True)
+        fates = dict(
+            zip(emitted.fates, self.read(f"<{len(emitted.fates)}q", emitted.image.counters), strict=True)
         )
-        return Sample(runs, self.get("work"), results, first_run, cut, tallies, came_into_play, deaths)
+        return Sample(runs, self.get("work"), results, first_run, cut, tallies, came_into_play, fates)

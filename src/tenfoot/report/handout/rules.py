@@ -7,6 +7,7 @@ from tenfoot.program.types import BOOL
 from tenfoot.program.values import Value, spell
 from tenfoot.questions.books import Contents, Entry
 from tenfoot.questions.handout import Chapter
+from tenfoot.report.books import FEATURE_HEADINGS
 from tenfoot.report.handout.blocks import Block, Heading, Paragraph, Span, Words
 from tenfoot.report.handout.figures import figure_blocks
 from tenfoot.report.handout.prose import as_heading, emphasised, prose, short_title, title_of
@@ -19,7 +20,7 @@ def rule_anchor(book: Book, rule: Rule) -> str:
 def printed_entries(contents: Contents) -> list[Entry]:
     """An aside is printed only for want of any other rule."""
     for_players = [entry for entry in contents.entries if not entry.is_aside]
-    return for_players or list(contents.entries)
+    return for_players if for_players or contents.features else list(contents.entries)
 
 
 def chapter_blocks(chapter: Chapter, anchor: str, printed: Mapping[str, str]) -> Iterator[Block]:
@@ -36,15 +37,17 @@ def chapter_blocks(chapter: Chapter, anchor: str, printed: Mapping[str, str]) ->
     if rulings := list(_rulings(contents)):
         yield Heading("Rulings", 2, f"{anchor}:rulings")
         yield from rulings
-    traits = [
+    flags = [
         field
         for of_class, fields in contents.fields.items()
         for field in fields
         if of_class != "Scene" and field.type == BOOL and field.prose
     ]
-    if traits:
-        yield Heading("Traits", 2, f"{anchor}:traits")
-        yield from (_entry(f"{as_heading(field.name)}.", field.prose) for field in traits)
+    for kind, heading in FEATURE_HEADINGS.items():
+        named = [(each.name, each.prose) for each in contents.features if each.kind == kind and each.prose]
+        if named := [(flag.name, flag.prose) for flag in flags if kind == "trait"] + named:
+            yield Heading(heading, 2, f"{anchor}:{heading.lower()}")
+            yield from (_entry(f"{as_heading(name)}.", text) for name, text in named)
     for number, figure in enumerate(chapter.figures):
         yield figure_blocks(figure, f"{anchor}:odds-{number}", in_chapter=True)
 

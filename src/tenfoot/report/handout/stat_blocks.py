@@ -24,8 +24,8 @@ def monster_blocks(monsters: Sequence[Monster]) -> Iterator[Block]:
                 Span(f"{'; '.join(monster.left_out)}."),
             ]
             blocks.append(Paragraph(special, kind="entry"))
-        if monster.block.assumed:
-            blocks.append(small_print(" ".join(monster.block.assumed)))
+        if monster.assumed:
+            blocks.append(small_print(" ".join(monster.assumed)))
         yield Together(blocks)
 
 

@@ -10,7 +10,7 @@ from tenfoot.errors import TenfootError
 from tenfoot.questions import comparing, sweeping
 from tenfoot.questions.comparing import Comparison
 from tenfoot.questions.examples import example_of
-from tenfoot.questions.measures import Measure
+from tenfoot.questions.measures import Measure, prevails_in
 from tenfoot.questions.odds import Odds, Outcome
 from tenfoot.questions.playing import Play, play
 from tenfoot.questions.playtesting import Playtest, playtest
@@ -23,6 +23,7 @@ from tenfoot.report.figures import odds_csv
 from tenfoot.report.markup import FORMATS
 from tenfoot.report.play import change_lines, log_of, play_small_print, play_text
 from tenfoot.report.verdicts import verdict
+from tenfoot.report.wording import caveats_apart, prevails_text
 from tenfoot.seeds import settle_seed
 from tenfoot.web.answers.figures import Figures, downloads, seed_of
 from tenfoot.web.answers.sweeps import swept
@@ -54,14 +55,22 @@ def answer(asked: Asked, tell: Tell) -> Answer:
 
 def _figures(answers: Sequence[Odds], names: Sequence[str], **more: Any) -> str:
     figures = Figures(answers, names)
-    context = {"verdicts": (), "change": None, "means": (), "spread": None, "deaths": ()}
-    return fragment("answers/odds.html", figures=figures, **context | {"said": figures.small_print} | more)
+    context = {"verdicts": (), "change": None, "means": (), "spread": None, "deaths": (), "lost": ()}
+    caveats, said = caveats_apart(more.pop("said", figures.small_print))
+    prevails = [prevails_text(odds) for odds in answers if prevails_in(answers)]
+    return fragment(
+        "answers/odds.html", figures=figures, caveats=caveats, said=said, prevails=prevails, **context | more
+    )
 
 
 def _playtested(found: Playtest) -> Answer:
     spreads = [Figures([playtests.spread_of(found, n)], [n]) for n in playtests.spread_names(found)]
     html = _figures(
-        [found], [found.question], spread=next(iter(spreads), None), deaths=list(playtests.death_rows(found))
+        [found],
+        [found.question],
+        spread=next(iter(spreads), None),
+        deaths=list(playtests.death_rows(found)),
+        lost=list(playtests.death_rows(found, lost=True)),
     )
     return Answer(html, downloads("playtest", playtests.playtest_csv, found), found.seed)
 

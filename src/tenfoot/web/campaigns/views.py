@@ -179,7 +179,7 @@ def _examples(game: Game) -> dict[str, str]:
     """What might be typed to add to each side."""
     unit = (game.program.creature_class or "").lower()
     foe = game.stock[-1].name if game.stock else unit
-    return {"party": str(game.program.constant("YARDSTICK") or unit), "foes": foe and several(3, foe)}
+    return {"party": game.program.game.yardstick or unit, "foes": foe and several(3, foe)}
 
 
 def _described(game: Game) -> dict[str, dict[Rule, str]]:

@@ -71,7 +71,7 @@ class Draft:
             return in_force.get(name)
         contents = contents_of(self.book)
         suggested = [question.rule for question in contents.examples]
-        fight = ["fight"] if any(entry.replaces for entry in contents.entries) else []
+        fight = [contents.program.game.fight] if any(entry.replaces for entry in contents.entries) else []
         own = [entry.rule.name for entry in contents.entries if not entry.replaces]
         return next(in_force[each] for each in (*suggested, *fight, *own, *in_force) if each in in_force)
 

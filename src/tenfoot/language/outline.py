@@ -1,0 +1,67 @@
+"""What can be told of a field or a rule from its own text."""
+
+import ast
+import inspect
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tenfoot.language.refusals import Refusal, quoted
+
+
+class Described(NamedTuple):
+    """A ruling or a field, with the docstring under it."""
+
+    name: str
+    node: ast.AnnAssign
+    prose: str
+
+
+class Names(NamedTuple):
+    """What a rule's text sets and calls."""
+
+    assignments: dict[str, list[ast.expr | None]]
+    """Each local, with every value that it is plainly set to; None stands for any other way."""
+    calls: dict[str, ast.Call]
+
+
+def with_docstrings(nodes: Sequence[ast.stmt]) -> Iterator[tuple[ast.stmt, str]]:
+    def text_of(node: ast.stmt | None) -> str | None:
+        match node:
+            case ast.Expr(ast.Constant(str(text))):
+                return inspect.cleandoc(text)
+        return None
+
+    for node, following in zip(nodes, [*nodes[1:], None], strict=False):
+        if text_of(node) is None and not isinstance(node, ast.Pass):
+            yield node, text_of(following) or ""
+
+
+def read_field(node: ast.stmt, prose: str, refused: set[str]) -> Described:
+    match node:
+        case ast.AnnAssign(ast.Name(name)):
+            return Described(name, node, prose)
+        case ast.Assign([ast.Name(name)], value):
+            refused.add(name)
+            fix = f"Write {name}: {guessed_type(value)} = {quoted(value)}"
+            raise Refusal(node, f'The field "{name}" needs a type.', fix)
+    raise Refusal(node, "A class holds only fields.", "Move rules out, to the left margin.")
+
+
+def names_in(rule: ast.FunctionDef) -> Names:
+    names = Names({argument.arg: [None] for argument in rule.args.args}, {})
+    for node in ast.walk(rule):
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+            names.calls.setdefault(node.func.id, node)
+        if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.For):
+            value = node.value if isinstance(node, ast.Assign) else None
+            for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+                for name in target.elts if isinstance(target, ast.Tuple) else [target]:
+                    if isinstance(name, ast.Name):
+                        names.assignments.setdefault(name.id, []).append(value)
+    return names
+
+
+def guessed_type(value: ast.expr) -> str:
+    text = quoted(value)
+    return "bool" if text in ("True", "False") else "Dice" if re.match(r"\d*d\d", text) else "int"

@@ -1,0 +1,62 @@
+"""Takes out of a rule the work whose result nobody reads, such as a loop over a trait that nobody has."""
+
+from collections.abc import Collection
+
+from tenfoot.program.instructions import (
+    Append,
+    Assign,
+    Block,
+    Break,
+    Call,
+    Continue,
+    For,
+    Gather,
+    If,
+    Local,
+    Return,
+    Statement,
+    expressions_in,
+    operands,
+    walk,
+    with_blocks,
+)
+from tenfoot.program.operations import can_fail
+
+_QUIET = (Assign, If, For, Gather, Append, Break, Continue, Return, Call)
+
+
+def only_works_out(block: Block, quiet_rules: Collection[str]) -> bool:
+    """Whether it changes nothing, rolls nothing, always ends and cannot fail."""
+    return all(
+        isinstance(statement, _QUIET)
+        and (not isinstance(statement, Call) or statement.rule in quiet_rules)
+        and not any(map(can_fail, operands(statement)))
+        for statement in walk(block)
+    )
+
+
+def without_idle_work(body: Block, quiet_rules: Collection[str]) -> Block:
+    while True:
+        read = {part.name for part in expressions_in(body) if isinstance(part, Local)}
+        swept = _swept(body, read, quiet_rules)
+        if sum(1 for _ in walk(swept)) == sum(1 for _ in walk(body)):
+            return body
+        body = swept
+
+
+def _swept(block: Block, read: Collection[str], quiet_rules: Collection[str]) -> Block:
+    inner = (with_blocks(statement, lambda body: _swept(body, read, quiet_rules)) for statement in block)
+    return tuple(s for s in inner if _is_heeded(s, read) or not only_works_out((s,), quiet_rules))
+
+
+def _is_heeded(statement: Statement, read: Collection[str]) -> bool:
+    match statement:
+        case Assign(target) | Call(target) | Gather(target):
+            return target in read
+        case If(_, body, otherwise):
+            return bool(body or otherwise)
+        case For(label, target, _, body):
+            steps = (s for s in walk(body) if not isinstance(s, If))
+            stays_within = all(isinstance(s, Break | Continue) and s.label == label for s in steps)
+            return not stays_within or target in read
+    return True

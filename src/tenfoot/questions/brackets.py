@@ -1,0 +1,125 @@
+"""Reads what is typed in brackets after a creature's name: `(knife, hp=3, no paralysis)`."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from tenfoot.bestiary.entries import SPELLINGS
+from tenfoot.errors import TenfootError, listed, suggest
+from tenfoot.program.rulebook import Program, Setting
+from tenfoot.program.types import BOOL, DICE, list_of
+from tenfoot.program.values import Dice, Value, spell
+from tenfoot.questions.abilities import Understood, mentions, traits_meant
+from tenfoot.questions.typed import matching, read_value
+
+
+class Changes(NamedTuple):
+    fields: dict[str, Value]
+    dismissed: tuple[str, ...] = ()
+    """The abilities that no book understands, and that are left out on purpose."""
+
+
+def read_changes(
+    bracketed: str, program: Program, of_class: str, own: Understood, ignored: Collection[str]
+) -> Changes:
+    """`own` is what its stat block gives the creature, and `ignored` the fields of another variant."""
+    settings = program.classes[of_class]
+    fields: dict[str, Value] = {}
+    dismissed: list[str] = []
+    inside = re.sub(r"\)\s*\(", ",", bracketed.strip())[1:-1]
+    for part in filter(str.strip, re.split(r",(?![^{(]*[})])", inside)):
+        typed, equals, text = (piece.strip() for piece in part.partition("="))
+        denied = None if equals else re.fullmatch(r"(?i)(?:not?|without)\s+(.+)", typed)
+        if name := matching(typed, settings):
+            fields[name] = _value(settings[name], text if equals else None)
+        elif denied:
+            unknown = [w for w in (*own.unknown_attacks, *own.left_out) if mentions(program, w, denied[1])]
+            taken_away = _taken_away(denied[1], program, settings, own)
+            if not (unknown or taken_away or matching(denied[1], ignored)):
+                raise _no_such_field(denied[1], of_class, program)
+            fields, dismissed = fields | taken_away, dismissed + unknown
+        elif not equals and of_class == program.creature_class and (meant := traits_meant(program, typed)):
+            fields |= meant.fields
+        elif not matching(typed, ignored):
+            raise _no_such_field(typed, of_class, program)
+    return Changes(_traits_implied(program, fields) | fields, tuple(dismissed))
+
+
+def _value(setting: Setting, text: str | None) -> Value:
+    if text is None and setting.type != BOOL:
+        raise TenfootError(
+            f'"{setting.name}" needs a value, as in ({setting.name}={spell(setting.default)}).'
+        )
+    _refuse_a_count_for_dice(setting, text or "")
+    return read_value("yes" if text is None else text, setting.type, f'"{setting.name}"')
+
+
+def _taken_away(
+    words: str, program: Program, settings: Mapping[str, Setting], own: Understood
+) -> dict[str, Value]:
+    """The field of that name, and each trait that it has by those words: a medusa's "petrification"."""
+    traits = {feature.name: feature for feature in program.features if feature.kind == "trait"}
+    taken: dict[str, Value] = {
+        name: False
+        for name, sources in own.sources.items()
+        if any(mentions(program, text, words) for text in (*sources, name, *traits[name].words))
+        and not (
+            matching(words, settings) and name != matching(words, settings) and matching(words, own.sources)
+        )
+    }
+    if name := matching(words, settings):
+        nothing: dict[str, Value] = {"bool": False, "int": 0, "list": ()}
+        if settings[name].type.kind not in nothing and not settings[name].type.optional:
+            raise TenfootError(f'"{name}" needs a value, as in ({name}={spell(settings[name].default)}).')
+        taken[name] = None if settings[name].type.optional else nothing[settings[name].type.kind]
+    elif not taken and (meant := traits_meant(program, words)):
+        taken = dict.fromkeys(meant.sources, False)
+    return taken
+
+
+def _traits_implied(program: Program, fields: Mapping[str, Value]) -> dict[str, Value]:
+    """Whoever types how much a creature regains means it to regenerate."""
+    return {
+        feature.name: True
+        for feature in program.features
+        if feature.kind == "trait"
+        and any(fields.get(name) for name in (*feature.fields, feature.blows or ""))
+    }
+
+
+def _no_such_field(typed: str, of_class: str, program: Program) -> TenfootError:
+    public = [name for name in program.classes[of_class] if not name.startswith("_")]
+    label, value = typed, ""
+    if spaced := re.fullmatch(r"(.+?)[\s:]+([-+]?d?\d.*)", typed[:80]):
+        label, value = spaced.groups()
+    if meant := _field_meant(label, public):
+        hint = f"Write {meant}={value}." if value else f'Did you mean "{meant}"?'
+    else:
+        of_features = {name for each in program.features for name in (each.name, each.blows, *each.fields)}
+        plain = listed(name for name in public if name not in of_features)
+        otherwise = f"A house rule may add it: name its book with --with. The fields are {plain}."
+        otherwise += f' "tenfoot rules {program.books[0].name}" lists the traits.' if of_features else ""
+        hint = suggest(typed, public, otherwise)
+    return TenfootError(f'A {of_class.lower()} has no field "{typed[:80]}". {hint}')
+
+
+def _field_meant(label: str, fields: Sequence[str]) -> str | None:
+    """By its name, by a stat block's label for it, or by its first three letters."""
+    labelled = (name for name in fields if matching(label, SPELLINGS.get(name, name).split(", ")))
+    shortened = (name for name in fields if len(label) == 3 and name.startswith(label.casefold()))
+    return next(labelled, None) or next(shortened, None)
+
+
+def _refuse_a_count_for_dice(setting: Setting, text: str) -> None:
+    """In a stat block, "HD 4+1" and "2 attacks" count dice. Here they would silently be fixed numbers."""
+    if not (counted := re.fullmatch(r"([1-9]\d{0,3})\s*([-+]\s*\d{1,4})?", text)):
+        return
+    name, count = setting.name, int(counted[1])
+    if name == "hit_dice" and setting.type == DICE and isinstance(setting.default, Dice):
+        meant = f"{count}d{setting.default.sides}{counted[2] or ''}"
+        raise TenfootError(f'"{name}" is dice, not a count of them. Write {name}={meant}.')
+    if setting.type == list_of(DICE):
+        raise TenfootError(
+            f'"{name}" lists dice, and is not a count. For two lots of d6, write {name}=d6/d6. '
+            f"For a fixed {count}, write {name}={count}d1."
+        )
