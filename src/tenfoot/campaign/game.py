@@ -4,7 +4,7 @@ Books change under a campaign. A field that they have gained is filled in, one t
 alone, and a value that no longer suits its field gives way to the default, with a note that says so.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -17,9 +17,9 @@ from tenfoot.errors import TenfootError
 from tenfoot.files import read_bytes, user_folder
 from tenfoot.language.layering import load_rules
 from tenfoot.language.shelf import shelved_books
-from tenfoot.program.effects import effects_of_rules
-from tenfoot.program.instructions import Constant, FieldName, Store, walk
-from tenfoot.program.rulebook import Program, Rule, Setting
+from tenfoot.program.instructions import Call, Constant, FieldName, Store, walk
+from tenfoot.program.rulebook import Feature, Program, Rule, Setting
+from tenfoot.program.types import BOOL
 from tenfoot.program.values import Record, Value, spell
 from tenfoot.questions.creatures import given_fields, stock_blocks
 from tenfoot.questions.roles import blank_record, filled_in
@@ -42,19 +42,48 @@ class Game:
     """Which of the campaign's rulings, and of its books' rules, do not apply."""
 
     @cached_property
+    def features(self) -> dict[str, Feature]:
+        """The trait or condition that each field of a creature belongs to, if any."""
+        owned = (each for each in self.program.features if each.kind != "spell")
+        return {name: each for each in owned for name in (each.name, each.blows, *each.fields) if name}
+
+    @cached_property
+    def _conditions(self) -> frozenset[FieldName]:
+        names = (name for name, feature in self.features.items() if feature.kind == "condition")
+        return frozenset(FieldName(self.program.creature_class or "", name) for name in names)
+
+    def _stores_from(self, keys: Iterable[str]) -> list[Store]:
+        """What only a trait or a spell can do is left out: one wight should not put a level on every card."""
+        waiting, seen, stores = list(keys), set(), []
+        while waiting:
+            if (key := waiting.pop()) not in seen:
+                seen.add(key)
+                rule = self.program.rules[key]
+                body = () if rule.is_of_a_feature else tuple(walk(rule.body))
+                stores += [statement for statement in body if isinstance(statement, Store)]
+                waiting += [statement.rule for statement in body if isinstance(statement, Call)]
+                waiting += [rule.replaces] if rule.replaces else []
+        return stores
+
+    @cached_property
     def _stores(self) -> list[Store]:
-        rules = (rule for rule in self.program.rules.values() if rule.name != self.program.game.fill_in)
-        return [statement for rule in rules for statement in walk(rule.body) if isinstance(statement, Store)]
+        """From the rules that a referee may run, and not those that only serve others."""
+        rules, game = self.program.rules, self.program.game
+        served = {call.rule for rule in rules.values() for call in walk(rule.body) if isinstance(call, Call)}
+        played = {key: rule for key, rule in rules.items() if rule.name not in (game.fill_in, game.adjust)}
+        flags = (s for rule in played.values() for s in walk(rule.body) if isinstance(s, Store))
+        # A flag takes no room until it is set, so all of those count.
+        return self._stores_from(played.keys() - served) + [s for s in flags if s.value.type == BOOL]
 
     @cached_property
     def changeable(self) -> frozenset[FieldName]:
         """The fields that play can change, as against those that only say what a creature is."""
-        return frozenset(store.field for store in self._stores)
+        return self._conditions.union(store.field for store in self._stores)
 
     @cached_property
     def inflicted(self) -> frozenset[FieldName]:
         """Those that play can do more to than switch off: a pin is inflicted, but a shield is only lost."""
-        return frozenset(
+        return self._conditions.union(
             store.field
             for store in self._stores
             if not (isinstance(store.value, Constant) and store.value.value is False)
@@ -65,16 +94,15 @@ class Game:
         """The changeable fields, less those of the base game that no fight touches, such as a level."""
         if not self.has_fights:
             return self.changeable
-        effects, base = effects_of_rules(self.program.rules), self.program.books[0].name
-        in_fights = {
-            field
-            for name in self.program.game.steps
-            for field in effects[self.program.in_force[name].key].writes
-        }
+        steps, base = (
+            (self.program.in_force[name].key for name in self.program.game.steps),
+            self.program.books[0],
+        )
+        in_fights = self._conditions.union(store.field for store in self._stores_from(steps))
         return frozenset(
             field
             for field in self.changeable
-            if field in in_fights or self.program.classes[field.of_class][field.name].book != base
+            if field in in_fights or self.program.classes[field.of_class][field.name].book != base.name
         )
 
     @property

@@ -185,7 +185,9 @@ class _Sitting:
         """Earlier fights' dead would count against a side's morale, so they are set aside."""
         if state.setup.rounds is not None:
             raise TenfootError("A fight is already going on.")
-        fallen = [kept for kept in state.records.values() if is_dead(kept) and kept.side != "aside"]
+        fallen = [
+            kept for kept in state.records.values() if is_dead(kept, self.game) and kept.side != "aside"
+        ]
         self.notes += ["Those who were already dead are set aside."] if fallen else []
         scene = Kept(SCENE, "Scene", "the referee", {})
         return state.keeping(scene, *(replace(kept, side="aside") for kept in fallen))

@@ -12,6 +12,7 @@ from tenfoot.campaign.game import Game, game_of, with_new_fields
 from tenfoot.campaign.state import Kept, State
 from tenfoot.campaign.values import as_records, as_typed, evident_type, suits
 from tenfoot.errors import TenfootError
+from tenfoot.program.game import Game as Roles
 from tenfoot.program.instructions import FieldName
 from tenfoot.program.rulebook import Setting
 from tenfoot.program.types import Type
@@ -32,6 +33,10 @@ class Slot:
     """Whether some rule sets it."""
     inflicted: bool
     watched: bool
+    dormant: bool = False
+    """Whether it belongs to a trait or a condition that the creature does not have."""
+    is_detail: bool = False
+    """Whether it is one of such a trait's numbers, which matter only once it has the trait."""
 
     @property
     def misfit(self) -> bool:
@@ -61,10 +66,7 @@ class Gauge:
 class Sheet:
     kept: Kept
     slots: tuple[Slot, ...]
-
-    @property
-    def dead(self) -> bool:
-        return is_dead(self.kept)
+    dead: bool = False
 
     @property
     def gauges(self) -> list[Gauge]:
@@ -80,7 +82,7 @@ class Sheet:
     @property
     def switches(self) -> list[Slot]:
         """The yes-or-no fields that play can change."""
-        return [slot for slot in self.slots if slot.kind == "bool" and slot.changeable]
+        return [slot for slot in self.slots if slot.kind == "bool" and slot.changeable and not slot.dormant]
 
     @property
     def conditions(self) -> list[Slot]:
@@ -101,9 +103,8 @@ class Sheet:
         return [s for s in self.slots if s.value is True and s.unusual and not s.changeable]
 
 
-def is_dead(kept: Kept) -> bool:
-    """Every game keeps this one field by the same name."""
-    return kept.fields.get("dead") is True
+def is_dead(kept: Kept, game: Game | None) -> bool:
+    return kept.fields.get((game.program.game if game else Roles()).dead) is True
 
 
 def sheets_of(state: State, game: Game | None) -> dict[int, Sheet]:
@@ -111,7 +112,10 @@ def sheets_of(state: State, game: Game | None) -> dict[int, Sheet]:
         state = with_new_fields(state, game) if game else state
     records = as_records(state)
     ids = {record: id for id, record in records.items()}
-    return {id: Sheet(kept, _slots(records[id], game, ids)) for id, kept in state.records.items()}
+    return {
+        id: Sheet(kept, _slots(records[id], game, ids), is_dead(kept, game))
+        for id, kept in state.records.items()
+    }
 
 
 def sheet_of(state: State, id: int) -> Sheet:
@@ -131,9 +135,18 @@ def _slots(record: Record, game: Game | None, ids: Mapping[Record, int]) -> tupl
         value, setting, field = record.fields[name], declared.get(name), FieldName(record.of_class, name)
         of_type = setting.type if setting else evident_type(value)
         typed = as_typed(value, ids)
-        return Slot(
-            name, value, typed, of_type, setting, field in changeable, field in inflicted, field in watched
+        feature = game.features.get(name) if game and setting else None
+        dormant = bool(
+            feature and setting and not record.fields.get(feature.name) and value == setting.default
         )
+        flags = (
+            field in changeable,
+            field in inflicted,
+            field in watched,
+            dormant,
+            bool(feature and feature.name != name),
+        )
+        return Slot(name, value, typed, of_type, setting, *flags)
 
     in_order = {**declared, **record.fields}
     return tuple(slot(name) for name in in_order if name in record.fields and not name.startswith("_"))

@@ -96,6 +96,11 @@ class Rule:
     """Tells apart the versions that one book's traits, spells, conditions and chapters lay on a rule."""
 
     @property
+    def is_of_a_feature(self) -> bool:
+        """Whether it was written inside a trait, a spell or a condition."""
+        return self.part.startswith(("trait ", "spell ", "condition ")) and not self.part.endswith("+")
+
+    @property
     def key(self) -> str:
         return f"{self.book}:{self.name}{self.part and '/'}{self.part}"
 

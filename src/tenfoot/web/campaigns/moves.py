@@ -5,6 +5,7 @@ from dataclasses import replace
 from starlette.datastructures import FormData
 
 from tenfoot.campaign import edits, playing
+from tenfoot.campaign.game import open_game
 from tenfoot.campaign.sheets import is_dead
 from tenfoot.campaign.state import SIDES, Action, Campaign, Side, checked_name
 from tenfoot.campaign.store import GoTo, Move
@@ -66,7 +67,9 @@ def _edit_for(campaign: Campaign, form: FormData) -> Move:
             return edits.remove(state, NARRATOR, [number_in(form, "record")])
         case "clear" | "clear the dead" as how:
             side = [kept for kept in state.records.values() if kept.side == _side(form)]
-            return edits.remove(state, NARRATOR, [k.id for k in side if how == "clear" or is_dead(k)])
+            rules = None if how == "clear" else open_game(state.setup)
+            gone = (kept.id for kept in side if how == "clear" or is_dead(kept, rules))
+            return edits.remove(state, NARRATOR, list(gone))
         case "call off":
             return edits.call_off_fight(state)
         case "jot":
