@@ -74,3 +74,33 @@ def test_every_command_finds_a_kept_file_by_name(cli, home, command):
     (home / "monsters/bog.txt").write_text("slurper HD 1 AC 7 1d6 ML 7")
     result = cli(command)
     assert result.exit_code == 0 and "slurper" in result.stdout.lower()
+
+
+def test_a_handout_reads_back_as_the_monsters_that_it_printed(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.txt").write_text(
+        "Drake: AC 2 [17], HD 7, Att 2 × claw (1d4), sting (1d6 + poison) or breath, ML 8; "
+        "+2 to saves; hoots\n"
+        "Hulk HD 6+3 AC 4 1d6/1d6 F6 MV 12 ML 10; regenerates 3 hp per round; immune to fire and cold\n"
+    )
+    assert cli("handout --monsters mine.txt -o printed.md").exit_code == 0
+    written, printed = (
+        json.loads(cli(f"monsters {name} --json").stdout) for name in ("mine.txt", "printed.md")
+    )
+    for monster in written + printed:
+        del monster["line"], monster["worked_out"], monster["assumed"]
+    assert printed == written
+    assert (printed[0]["poison_blows"], printed[0]["left_out"], printed[1]["regains"]) == ([3], ["hoots"], 3)
+
+
+def test_a_fight_says_which_stats_the_block_did_not_give(cli, tmp_path):
+    (path := tmp_path / "newt.txt").write_text("newt HD 1 AC 7 ML 12")
+    assert "as in the book: attacks=1d6" in cli(f'odds bx:fight "fighter 1" newt --monsters {path}').stdout
+
+
+def test_a_rolled_character_and_a_fifth_edition_block(cli, tmp_path):
+    (path := tmp_path / "hero.txt").write_text(cli("table rockets --seed 3").stdout)
+    [hero] = json.loads(cli(f"monsters {path} --json").stdout)
+    assert (hero["name"], hero["health"], hero["armour"], hero["will"]) == ("Doctor Quennell", 4, 8, 2)
+    path.write_text("Imp\nArmor Class 15\nHit Points 7 (2d6)\nChallenge 1/4 (50 XP)\n")
+    assert "fifth edition" in cli(f"monsters {path}").stderr

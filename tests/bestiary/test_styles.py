@@ -268,3 +268,8 @@ def test_refusals(text, cause):
 )
 def test_a_counted_name_is_made_singular(written, name):
     assert only(f"{written}: AC 6, HD 1, 1d6").name == name
+
+
+def test_a_label_after_its_number_is_no_note():
+    block = only("Troll: 14 HP, 1 Armor, 14 STR, 12 DEX, 4 WIL, claws (d8)")
+    assert (block.abilities, block.left_out, block.fields["will"]) == ((), (), "4")

@@ -190,7 +190,7 @@ class _Cutter:
             if (
                 again
                 and _has_its_value(again, opens_clause=False)
-                and not self.outside[again.end() : limit][:1].isalpha()
+                and _NUMBER.match(self.outside, again.end(), limit)
             ):
                 limit = again.start()
                 break

@@ -16,7 +16,7 @@ from tenfoot.bestiary.entries import CORE, ODD_SCORES, OLD_SCHOOL, UNLABELLED, E
 from tenfoot.bestiary.lines import Line, read_lines
 from tenfoot.bestiary.names import asides_in_name, creature_name
 from tenfoot.bestiary.notes import HEADED, notes_listed, take_prose
-from tenfoot.bestiary.printed import is_printed, take_printed
+from tenfoot.bestiary.printed import LEFT_OUT, is_printed, take_printed
 from tenfoot.errors import Fault
 from tenfoot.sheets import SheetRow
 
@@ -67,6 +67,8 @@ class _Gatherer:
         if is_printed(line.place.text):
             take_printed(line, self._begin(line, ""))
             self.taking_stats = False
+        elif self.entry and line.text.startswith(LEFT_OUT):
+            self.entry.abilities += notes_listed(line.text.removeprefix(LEFT_OUT), commas_part=False)
         elif len(line.cuts) == 1 and not line.cuts[0].before and (entry := self._block_for(line)):
             self._add(line.cuts[0], line, entry)
         elif creatures := [cut for cut in line.cuts if _is_a_creature(cut, line.text)]:
@@ -126,6 +128,7 @@ class _Gatherer:
             elif piece.stat != "aside":
                 if piece.stat in entry.stats:
                     entry.name = creature_name(self.stat_lines[0].text)
+                    entry.abilities.clear()
                 entry.stats[piece.stat] = Stat(piece.label, piece.value, line.place)
             self.given |= {_key(piece)} - {"special"}
         entry.abilities += notes_listed(special + "".join(cut.notes))
@@ -153,6 +156,8 @@ class _Gatherer:
             self.taking_stats = False
             if line.bullet and HEADED.match(text):
                 take_prose(text, Entry("", line.place, abilities=self.shared[max(self.shared)]), line.bullet)
+        elif self.entry and self.entry.columns is not None:
+            return  # A handout's small print is not about the creature.
         elif self.entry:
             self.taking_stats &= line.bullet or (bool(HEADED.match(text)) and len(text) < 60)
             take_prose(text, self.entry, line.bullet)

@@ -53,7 +53,9 @@ def interpret(entry: Entry, evidence: Evidence) -> StatBlock:
 
 
 def _says_something(key: str, stat: Stat) -> bool:
-    """A dash or "none" is a blank, except that to have no attacks is a fact."""
+    """A dash or "none" is a blank, except that to have no attacks is a fact. "By HD" is left to the book."""
+    if key in ("thac0", "save") and re.match(r"(?i)by (?:hd|hit dice)\b", stat.value):
+        return False
     return bool(stat.value) if key == "attacks" else not re.fullmatch(r"(?i)-*|n/?a|none|nil", stat.value)
 
 

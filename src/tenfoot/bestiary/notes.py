@@ -36,12 +36,14 @@ def notes_listed(text: str, commas_part: bool = True) -> list[Ability]:
 def take_prose(text: str, entry: Entry, is_one_note: bool = False) -> None:
     """`Heading: words` is a note, and so are brief remarks. Longer prose is description."""
     for passage in [text] if is_one_note else re.split(r"(?<=\. )(?=[^\W\d][^:.]{1,30}: )", text):
-        sentences = [len(sentence.split()) for sentence in passage.split(". ")]
-        is_brief = max(sentences) <= (_MOST_WORDS_IN_A_REMARK if len(sentences) == 1 else 7)
+        sentences = [len(sentence.split()) for sentence in re.split("[.;] ", passage)]
+        is_brief = max(sentences) <= (7 if ". " in passage else _MOST_WORDS_IN_A_REMARK)
+        if re.match(r"(?i)\W*see [^.]*\.?$", passage):
+            continue
         if headed := HEADED.match(passage):
             detail = passage[headed.end() :].strip()
             entry.abilities += (Ability(words.strip(), detail=detail) for words in headed[1].split(";"))
-        elif is_brief and not re.match(r"(?i)\W*(?:an?|the|these|this|see) ", passage):
+        elif is_brief and not re.match(r"(?i)\W*(?:an?|the|these|this) ", passage):
             entry.abilities += notes_listed(passage)
         else:
             entry.left_out.append(DESCRIPTION)

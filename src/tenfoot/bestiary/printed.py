@@ -1,6 +1,6 @@
 """A stat block from one of Tenfoot's own handouts, whose labels are a book's fields and need no guessing.
 
-It is known by the no-break space between each label and its value.
+It is known by its form: labels in bold, or followed by a no-break space, with semicolons between the stats.
 """
 
 import re
@@ -11,25 +11,32 @@ from tenfoot.bestiary.entries import Entry, Stat
 from tenfoot.bestiary.lines import Line
 from tenfoot.bestiary.markup import plain
 
-_STAT = r"[*_]*[A-Z][\w ]*[*_]*\u00a0[^;]+"
+LEFT_OUT = "Special (in no odds):"
+
+_STAT = re.compile(r"(?:\*\*([A-Z][\w ]*)\*\*\s|([A-Z][\w ]*)\u00a0)([^;]+)")
+_FAMILY = re.compile(r"[a-z]+\s\S+(?:, [a-z ]+\s\S+){2,}")
 
 
 def is_printed(line: str) -> bool:
-    return "\u00a0" in line and bool(re.fullmatch(rf"{_STAT}(?:; {_STAT})+\.\s*", line))
+    """Others set their labels in bold too, but none spells out Hit dice, or a game's health, as the first."""
+    stats = line.rstrip().removesuffix(".").split("; ")
+    is_ours = "\u00a0" in line or re.match(r"\*\*(?:Hit dice\*\* \d+d\d|Health|Strength)", line)
+    return (
+        bool(is_ours) and len(stats) > 1 and line.rstrip().endswith(".") and all(map(_STAT.fullmatch, stats))
+    )
 
 
 def take_printed(line: Line, entry: Entry) -> None:
     fields = entry.columns = {}
-    for stat in line.place.text.rstrip().removesuffix(".").split("; "):
-        label, value = stat.split("\u00a0", 1)
-        name = field_name(plain(label))
+    for bold, label, written in _STAT.findall(line.place.text.rstrip().removesuffix(".")):
+        name, value = field_name(plain(bold or label)), plain(written)
         if name == "traits":
-            fields.update((field_name(trait), "yes") for trait in plain(value).split(", "))
+            fields.update((field_name(trait), "yes") for trait in value.split(", "))
         elif name == "attacks" and " " in value:
-            entry.stats[name] = Stat("Attacks", plain(value), line.place)
+            entry.stats[name] = Stat("Attacks", value, line.place)
             read_attacks(entry)
-        elif "\u00a0" in value:  # As in "Save class fighter, level 6".
-            members = (member.partition("\u00a0") for member in value.split(", "))
-            fields.update((field_name(f"{name} {member}"), plain(part)) for member, _, part in members)
+        elif _FAMILY.fullmatch(value):  # As in "Save class fighter, level 6, death 10".
+            members = (member.rpartition(" ") for member in value.split(", "))
+            fields.update((field_name(f"{name} {member}"), part) for member, _, part in members)
         else:
-            fields[name] = plain(value)
+            fields[name] = value

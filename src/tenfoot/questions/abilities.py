@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,9 +10,10 @@ from typing import NamedTuple
 from tenfoot.bestiary.blocks import Ability, StatBlock
 from tenfoot.errors import TenfootError
 from tenfoot.program.rulebook import Feature, Program, Setting
+from tenfoot.program.types import BOOL
 from tenfoot.program.values import Value
 from tenfoot.questions.phrases import DICE, NUMBER, STOP, Found, Words, find, stemmed, words_in
-from tenfoot.questions.typed import read_value
+from tenfoot.questions.typed import as_name, read_value
 
 _FILLER = """a ac all also an and any are as at attack based be by can cause damage do each effect for from
 full has have hit hp if in inflict is it its make may must of on only or per point round save spell take the
@@ -72,6 +74,12 @@ class _Glossary:
         self.same_words = stemmed(program.vocabulary.same_words)
         self.settings = program.classes.get(program.creature_class or "", {})
         traits = [feature for feature in program.features if feature.kind == "trait"]
+        self.trait_fields = {
+            name: trait.name
+            for trait in traits
+            for name in (trait.blows, *trait.fields)
+            if name and name[0] != "_"
+        }
         named = [(trait, text) for trait in traits for text in trait.words]
         self.phrases = [
             (trait, words)
@@ -87,6 +95,9 @@ class _Glossary:
         understood = Understood()
         notes = {note: self._read(note) for note in abilities if note.role == "note"}
         for ability in abilities:
+            if ability.role == "note" and not ability.detail and (own := self._field_named(ability.words)):
+                understood.fields.update(own)
+                continue
             reading = notes.get(ability) or self._read(ability)
             if ability.role == "note":
                 understood.left_out += [] if reading.is_whole else [ability.words]
@@ -94,6 +105,16 @@ class _Glossary:
             else:
                 self._take_attack(ability, reading, notes, understood)
         return understood
+
+    def _field_named(self, words: str) -> dict[str, Value]:
+        """A trait's field by its own name, as a handout prints it: "spares elves", "Breath kind acid"."""
+        if (flag := as_name(words)) in self.trait_fields and self.settings[flag].type == BOOL:
+            return {self.trait_fields[flag]: True, flag: True}
+        label, _, text = words.rpartition(" ")
+        if (name := as_name(label)) in self.trait_fields and self.settings[name].type != BOOL:
+            with suppress(TenfootError):
+                return {self.trait_fields[name]: True, name: read_value(text, self.settings[name].type, name)}
+        return {}
 
     def _take_attack(
         self, attack: Ability, own: _Reading, notes: dict[Ability, _Reading], understood: Understood

@@ -53,6 +53,12 @@ def stock_blocks(program: Program) -> list[StatBlock]:
     return list(blocks.values())
 
 
+def always_stated(stock: Sequence[StatBlock]) -> set[str]:
+    """The fields that every stock creature has, which a stat block is therefore expected to give."""
+    stated = [set(block.fields) for block in stock]
+    return set.intersection(*stated) if stated else set()
+
+
 def _stock_in(path: Path) -> tuple[StatBlock, ...]:
     bestiary = read_stock(path)
     if bestiary.faults:

@@ -12,7 +12,7 @@ from tenfoot.language.shelf import shelved_books
 from tenfoot.program.rulebook import Program
 from tenfoot.program.values import Value
 from tenfoot.questions.abilities import understand
-from tenfoot.questions.creatures import Roster, given_fields, stock_blocks
+from tenfoot.questions.creatures import Roster, always_stated, given_fields, stock_blocks
 from tenfoot.questions.typed import matching
 
 USUAL_BOOK = "bx"
@@ -85,8 +85,7 @@ class _Game:
 
     @cached_property
     def always_stated(self) -> set[str]:
-        stated = [set(block.fields) for block in self.stock]
-        return set.intersection(*stated) if stated else set()
+        return always_stated(self.stock)
 
     def fit(self, block: StatBlock) -> int:
         return sum(matching(name, self.settings) is not None for name in block.fields)

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from tenfoot.bestiary.blocks import Bestiary
+from tenfoot.bestiary.blocks import Bestiary, StatBlock
 from tenfoot.errors import TenfootError, listed, suggest
 from tenfoot.language.layering import BookSource, load_rules
 from tenfoot.language.shelf import SUFFIX, books_at_hand
@@ -17,7 +17,7 @@ from tenfoot.program.pruning import Pruned, prune
 from tenfoot.program.rulebook import Parameter, Program, Rule
 from tenfoot.program.values import Cast, Value, spell
 from tenfoot.program.watching import house_books, watch
-from tenfoot.questions.creatures import Roster, stock_blocks
+from tenfoot.questions.creatures import Roster, always_stated, stock_blocks
 from tenfoot.questions.monsters import USUAL_BOOK
 from tenfoot.questions.odds import CHANGES_NOTHING
 from tenfoot.questions.roles import blank_record
@@ -97,13 +97,21 @@ class Posed:
     notes: tuple[str, ...] = ()
     typed: Mapping[str, set[FieldName]] = field(default_factory=dict)
     """For each field that was typed, those that it made different."""
+    ungiven: Mapping[str, Mapping[FieldName, Value]] = field(default_factory=dict)
+    """For each creature, the usual stats that its block leaves to the book."""
 
     @property
     def remarks(self) -> tuple[str, ...]:
-        """The notes, and a word on each typed field that cannot change the odds."""
-        idle = (name for name, bearing in self.typed.items() if bearing.isdisjoint(self.pruned.fields))
+        """The notes, the defaults that the odds rest on, and each typed field that they do not."""
+        read, remarks = self.pruned.fields, list(self.notes)
+        for name, defaults in self.ungiven.items():
+            if said := ", ".join(
+                f"{each.name}={spell(value)}" for each, value in defaults.items() if each in read
+            ):
+                remarks.append(f"For {name}: Not given, so as in the book: {said}.")
+        idle = (name for name, bearing in self.typed.items() if bearing.isdisjoint(read))
         return (
-            *self.notes,
+            *remarks,
             *(f'"{name}" {CHANGES_NOTHING}: no rule that comes into it reads that.' for name in idle),
         )
 
@@ -150,7 +158,8 @@ def pose(question: Question, ignored: Collection[str] = ()) -> Posed:
     notes = checked_stack([question.book, *question.books], rulings, rule.name)
     bestiaries = [_bestiary(path, question.ac) for path in question.monsters]
     own = [block for bestiary in bestiaries for block in bestiary.blocks]
-    roster = Roster(program, rulings, [*stock_blocks(program), *own], ignored)
+    stock = stock_blocks(program)
+    roster = Roster(program, rulings, [*stock, *own], ignored)
     typed = arguments_by_name(question, rule, program)
     arguments = tuple(
         _argument(p, typed[p.name], roster) if p.name in typed else p.default for p in rule.parameters
@@ -158,7 +167,22 @@ def pose(question: Question, ignored: Collection[str] = ()) -> Posed:
     notes += [f"{fault.place}: {fault.problem}" for bestiary in bestiaries for fault in bestiary.faults]
     notes += roster.notes()
     cast = Cast(blank_record(program, "Scene", "the referee"), arguments, roster.numbered())
-    return Posed(str(question), program, rule, rulings, cast, tuple(notes), roster.typed)
+    return Posed(
+        str(question), program, rule, rulings, cast, tuple(notes), roster.typed, _ungiven(roster, stock)
+    )
+
+
+def _ungiven(roster: Roster, stock: Sequence[StatBlock]) -> dict[str, dict[FieldName, Value]]:
+    expected = always_stated(stock) - roster.typed.keys()
+    return {
+        record.name: {
+            FieldName(record.of_class, name): value
+            for name, value in record.fields.items()
+            if name in expected and name not in roster.used[record.name].fields
+        }
+        for record in roster.records
+        if record.name in roster.used
+    }
 
 
 def _bestiary(path: Path, ac: Literal["ascending", "descending"] | None) -> Bestiary:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from tenfoot.bestiary.printed import LEFT_OUT
 from tenfoot.program.values import spell
 from tenfoot.questions.monsters import Monster
 from tenfoot.report.handout.blocks import Block, Heading, Paragraph, Span, Together, small_print
@@ -20,7 +21,7 @@ def monster_blocks(monsters: Sequence[Monster]) -> Iterator[Block]:
         ]
         if monster.left_out:
             special = [
-                Span("Special (in no odds): ", italic=True),
+                Span(f"{LEFT_OUT} ", italic=True),
                 Span(f"{'; '.join(monster.left_out)}."),
             ]
             blocks.append(Paragraph(special, kind="entry"))

@@ -1,0 +1,119 @@
+"""Monsters made up at random are written in every style, with notes full of numbers, and read back."""
+
+import re
+from typing import NamedTuple
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tenfoot.bestiary.reading import read_bestiary
+
+NOTES = [
+    "regenerates 3 hp per round",
+    "surprises on 1-4",
+    "heals 2d6 hp/day",
+    "takes 1d8 damage from holy water",
+    "flees if below 5 hp",
+    "summons 2d4 rats of 1 HD",
+    "shell gives AC 2 when hiding",
+    "bursts for 3d6 damage when slain",
+    "leaps 30' to attack at +2",
+    "50% carry 2d6 gp",
+    "victims save at -2 or sleep for 1d4 turns",
+    "morale never breaks for 3 rounds",
+]
+
+
+class Monster(NamedTuple):
+    ac: int
+    hd: int
+    plus: int
+    claws: int
+    claw: int
+    bite: int
+    morale: int
+    notes: list[str]
+
+    @property
+    def dice(self):
+        return f"{self.hd}{f'+{self.plus}' if self.plus else ''}"
+
+    @property
+    def routine(self):
+        return "/".join([f"1d{self.claw}"] * self.claws + [f"1d{self.bite}"])
+
+    @property
+    def special(self):
+        return "; ".join(self.notes)
+
+
+sides = st.sampled_from([3, 4, 6, 8, 10])
+monsters = st.builds(
+    Monster,
+    ac=st.integers(-2, 7),
+    hd=st.integers(1, 12),
+    plus=st.integers(0, 3),
+    claws=st.integers(1, 4),
+    claw=sides,
+    bite=sides,
+    morale=st.integers(3, 12),
+    notes=st.lists(st.sampled_from(NOTES), min_size=1, max_size=3, unique=True),
+)
+
+STYLES = {
+    "shorthand": lambda m: f"Newt HD {m.dice} AC {m.ac} {m.routine} F2 ML {m.morale}; {m.special}",
+    "compact": lambda m: (
+        f"Newt: AC{m.ac}[{19 - m.ac}],HD{m.dice},{m.claws}×claw(1d{m.claw}),bite(1d{m.bite}),"
+        f"ML{m.morale}; {m.special}"
+    ),
+    "essentials": lambda m: (
+        f"Newt: AC {m.ac} [{19 - m.ac}], HD {m.dice}, Att {m.claws} × claw (1d{m.claw}), "
+        f"1 × bite (1d{m.bite}), ML {m.morale}. {m.special}."
+    ),
+    "module": lambda m: (
+        f"Newts (4): AC {m.ac}; HD {m.dice}; #AT {m.claws + 1}; D {m.routine}; ML {m.morale}; {m.special}"
+    ),
+    "labyrinth lord": lambda m: (
+        f"Newt (AL N, AC {m.ac}, HD {m.dice}, #AT {m.claws + 1}, DG {m.routine}, ML {m.morale}; {m.special})"
+    ),
+    "swords & wizardry": lambda m: (
+        f"Newt: HD {m.dice}; AC {m.ac}[{19 - m.ac}]; Atk {m.claws} claws (1d{m.claw}), bite (1d{m.bite}); "
+        f"Morale {m.morale}; Special: {', '.join(m.notes)}"
+    ),
+    "basic fantasy": lambda m: (
+        f"Newt\nArmor Class: {20 - m.ac}\nHit Dice: {m.dice}\nNo. of Attacks: {m.claws} claws, 1 bite\n"
+        f"Damage: 1d{m.claw} claw, 1d{m.bite} bite\nSave As: Fighter: 2\n"
+        f"Morale: {m.morale}\nSpecial: {m.special}"
+    ),
+    "table": lambda m: (
+        f"# Newt\n\n| Armour Class | {m.ac} [{19 - m.ac}] |\n|-|-|\n| Hit Dice | {m.dice} |\n"
+        f"| Attacks | {m.claws} × claw (1d{m.claw}), 1 × bite (1d{m.bite}) |\n| Morale | {m.morale} |\n\n"
+        + "".join(f"- **Oddity {'abc'[n]}:** {note}.\n" for n, note in enumerate(m.notes))
+    ),
+    "sheet": lambda m: (
+        f"Name\tAC\tHD\tAttacks\tMorale\tSpecial\nNewt\t{m.ac}\t{m.dice}\t{m.routine}\t{m.morale}\t{m.special}"
+    ),
+}
+
+
+def words(text):
+    return set(re.findall(r"\w+", text.lower()))
+
+
+@pytest.mark.parametrize("style", STYLES)
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(monster=monsters)
+def test_no_note_sets_a_stat_and_none_of_its_words_is_lost(style, monster):
+    bestiary = read_bestiary(STYLES[style](monster).encode(), "newt.tsv" if style == "sheet" else "newt.md")
+    [block] = bestiary.blocks
+    assert not bestiary.faults
+    assert [block.fields.get(name) for name in ("ac", "hit_dice", "hp", "attacks", "morale")] == [
+        str(monster.ac),
+        monster.dice.replace(str(monster.hd), f"{monster.hd}d8", 1),
+        None,
+        monster.routine,
+        str(monster.morale),
+    ]
+    kept = " ".join([*(f"{each.words} {each.detail}" for each in block.abilities), *block.left_out])
+    assert words(monster.special) <= words(kept)
