@@ -29,6 +29,7 @@ def understood(text):
         ("1d6; surprises on 1-4", "stealthy=yes surprises_on=4"),
         ("Att touch (1d6 + drains 2 levels)", "energy_drain=yes levels_drained=2 energy_drain_blows=1"),
         ("#AT 2 claws, 1 bite + hug; Dam 1d4 claw, 1d6 bite, 2d6 hug", "hug=yes hug_damage=2d6"),
+        ("1d6; Special: hug (if both claws hit, additional 1d8 damage)", "hug=yes hug_damage=1d8"),
         ("Att 2 × tusk (2d4) or trample (4d8)", "tramples=yes trample_damage=4d8"),
         ("1d6\n- **Poison immunity:** Unharmed by any poison.", "immune=yes immune_to=poison"),
         ("1d6\n- **Hates blink dogs:** Always attacks them.\n- **Infravision:** 90'.", ""),

@@ -2,6 +2,7 @@
 
 import pytest
 from at_the_table import played, solved
+from manual import ROOT, blocks
 
 import tenfoot
 from tenfoot.language.layering import load_rules
@@ -119,3 +120,13 @@ def test_old_wounds_are_not_counted_as_lost():
 def test_a_back_stab_with_the_flat_does_not_kill():
     told = played("subdual:backstab", "thief 1 (subdues)", "orc", dice=[19, 8])
     assert (told.outcome, told.changed["orc.helpless"]) == ("hit", True)
+
+
+def test_the_manuals_critical_hit_explodes(tmp_path):
+    for block in blocks(ROOT / "docs" / "library-bx.md"):
+        if block.title in ("crits.rules", "exploding.rules"):
+            (tmp_path / block.title).write_text(block.text)
+    for order in (("crits", "exploding"), ("exploding", "crits")):
+        books = [tmp_path / f"{name}.rules" for name in order]
+        told = played("bx:attack", "fighter 1", "ogre (hp=40)", dice=[20, 8, 3], books=books)
+        assert told.changed == {"ogre.hp": 40 - 2 * (8 + 3)}

@@ -96,15 +96,12 @@ def _pruned_rules(
     unknown_spells: frozenset[str],
 ) -> tuple[dict[str, Rule], "_Pruner"]:
     """Kept, since the points of a sweep mostly differ only in how many there are of each creature."""
-    fixed = dict(uniform)
+    # Start by supposing that no field changes, and give up each one that a reachable line stores to.
+    pruner = _Pruner(program, dict(rulings), dict(uniform), unknown_spells)
     while True:
-        # Start by supposing that no field changes, and give up each one that a reachable line stores to.
-        pruner = _Pruner(program, dict(rulings), fixed, unknown_spells)
         pruner.rule(key)
-        if pruner.stored.isdisjoint(fixed) and pruner.named.isdisjoint(unknown_spells):
+        if not pruner.give_up_what_was_wrong():
             return with_counters_capped(called_from(key, pruner.done)), pruner
-        fixed = {field: value for field, value in fixed.items() if field not in pruner.stored}
-        unknown_spells -= pruner.named
 
 
 def _unknown(program: Program, given: Iterable[Value]) -> frozenset[str]:
@@ -155,6 +152,9 @@ class _Pruner:
         self.quiet: set[str] = set()
         self.program, self.rulings, self.fixed = program, rulings, fixed
         self.done: dict[str, Rule] = {}
+        self._supposed: set[FieldName | str] = set()
+        """The fields and spells that the rule in hand, or any that it calls, has asked about."""
+        self._supposed_by: dict[str, set[FieldName | str]] = {}
         self.stored: set[FieldName] = set()
         self.fields_met: set[FieldName] = set()
         self.rulings_met: set[str] = set()
@@ -163,12 +163,24 @@ class _Pruner:
 
     def rule(self, key: str) -> Rule:
         if key not in self.done:
+            callers, self._supposed = self._supposed, set()
             rule = self.program.rules[key]
             body = without_idle_work(self.block(rule.body, {}), self.quiet)
             self.done[key] = replace(rule, body=body)
             if only_works_out(body, self.quiet):
                 self.quiet.add(key)
+            self._supposed_by[key], self._supposed = self._supposed, callers
+        self._supposed |= self._supposed_by[key]
         return self.done[key]
+
+    def give_up_what_was_wrong(self) -> bool:
+        """Only the rules that rested on it need pruning again."""
+        wrong = (self.stored & self.fixed.keys()) | (self.named & self.unknown_spells)
+        self.fixed = {field: value for field, value in self.fixed.items() if field not in wrong}
+        self.unknown_spells -= self.named
+        self.done = {key: rule for key, rule in self.done.items() if self._supposed_by[key].isdisjoint(wrong)}
+        self.quiet &= self.done.keys()
+        return bool(wrong)
 
     def block(self, block: Block, known: _Known) -> Block:
         """`known` holds the locals that are constants here, and is kept up to date."""
@@ -207,6 +219,7 @@ class _Pruner:
             case Store(record, field, Constant(value)) if (
                 field in self.fixed and self.fixed[field] == value and not can_fail(record)
             ):
+                self._supposed.add(field)
                 return ()
             case Store(field=field):
                 self.stored.add(field)
@@ -260,6 +273,7 @@ class _Pruner:
     def expression(self, expression: Expression, known: _Known) -> Expression:
         if isinstance(expression, Field):
             self.fields_met.add(expression.field)
+            self._supposed.add(expression.field)
         match expression:
             case Local(name):
                 return known.get(name, expression)
@@ -269,6 +283,7 @@ class _Pruner:
             case Operation("==", (other, Constant(str(text)))) if (
                 text in self.unknown_spells and not can_fail(other)
             ):
+                self._supposed.add(text)
                 self.expression(other, known)
                 return NO
             case RulingValue(name, of_type):

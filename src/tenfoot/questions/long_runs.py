@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tenfoot.engines.sources import taped
 from tenfoot.program.instructions import Call, Constant, For, Loop, Tally, walk
-from tenfoot.program.pruning import Pruned, called_from
+from tenfoot.program.pruning import called_from
 from tenfoot.questions.odds import Lasted
 from tenfoot.questions.question import Posed
 
@@ -19,14 +19,14 @@ if TYPE_CHECKING:
 class Prover:
     """Tries to prove a playtest's cut runs endless. The exact engine is loaded only if there is one."""
 
-    def __init__(self, pruned: Pruned) -> None:
-        self._pruned = pruned
+    def __init__(self, posed: Posed) -> None:
+        self._posed = posed
         self._traps: Traps | None = None
 
     def __call__(self, tape: Callable[[], list[int]]) -> frozenset[str] | None:
         from tenfoot.engines.traps import Traps
 
-        self._traps = self._traps or Traps(self._pruned)
+        self._traps = self._traps or Traps(self._posed.pruned)
         return None if self._traps.has_given_up else self._traps.catch(taped(tape()), totals=True)
 
     @property
@@ -46,10 +46,11 @@ def least_lasted(posed: Posed, runs: Sequence[CutRun]) -> Lasted:
     return Lasted(length - length % 10 ** max(0, len(str(length)) - 2), unit)
 
 
-def counting_tallies(pruned: Pruned, runs: Sequence[CutRun]) -> dict[str, bool]:
+def counting_tallies(posed: Posed, runs: Sequence[CutRun]) -> dict[str, bool]:
     """The tallies that a loop had been adding to when runs were cut, each with whether it can only grow."""
     if not runs:
         return {}
+    pruned = posed.pruned
     everything = [statement for rule in pruned.rules.values() for statement in walk(rule.body)]
     looped = list(walk(tuple(statement for statement in everything if isinstance(statement, Loop | For))))
     for key in {statement.rule for statement in looped if isinstance(statement, Call)}:

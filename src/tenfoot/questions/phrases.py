@@ -48,7 +48,7 @@ def find(
         if (matched := _match(core, text, start, slot, many, across_stops)) is not None:
             places = frozenset(place for place, _ in matched)
             before = range(start if phrase[0] == GAP else 0)
-            after = range(max(places, default=start), len(text) if phrase[-1] == GAP else 0)
+            after = range(start, len(text) if phrase[-1] == GAP else 0)
             values = tuple(text[place] for place, is_value in matched if is_value)
             yield Found(places, places.union(before, after), values)
 

@@ -88,7 +88,7 @@ def playtest(
     elif runs is None:
         runs, most_steps = _USUAL_RUNS, _USUAL_STEPS
     seed, so_far, notes = settle_seed(seed), None, []
-    prover = Prover(posed.pruned)
+    prover = Prover(posed)
     try:
         with closing(
             samples(posed.watched, seed, runs, threads, None if cut_at else prover, cut_at)
@@ -201,7 +201,7 @@ def _summary(posed: Posed, sample: "Sample", seed: int, notes: list[str]) -> Pla
         for name, spread in counted.items()
         if name not in infinite
     }
-    still_counting = counting_tallies(posed.pruned, going)
+    still_counting = counting_tallies(posed, going)
     known = runs - len(going)
     open_tallies = {
         name: _least_mean(counted[name], runs) if still_counting.get(name) else None

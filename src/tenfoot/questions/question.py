@@ -103,6 +103,8 @@ class Posed:
     @property
     def remarks(self) -> tuple[str, ...]:
         """The notes, the defaults that the odds rest on, and each typed field that they do not."""
+        if not self.typed and not any(self.ungiven.values()):
+            return self.notes
         read, remarks = self.pruned.fields, list(self.notes)
         for name, defaults in self.ungiven.items():
             if said := ", ".join(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from tenfoot.errors import FaultsError, TenfootError, listed, suggest
 from tenfoot.program.types import Type
@@ -10,6 +11,7 @@ from tenfoot.program.values import LARGEST, SMALLEST, Value, read_dice
 _YES, _NO = ("yes", "y", "true", "on", "1", "x"), ("no", "n", "false", "off", "0")
 
 
+@lru_cache(maxsize=8192)
 def as_name(text: str) -> str:
     """A name with its letter case, spaces and hyphens evened out, for matching."""
     return re.sub(r"[\s_\-–]+", "_", text.strip().casefold())
