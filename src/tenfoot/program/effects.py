@@ -34,12 +34,17 @@ class Effects:
 
 
 def effects_of(block: Block, known: Mapping[str, Effects]) -> Effects:
-    own, calls = _without_calls(block)
-    called = [known[key] for key, _ in calls]
+    return _with_calls(block, tuple((key, known[key]) for key, _ in _without_calls(block)[1]))
+
+
+@lru_cache(maxsize=4096)
+def _with_calls(block: Block, callees: tuple[tuple[str, Effects], ...]) -> Effects:
+    """After an edit, most rules have the same body and the same callees."""
+    (own, calls), known = _without_calls(block), dict(callees)
     return Effects(
-        reads=own.reads.union(*(effects.reads for effects in called)),
-        writes=own.writes.union(*(effects.writes for effects in called)),
-        statements=own.statements.union(*(effects.statements for effects in called)),
+        reads=own.reads.union(*(effects.reads for effects in known.values())),
+        writes=own.writes.union(*(effects.writes for effects in known.values())),
+        statements=own.statements.union(*(effects.statements for effects in known.values())),
         length=_length(block, known),
         depth=max([own.depth, *(depth + 2 + known[key].depth for key, depth in calls)]),
     )
@@ -59,7 +64,7 @@ def _length(block: Block, known: Mapping[str, Effects]) -> int:
     return rest
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _without_calls(block: Block) -> tuple[Effects, tuple[tuple[str, int], ...]]:
     """The checker and each engine ask about the same bodies."""
     depths = dict.fromkeys(block, 0)

@@ -14,7 +14,6 @@ from tenfoot.program.counters import with_counters_capped
 from tenfoot.program.idle import only_works_out, without_idle_work
 from tenfoot.program.instructions import (
     NO,
-    NO_VALUE,
     YES,
     Append,
     Aside,
@@ -34,12 +33,10 @@ from tenfoot.program.instructions import (
     Local,
     Loop,
     Operation,
-    Return,
     RulingValue,
     Statement,
     Store,
     expressions_in,
-    parts,
     target_of,
     walk,
     with_blocks,
@@ -48,11 +45,11 @@ from tenfoot.program.instructions import (
 )
 from tenfoot.program.operations import can_fail, folded
 from tenfoot.program.rulebook import Program, Rule
-from tenfoot.program.types import BOOL, NOTHING, UNKNOWN, list_of
+from tenfoot.program.shortcuts import always_gives, formula_of, is_short, passes_on, same_constant
+from tenfoot.program.types import BOOL, UNKNOWN, list_of
 from tenfoot.program.values import Cast, Value, spell
 
 _Known = dict[str, Expression]
-_LARGEST_FORMULA = 24
 
 
 @dataclass(frozen=True)
@@ -248,14 +245,14 @@ class _Pruner:
         known.update(
             (name, value)
             for name, value in first.items()
-            if all(name in other and _same_constant(value, other[name]) for other in others)
+            if all(name in other and same_constant(value, other[name]) for other in others)
         )
         return (If(test, *branches),) if any(branches) or can_fail(test) else ()
 
     def _call(self, call: Call, known: _Known) -> Block:
-        while passed_to := _passes_on(self.rule(call.rule)):
+        while passed_to := passes_on(self.rule(call.rule)):
             call = Call(call.target, passed_to, call.arguments)
-        statement, always = self._as_formula(call), _always_gives(self.rule(call.rule))
+        statement, always = self._as_formula(call), always_gives(self.rule(call.rule))
         known.pop(call.target, None)
         if given := statement.value if isinstance(statement, Assign) else always:
             known.update({call.target: given} if isinstance(given, Constant) else {})
@@ -264,11 +261,11 @@ class _Pruner:
     def _as_formula(self, call: Call) -> Statement:
         """A call of a rule that is one short formula becomes that formula."""
         callee = self.rule(call.rule)
-        formula = _formula(callee.body)
+        formula = formula_of(callee.body)
         if formula is None or any(can_fail(argument) for argument in call.arguments):
             return call
         value = self.expression(formula, dict(zip(callee.inputs, call.arguments, strict=True)))
-        return Assign(call.target, value) if _is_short(value) else call
+        return Assign(call.target, value) if is_short(value) else call
 
     def expression(self, expression: Expression, known: _Known) -> Expression:
         if isinstance(expression, Field):
@@ -296,9 +293,9 @@ class _Pruner:
                 if isinstance(test, Constant):
                     return self.expression(then if test.value else otherwise, known)
                 then, otherwise = self.expression(then, known), self.expression(otherwise, known)
-                if _same_constant(then, otherwise) and not can_fail(test):
+                if same_constant(then, otherwise) and not can_fail(test):
                     return then
-                if of_type == BOOL and _same_constant(then, YES) and _same_constant(otherwise, NO):
+                if of_type == BOOL and same_constant(then, YES) and same_constant(otherwise, NO):
                     return test
                 return Conditional(test, then, otherwise, of_type)
         expression = with_parts(expression, lambda part: self.expression(part, known))
@@ -309,50 +306,3 @@ def _forget(known: _Known, block: Block) -> None:
     if known:
         for statement in walk(block):
             known.pop(target_of(statement) or "", None)
-
-
-def _passes_on(rule: Rule) -> str | None:
-    """The rule to which this one leaves everything, as a trait's does when nobody has the trait."""
-    match rule.body:
-        case (Call(target, callee, arguments), Return(result)) if tuple(
-            each.name if isinstance(each, Local) else None for each in arguments
-        ) == rule.inputs and (result.name == target if isinstance(result, Local) else rule.result == NOTHING):
-            return callee
-    return None
-
-
-def _always_gives(rule: Rule) -> Constant | None:
-    first, *others = [s.value for s in walk(rule.body) if isinstance(s, Return)] or [NO_VALUE]
-    return (
-        first
-        if isinstance(first, Constant) and all(_same_constant(first, other) for other in others)
-        else None
-    )
-
-
-def _same_constant(first: Expression, second: Expression) -> bool:
-    return isinstance(first, Constant) and isinstance(second, Constant) and first.value == second.value
-
-
-def _is_short(expression: Expression) -> bool:
-    return all(count < _LARGEST_FORMULA for count, _ in enumerate(parts(expression)))
-
-
-def _formula(body: Block) -> Expression | None:
-    """What a rule gives, if all it does is name a few values that cannot fail and return one."""
-    named: _Known = {}
-
-    def written_out(expression: Expression) -> Expression:
-        if isinstance(expression, Local):
-            return named.get(expression.name, expression)
-        return with_parts(expression, written_out)
-
-    for statement in body:
-        if isinstance(statement, Return):
-            return written_out(statement.value)
-        if not isinstance(statement, Assign) or can_fail(statement.value):
-            break
-        named[statement.target] = written_out(statement.value)
-        if not _is_short(named[statement.target]):
-            break
-    return None

@@ -4,8 +4,9 @@ import math
 from typing import Any
 
 from tenfoot.errors import listed
+from tenfoot.questions.arena import Rating
 from tenfoot.questions.ladder import LARGEST_SIDE
-from tenfoot.questions.ranking import Ranking, Rating
+from tenfoot.questions.ranking import Ranking
 from tenfoot.report.estimates import as_lines, decisions_in_brief, in_play_text, paragraphs
 from tenfoot.report.figures import Cell, csv_text, rulings_cell
 from tenfoot.report.markup import one_line
