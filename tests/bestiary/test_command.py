@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from tenfoot.questions.question import Question, pose
+
 
 @pytest.fixture
 def monsters(cli, tmp_path, monkeypatch):
@@ -104,3 +106,12 @@ def test_a_rolled_character_and_a_fifth_edition_block(cli, tmp_path):
     assert (hero["name"], hero["health"], hero["armour"], hero["will"]) == ("Doctor Quennell", 4, 8, 2)
     path.write_text("Imp\nArmor Class 15\nHit Points 7 (2d6)\nChallenge 1/4 (50 XP)\n")
     assert "fifth edition" in cli(f"monsters {path}").stderr
+
+
+def test_namesakes_are_told_apart_by_their_files(tmp_path):
+    files = [tmp_path / "bog.txt", tmp_path / "fen.txt"]
+    for hp, path in enumerate(files, 1):
+        path.write_text(f"ogre HD 4 AC 5 hp {hp}")
+    typed = ("fighter 1", "bog's ogre, 2 fen's ogres, stock ogre")
+    _, *ogres = pose(Question("bx", "fight", typed, monsters=tuple(files))).cast.records
+    assert [ogre.fields["hp"] for ogre in ogres] == [1, 2, 2, 19]

@@ -5,8 +5,6 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tenfoot.questions import question
-
 WORKBOOK = Path(__file__).parents[1] / "workbooks" / "foes.xlsx"
 MOOR = """\
 # Moor (d4)
@@ -23,9 +21,6 @@ MOOR = """\
 1. Wisp
 2. Shade
 """
-needs_owners = pytest.mark.skipif(
-    not hasattr(question, "with_owners"), reason='a question does not yet read "bog\'s ogre"'
-)
 
 
 @pytest.fixture
@@ -148,7 +143,6 @@ def test_a_table_is_not_kept_under_the_name_of_a_shipped_one(visit, home):
     assert "Aethero-" in visit("/tables/new", copy="wonders").select_one("textarea").text
 
 
-@needs_owners
 def test_pick_fights_the_very_creature_that_was_picked(page, keep):
     keep("monsters/bog.txt", "Ogre: HD 1, AC 9, Dmg 1d4")
     keep("monsters/deep hill.txt", "Ogre: HD 1, AC 1, Dmg 1d4")
@@ -162,7 +156,6 @@ def test_pick_fights_the_very_creature_that_was_picked(page, keep):
         expect(page.locator(".outcomes tr", has_text="Miss")).to_contain_text(misses)
 
 
-@needs_owners
 def test_picking_from_a_file_does_not_change_a_creature_already_typed(page, keep):
     keep("monsters/bog.txt", "Ogre: HD 1, AC 9, Dmg 1d4\nImp: HD 1, AC 9, Dmg 1d4")
     page.goto("/rules/bx/attack?argument.attacker=fighter+1&argument.target=ogre")

@@ -33,6 +33,7 @@ from tenfoot.program.types import INT
 from tenfoot.program.values import Record, spell
 from tenfoot.questions.creatures import Roster
 from tenfoot.questions.dice import roll_dice
+from tenfoot.questions.namesakes import with_owners
 from tenfoot.questions.roles import adjusted, blank_record
 from tenfoot.questions.rulings import full_name, ruling_meant, that_apply
 from tenfoot.questions.stacking import checked_stack
@@ -102,7 +103,7 @@ def add_creatures(
     of_class = of_class or game.program.creature_class or ""
     if of_class == "Scene" or of_class not in game.program.classes:
         raise TenfootError(f"This campaign's rules have no {of_class[:80].lower() or 'creature'} records.")
-    roster = Roster(game.program, game.rulings, [*game.stock, *kept_blocks()])
+    roster = Roster(game.program, game.rulings, with_owners(game.stock, kept_blocks(), [typed]))
     typed, notes = _with_counts_rolled(typed)
     if not (records := roster.muster(typed, of_class)):
         raise TenfootError('Say whom to add, as in "6 kobolds (knife), ogre".')

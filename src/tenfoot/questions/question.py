@@ -19,6 +19,7 @@ from tenfoot.program.values import Cast, Value, spell
 from tenfoot.program.watching import house_books, watch
 from tenfoot.questions.creatures import Roster, always_stated, stock_blocks
 from tenfoot.questions.monsters import USUAL_BOOK
+from tenfoot.questions.namesakes import with_owners
 from tenfoot.questions.odds import CHANGES_NOTHING
 from tenfoot.questions.roles import blank_record
 from tenfoot.questions.rulings import named_among, names_of_rulings, no_such_ruling_hint, that_apply
@@ -161,8 +162,8 @@ def pose(question: Question, ignored: Collection[str] = ()) -> Posed:
     bestiaries = [_bestiary(path, question.ac) for path in question.monsters]
     own = [block for bestiary in bestiaries for block in bestiary.blocks]
     stock = stock_blocks(program)
-    roster = Roster(program, rulings, [*stock, *own], ignored)
     typed = arguments_by_name(question, rule, program)
+    roster = Roster(program, rulings, with_owners(stock, own, typed.values()), ignored)
     arguments = tuple(
         _argument(p, typed[p.name], roster) if p.name in typed else p.default for p in rule.parameters
     )
