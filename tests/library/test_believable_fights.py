@@ -147,3 +147,10 @@ def test_the_exact_and_the_native_engine_agree_on_spells_and_traits(duel):
     exact, sample = solved(*question), tenfoot.playtest(*question, runs=40_000, seed=1)
     for outcome in exact.weights:
         assert float(sample.chance(outcome)) == pytest.approx(float(exact.chance(outcome)), abs=0.01)
+
+
+@pytest.mark.parametrize(("ruling", "spell"), [("most urgent", "sleep"), ("first listed", "magic missile")])
+def test_an_answer_says_how_spells_are_chosen(ruling, spell):
+    caster = "elf 2 (spells=magic missile/sleep)"
+    odds = solved("bx:choose_spell", caster, "fighter 1", "orc", casts_first=ruling)
+    assert (odds.chance(spell), odds.rulings["casts_first"]) == (1, ruling)

@@ -176,3 +176,10 @@ def test_what_is_typed_before_the_script_arrives_is_answered(page):
     page.get_by_label("Sides", exact=True).fill("10")
     held[0].continue_()
     expect(page.locator("#answer .outcomes")).to_contain_text("50.00%")
+
+
+@pytest.mark.parametrize("more", ["fighter 1", "fighter 1&how=play&seed=1", "fighter 1..2"])
+def test_what_is_not_modelled_stands_beside_every_kind_of_answer(page, more):
+    page.goto(f"/rules/bx/fight?argument.monsters=nixie&argument.party={more}")
+    expect(page.locator("#answer .warning").first).to_contain_text("Not modelled for nixie")
+    expect(page.locator("#answer .small-print").first).not_to_contain_text("Not modelled")

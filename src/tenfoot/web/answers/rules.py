@@ -23,7 +23,7 @@ from tenfoot.report.figures import odds_csv
 from tenfoot.report.markup import FORMATS
 from tenfoot.report.play import change_lines, log_of, play_small_print, play_text
 from tenfoot.report.verdicts import verdict
-from tenfoot.report.wording import caveats_apart, prevails_text
+from tenfoot.report.wording import prevails_text
 from tenfoot.seeds import settle_seed
 from tenfoot.web.answers.figures import Figures, downloads, seed_of
 from tenfoot.web.answers.sweeps import swept
@@ -55,12 +55,17 @@ def answer(asked: Asked, tell: Tell) -> Answer:
 
 def _figures(answers: Sequence[Odds], names: Sequence[str], **more: Any) -> str:
     figures = Figures(answers, names)
-    context = {"verdicts": (), "change": None, "means": (), "spread": None, "deaths": (), "lost": ()}
-    caveats, said = caveats_apart(more.pop("said", figures.small_print))
-    prevails = [prevails_text(odds) for odds in answers if prevails_in(answers)]
-    return fragment(
-        "answers/odds.html", figures=figures, caveats=caveats, said=said, prevails=prevails, **context | more
-    )
+    context: dict[str, Any] = {
+        "verdicts": (),
+        "change": None,
+        "means": (),
+        "spread": None,
+        "deaths": (),
+        "lost": (),
+    }
+    prevails = [prevails_text(odds) for odds in answers] if prevails_in(answers) else []
+    context |= {"said": figures.small_print, "prevails": prevails}
+    return fragment("answers/odds.html", figures=figures, **context | more)
 
 
 def _playtested(found: Playtest) -> Answer:
