@@ -18,7 +18,7 @@ from tenfoot.files import read_bytes, user_folder
 from tenfoot.language.layering import load_rules
 from tenfoot.language.shelf import shelved_books
 from tenfoot.program.instructions import Call, Constant, FieldName, Store, walk
-from tenfoot.program.rulebook import Feature, Program, Rule, Setting
+from tenfoot.program.rulebook import Program, Rule, Setting
 from tenfoot.program.types import BOOL
 from tenfoot.program.values import Record, Value, spell
 from tenfoot.questions.creatures import given_fields, stock_blocks
@@ -42,14 +42,8 @@ class Game:
     """Which of the campaign's rulings, and of its books' rules, do not apply."""
 
     @cached_property
-    def features(self) -> dict[str, Feature]:
-        """The trait or condition that each field of a creature belongs to, if any."""
-        owned = (each for each in self.program.features if each.kind != "spell")
-        return {name: each for each in owned for name in (each.name, each.blows, *each.fields) if name}
-
-    @cached_property
     def _conditions(self) -> frozenset[FieldName]:
-        names = (name for name, feature in self.features.items() if feature.kind == "condition")
+        names = (name for name, feature in self.program.feature_of.items() if feature.kind == "condition")
         return frozenset(FieldName(self.program.creature_class or "", name) for name in names)
 
     def _stores_from(self, keys: Iterable[str]) -> list[Store]:
@@ -94,15 +88,13 @@ class Game:
         """The changeable fields, less those of the base game that no fight touches, such as a level."""
         if not self.has_fights:
             return self.changeable
-        steps, base = (
-            (self.program.in_force[name].key for name in self.program.game.steps),
-            self.program.books[0],
-        )
+        steps = (self.program.in_force[name].key for name in self.program.game.steps)
+        base = self.program.books[0].name
         in_fights = self._conditions.union(store.field for store in self._stores_from(steps))
         return frozenset(
             field
             for field in self.changeable
-            if field in in_fights or self.program.classes[field.of_class][field.name].book != base.name
+            if field in in_fights or self.program.classes[field.of_class][field.name].book != base
         )
 
     @property

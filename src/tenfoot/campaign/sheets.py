@@ -135,18 +135,22 @@ def _slots(record: Record, game: Game | None, ids: Mapping[Record, int]) -> tupl
         value, setting, field = record.fields[name], declared.get(name), FieldName(record.of_class, name)
         of_type = setting.type if setting else evident_type(value)
         typed = as_typed(value, ids)
-        feature = game.features.get(name) if game and setting else None
+        feature = game.program.feature_of.get(name) if game and setting else None
         dormant = bool(
             feature and setting and not record.fields.get(feature.name) and value == setting.default
         )
-        flags = (
-            field in changeable,
-            field in inflicted,
-            field in watched,
-            dormant,
-            bool(feature and feature.name != name),
+        return Slot(
+            name,
+            value,
+            typed,
+            of_type,
+            setting,
+            changeable=field in changeable,
+            inflicted=field in inflicted,
+            watched=field in watched,
+            dormant=dormant,
+            is_detail=bool(feature and feature.name != name),
         )
-        return Slot(name, value, typed, of_type, setting, *flags)
 
     in_order = {**declared, **record.fields}
     return tuple(slot(name) for name in in_order if name in record.fields and not name.startswith("_"))

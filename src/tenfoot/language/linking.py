@@ -71,7 +71,6 @@ class _Linker:
             tuple(draft.builds_on),
             constants,
             is_companion=draft.name.casefold() in offered,
-            renamed_fields=dict(draft.renaming.fields),
         )
 
     def _written(self, key: str) -> Written:

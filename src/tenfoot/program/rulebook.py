@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -23,8 +24,6 @@ class Book:
     constants: Mapping[str, Value]
     is_companion: bool
     """Whether it is only ground for other house rules to stand on."""
-    renamed_fields: Mapping[str, str]
-    """Its fields that gave way to those of a later book, and what they are called here."""
 
     @property
     def title(self) -> str:
@@ -119,6 +118,12 @@ class Program:
     features: tuple[Feature, ...]
     vocabulary: Vocabulary
     game: Game
+
+    @cached_property
+    def feature_of(self) -> Mapping[str, Feature]:
+        """The trait or condition that a creature's field belongs to, for each that does."""
+        owners = (each for each in self.features if each.kind != "spell")
+        return {name: each for each in owners for name in (each.name, each.blows, *each.fields) if name}
 
     @property
     def creature_class(self) -> str | None:

@@ -75,10 +75,9 @@ class _Glossary:
         self.settings = program.classes.get(program.creature_class or "", {})
         traits = [feature for feature in program.features if feature.kind == "trait"]
         self.trait_fields = {
-            name: trait.name
-            for trait in traits
-            for name in (trait.blows, *trait.fields)
-            if name and name[0] != "_"
+            name: owner.name
+            for name, owner in program.feature_of.items()
+            if owner.kind == "trait" and name != owner.name and not name.startswith("_")
         }
         named = [(trait, text) for trait in traits for text in trait.words]
         self.phrases = [

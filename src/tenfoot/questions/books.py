@@ -84,9 +84,6 @@ def contents_of(source: BookSource, rulings: Mapping[str, str] | None = None) ->
     features = tuple(
         replace(each, prose=prose(each.prose)) for each in program.features if each.book == book.name
     )
-    implied = {
-        name for each in features if each.kind != "spell" for name in (each.name, each.blows, *each.fields)
-    }
     fields = {
         name: added
         for name, settings in program.classes.items()
@@ -94,7 +91,7 @@ def contents_of(source: BookSource, rulings: Mapping[str, str] | None = None) ->
             added := [
                 f
                 for f in settings.values()
-                if f.book == book.name and f.name[0] != "_" and f.name not in implied
+                if f.book == book.name and not f.name.startswith("_") and f.name not in program.feature_of
             ]
         )
     }

@@ -58,16 +58,17 @@ def _taken_away(
     words: str, program: Program, settings: Mapping[str, Setting], own: Understood
 ) -> dict[str, Value]:
     """The field of that name, and each trait that it has by those words: a medusa's "petrification"."""
-    traits = {feature.name: feature for feature in program.features if feature.kind == "trait"}
+    name = matching(words, settings)
+    # Where it has a trait of just that name, "no poison" leaves its poison immunity alone.
     taken: dict[str, Value] = {
-        name: False
-        for name, sources in own.sources.items()
-        if any(mentions(program, text, words) for text in (*sources, name, *traits[name].words))
-        and not (
-            matching(words, settings) and name != matching(words, settings) and matching(words, own.sources)
+        trait: False
+        for trait, sources in own.sources.items()
+        if name not in own.sources
+        and any(
+            mentions(program, text, words) for text in (*sources, trait, *program.feature_of[trait].words)
         )
     }
-    if name := matching(words, settings):
+    if name:
         nothing: dict[str, Value] = {"bool": False, "int": 0, "list": ()}
         if settings[name].type.kind not in nothing and not settings[name].type.optional:
             raise TenfootError(f'"{name}" needs a value, as in ({name}={spell(settings[name].default)}).')
@@ -79,12 +80,8 @@ def _taken_away(
 
 def _traits_implied(program: Program, fields: Mapping[str, Value]) -> dict[str, Value]:
     """Whoever types how much a creature regains means it to regenerate."""
-    return {
-        feature.name: True
-        for feature in program.features
-        if feature.kind == "trait"
-        and any(fields.get(name) for name in (*feature.fields, feature.blows or ""))
-    }
+    owners = (program.feature_of.get(name) for name, value in fields.items() if value)
+    return {owner.name: True for owner in owners if owner and owner.kind == "trait"}
 
 
 def _no_such_field(typed: str, of_class: str, program: Program) -> TenfootError:
@@ -95,10 +92,9 @@ def _no_such_field(typed: str, of_class: str, program: Program) -> TenfootError:
     if meant := _field_meant(label, public):
         hint = f"Write {meant}={value}." if value else f'Did you mean "{meant}"?'
     else:
-        of_features = {name for each in program.features for name in (each.name, each.blows, *each.fields)}
-        plain = listed(name for name in public if name not in of_features)
+        plain = listed(name for name in public if name not in program.feature_of)
         otherwise = f"A house rule may add it: name its book with --with. The fields are {plain}."
-        otherwise += f' "tenfoot rules {program.books[0].name}" lists the traits.' if of_features else ""
+        otherwise += f' "tenfoot rules {program.books[0].name}" lists the traits.' if program.features else ""
         hint = suggest(typed, public, otherwise)
     return TenfootError(f'A {of_class.lower()} has no field "{typed[:80]}". {hint}')
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
-from tenfoot.bestiary.blocks import StatBlock
+from tenfoot.bestiary.blocks import Ability, StatBlock
 from tenfoot.bestiary.stock import read_stock
 from tenfoot.errors import Fault, FaultsError, TenfootError, suggest
 from tenfoot.program.instructions import FieldName
@@ -94,32 +94,42 @@ class Roster:
     """The blocks that were drawn on. What no book understood is among their `left_out`."""
     typed: dict[str, set[FieldName]] = field(default_factory=dict)
     """For each field that was typed, those that it made different."""
+    _understood: dict[tuple[Ability, ...], Understood] = field(default_factory=dict)
 
     def muster(self, text: str, of_class: str) -> list[Record]:
         before = len(self.records)
         known = _by_spelling(self.blocks if of_class == self.program.creature_class else ())
         for entry in _entries(text):
             count, block, bracketed = self._read_entry(entry, of_class, known)
-            understood = understand(self.program, block) if block else Understood()
-            changes = read_changes(bracketed, self.program, of_class, understood, self.ignored)
-            if block and (unknown := [a for a in understood.unknown_attacks if a not in changes.dismissed]):
-                raise unknown_attack(block, unknown[0])
-            for name, fault in block.unread.items() if block else ():
-                if name not in changes.fields and name in self.program.classes[of_class]:
-                    raise FaultsError(
-                        replace(fault, fix=f"{fault.fix} Or give it in the question: ({name}=...).")
-                    )
+            changes = read_changes(bracketed, self.program, of_class, self.understood(block), self.ignored)
+            if block:
+                self._refuse_if_unplayable(block, of_class, changes)
             if len(self.records) + count > MOST_CREATURES:
                 raise TenfootError(f"A scene holds at most {MOST_CREATURES:,} creatures.")
             model = self.record(of_class, block, changes)
             self.records += (Record(of_class, model.name, dict(model.fields)) for _ in range(count))
         return self.records[before:]
 
+    def understood(self, block: StatBlock | None) -> Understood:
+        abilities = block.abilities if block else ()
+        if abilities not in self._understood:
+            self._understood[abilities] = understand(self.program, block) if block else Understood()
+        return self._understood[abilities]
+
+    def _refuse_if_unplayable(self, block: StatBlock, of_class: str, changes: Changes) -> None:
+        for words in self.understood(block).unknown_attacks:
+            if words not in changes.dismissed:
+                raise _unknown_attack(block, words)
+        for name, fault in block.unread.items():
+            if name not in changes.fields and name in self.program.classes[of_class]:
+                fix = f"{fault.fix} Or give it in the question: ({name}=...)."
+                raise FaultsError(replace(fault, fix=fix))
+
     def record(self, of_class: str, block: StatBlock | None, changes: Changes | None = None) -> Record:
         record = blank_record(self.program, of_class, block.name if block else "")
         typed, dismissed = changes or ({}, ())
         if block:
-            understood = understand(self.program, block)
+            understood = self.understood(block)
             unmodelled = (
                 w for w in (*understood.unknown_attacks, *understood.left_out) if w not in dismissed
             )
@@ -129,23 +139,32 @@ class Roster:
                 left_out=tuple(dict.fromkeys((*unmodelled, *block.left_out))),
             )
             record.fields.update(understood.fields | given_fields(self.program, block))
-        fields = self._with(record, typed)
-        for name in typed if len(typed) <= _MOST_TRACED else ():
-            without = self._with(record, {other: value for other, value in typed.items() if other != name})
-            if bearing := {FieldName(of_class, each) for each in fields if fields[each] != without[each]}:
-                # To give a trait's number is to give the trait.
-                owners = {f.name for f in self.program.features if name in (*f.fields, f.blows)}
-                bearing |= {FieldName(of_class, trait) for trait in owners.intersection(typed)}
-                self.typed.setdefault(name, set()).update(bearing)
-        return replace(record, fields=fields)
+        return replace(record, fields=self._with_typed(record, typed))
 
-    def _with(self, stock: Record, typed: Mapping[str, Value]) -> dict[str, Value]:
-        """What the user typed stands, whatever the book would have made of it."""
-        record = replace(stock, fields={**stock.fields, **typed})
-        if typed and self.program.game.adjust:
-            was = replace(stock, fields=filled_in(self.program, self.rulings, stock))
-            record.fields = adjusted(self.program, self.rulings, record, was, typed)
-        return {**filled_in(self.program, self.rulings, record), **typed}
+    def _with_typed(self, stock: Record, typed: Mapping[str, Value]) -> dict[str, Value]:
+        """Also notes what each typed field made different, by trying without it."""
+        program, rulings = self.program, self.rulings
+        was = (
+            replace(stock, fields=filled_in(program, rulings, stock))
+            if typed and program.game.adjust
+            else stock
+        )
+
+        def given(changes: Mapping[str, Value]) -> dict[str, Value]:
+            record = replace(stock, fields={**stock.fields, **changes})
+            record.fields = adjusted(program, rulings, record, was, changes)
+            # What the user typed stands, whatever the book would have made of it.
+            return {**filled_in(program, rulings, record), **changes}
+
+        fields = given(typed)
+        for name in typed if len(typed) <= _MOST_TRACED else ():
+            without = given({other: value for other, value in typed.items() if other != name})
+            if changed := [each for each in fields if fields[each] != without[each]]:
+                # To give a trait's number is to give the trait.
+                owner = program.feature_of.get(name)
+                changed += [owner.name] if owner and owner.name in typed else []
+                self.typed.setdefault(name, set()).update(FieldName(stock.of_class, each) for each in changed)
+        return fields
 
     def notes(self) -> list[str]:
         notes = []
@@ -241,7 +260,7 @@ def _reworded(name: str, known: Mapping[str, StatBlock]) -> StatBlock | None:
     return known.get(as_name(" ".join(sorted(plain, key=str.isdigit))))
 
 
-def unknown_attack(block: StatBlock, words: str) -> TenfootError:
+def _unknown_attack(block: StatBlock, words: str) -> TenfootError:
     word = re.sub(r"^.*\((.*[^\W\d]{3}.*)\)$", r"\1", words)
     plain = " ".join(re.findall(r"[^\W\d_]{2,}", word)) or word
     return TenfootError(

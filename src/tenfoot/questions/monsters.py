@@ -11,7 +11,6 @@ from tenfoot.language.layering import BookSource, load_rules
 from tenfoot.language.shelf import shelved_books
 from tenfoot.program.rulebook import Program
 from tenfoot.program.values import Value
-from tenfoot.questions.abilities import understand
 from tenfoot.questions.creatures import Roster, always_stated, given_fields, stock_blocks
 from tenfoot.questions.typed import matching
 
@@ -97,7 +96,7 @@ class _Game:
     def monster(self, block: StatBlock) -> Monster:
         rulings = {name: ruling.default for name, ruling in self.program.rulings.items()}
         roster = Roster(self.program, rulings, ())
-        record, understood = roster.record(self.of_class, block), understand(self.program, block)
+        record, understood = roster.record(self.of_class, block), roster.understood(block)
         fields = {name: value for name, value in record.fields.items() if not name.startswith("_")}
         given = understood.fields | given_fields(self.program, block)
         changed = [name for name in fields if fields[name] != given.get(name, self.settings[name].default)]

@@ -72,18 +72,17 @@ def written_text(rule: Rule, written: str) -> str:
         f"def {rule.name}({inputs}):",
         f"    {'' if rule.result == NOTHING else 'return '}usual({inputs})",
     ]
-    blocks = {"As it is written:": written.split("\n"), "To change it, start a house rule with:": start}
-    return "\n\n".join(
-        "\n".join([heading, "", *(escape(f"  {line}").rstrip() for line in lines)])
-        for heading, lines in blocks.items()
-    )
+    written_out = _shown("As it is written:", written.split("\n"))
+    return f"{written_out}\n\n{_shown('To change it, start a house rule with:', start)}"
 
 
 def feature_text(contents: Contents, feature: Feature, written: str) -> str:
-    shown = "\n".join(escape(f"  {line}").rstrip() for line in written.split("\n"))
-    return "\n".join(
-        [*_features(replace(contents, features=(feature,)), feature.kind), "", "As it is written:", "", shown]
-    )
+    said = _features(replace(contents, features=(feature,)), feature.kind)
+    return "\n".join([*said, "", _shown("As it is written:", written.split("\n"))])
+
+
+def _shown(heading: str, lines: Sequence[str]) -> str:
+    return "\n".join([heading, "", *(escape(f"  {line}").rstrip() for line in lines)])
 
 
 def _features(contents: Contents, kind: str) -> Iterator[str]:

@@ -57,7 +57,8 @@ def odds_text(answers: Sequence[Odds], fractions: bool = False) -> str:
 
 
 def _alone(odds: Odds, fractions: bool) -> Iterator[Lines]:
-    yield wrapped(odds.question) + wrapped(odds.reading) + _caveats([odds], [""])
+    caveats, grounds = _grounds([odds], [""])
+    yield wrapped(odds.question) + wrapped(odds.reading) + caveats
     if bands := bands_of([odds], _MOST_ROWS):
         yield _histogram(odds, bands, fractions)
         yield _summary(odds, fractions)
@@ -71,7 +72,7 @@ def _alone(odds: Odds, fractions: bool) -> Iterator[Lines]:
             "On average:",
             *aligned(([f"  {one_line(n)}", tally_text(odds, n)] for n in odds.tally_names), "<"),
         ]
-    yield _small_print([odds], [""])
+    yield grounds
 
 
 def _named_outcomes(odds: Odds, fractions: bool) -> Lines:
@@ -164,7 +165,8 @@ def _side_by_side(answers: Sequence[Odds], fractions: bool) -> Iterator[Lines]:
     if max(map(cell_len, names)) > _WIDEST_NAME or len(set(names)) < len(names):
         names = [f"#{n}" for n in range(1, len(answers) + 1)]
     yield [line for name, odds in zip(names, answers, strict=True) for line in _key(name, odds)]
-    yield _caveats(answers, names)
+    caveats, grounds = _grounds(answers, names)
+    yield caveats
 
     outcomes = names_of(answers)
     if bands := bands_of(answers, _MOST_ROWS):
@@ -193,7 +195,7 @@ def _side_by_side(answers: Sequence[Odds], fractions: bool) -> Iterator[Lines]:
             for name, odds in zip(names, answers, strict=True)
         ]
         yield from _in_panels(["On average", *map(one_line, tallies)], columns, "<>")
-    yield _small_print(answers, names)
+    yield grounds
 
 
 def _key(name: str, odds: Odds) -> Lines:
@@ -251,9 +253,10 @@ def _under_heading(rows: Rows) -> Lines:
     return [f" {heading}", *(f" {line}{' ' * (width - cell_len(line))}" for line in lines)]
 
 
-def _small_print(answers: Sequence[Odds], names: Sequence[str]) -> Lines:
-    return [line for said in caveats_apart(small_print(answers, names))[1] for line in wrapped(said, "  ")]
-
-
-def _caveats(answers: Sequence[Odds], names: Sequence[str]) -> Lines:
-    return [line for said in caveats_apart(small_print(answers, names))[0] for line in wrapped(said, "  ")]
+def _grounds(answers: Sequence[Odds], names: Sequence[str]) -> tuple[Lines, Lines]:
+    """What stands under the heading, and the small print."""
+    caveats, rest = (
+        [line for said in part for line in wrapped(said, "  ")]
+        for part in caveats_apart(small_print(answers, names))
+    )
+    return caveats, rest
