@@ -8,7 +8,15 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from tenfoot.campaign.game import WONDER, Game, kept_blocks, open_game, open_wonders, with_new_fields
+from tenfoot.campaign.game import (
+    WONDER,
+    Game,
+    game_if_sound,
+    kept_blocks,
+    open_game,
+    open_wonders,
+    with_new_fields,
+)
 from tenfoot.campaign.narrator import Narrator
 from tenfoot.campaign.sheets import sheet_of
 from tenfoot.campaign.state import (
@@ -173,10 +181,8 @@ def overrule(state: State, narrator: Narrator, id: int, typed: Mapping[str, str]
 
 def _what_follows(before: State, after: State, id: int) -> dict[str, Stored]:
     """The game's `adjust` has its say, as when a new level brings a new THAC0."""
-    try:
-        game = open_game(after.setup)
-    except TenfootError:
-        return {}  # A sheet can be edited while its books are broken.
+    if (game := game_if_sound(after.setup)) is None:
+        return {}
     was, now = as_records(before)[id], as_records(after)[id]
     settings = game.program.classes.get(now.of_class, {})
     plain = [

@@ -142,6 +142,13 @@ def open_wonders(setup: Setup) -> Game:
     return replace(borrowed, classes={WONDER: borrowed.classes[WONDER]})
 
 
+def game_if_sound(setup: Setup) -> Game | None:
+    """For what a referee may still do while the campaign's books are broken."""
+    with suppress(TenfootError):
+        return open_game(setup)
+    return None
+
+
 def game_of(setup: Setup, kept: Kept) -> Game:
     return open_wonders(setup) if kept.of_class == WONDER else open_game(setup)
 

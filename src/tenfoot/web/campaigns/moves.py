@@ -5,7 +5,7 @@ from dataclasses import replace
 from starlette.datastructures import FormData
 
 from tenfoot.campaign import edits, playing
-from tenfoot.campaign.game import open_game
+from tenfoot.campaign.game import game_if_sound
 from tenfoot.campaign.sheets import is_dead
 from tenfoot.campaign.state import SIDES, Action, Campaign, Side, checked_name
 from tenfoot.campaign.store import GoTo, Move
@@ -67,7 +67,7 @@ def _edit_for(campaign: Campaign, form: FormData) -> Move:
             return edits.remove(state, NARRATOR, [number_in(form, "record")])
         case "clear" | "clear the dead" as how:
             side = [kept for kept in state.records.values() if kept.side == _side(form)]
-            rules = None if how == "clear" else open_game(state.setup)
+            rules = game_if_sound(state.setup)
             gone = (kept.id for kept in side if how == "clear" or is_dead(kept, rules))
             return edits.remove(state, NARRATOR, list(gone))
         case "call off":
