@@ -12,15 +12,16 @@ from pathlib import Path
 from timing import best_cold, faster, no_slower, output_of, verdict, whole_processes
 
 # Both sides have their libraries loaded, and ours its grammar, before the clock starts.
-OURS = "from tenfoot.questions.dice import dice_odds\ndice_odds('2d2kh1')"
+OURS = "from tenfoot.chances.of_dice import dice_odds\ndice_odds('2d2kh1')"
 THEIRS = "from icepool import d\nd(2).highest(2, 1)"
 
 WHOLE_QUESTION = """
 import resource, sys, time
-from tenfoot.questions.dice import dice_odds
-from tenfoot.report.odds import odds_text
+from tenfoot.chances.of_dice import dice_odds
+from tenfoot.chances.present_odds import present_odds
+from tenfoot.document.terminal import terminal
 odds = dice_odds(sys.argv[1])
-odds_text([odds])
+terminal(present_odds([odds]))
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 print(odds.method, time.process_time(), peak / (2**20 if sys.platform == "darwin" else 2**10))
 """

@@ -9,9 +9,10 @@ import icepool
 from timing import best_of, by_the_clock, faster, no_slower, output_of, verdict
 
 import tenfoot
+from tenfoot.casting.posing import pose
+from tenfoot.casting.question import Question
+from tenfoot.chances.playtesting import playtest
 from tenfoot.language.shelf import UnsavedBook, starting_text
-from tenfoot.questions.playtesting import playtest
-from tenfoot.questions.question import Question, pose
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 import cpython

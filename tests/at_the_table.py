@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 import tenfoot
+from tenfoot.casting.posing import pose
+from tenfoot.casting.question import Question, split_rule
 from tenfoot.engines.events import Face, Lot
 from tenfoot.engines.sources import by_default
 from tenfoot.program.values import spell
-from tenfoot.questions.playing import play_from
-from tenfoot.questions.question import Question, pose, split_rule
-from tenfoot.report.play import log_of
+from tenfoot.stories.playing import play_from
+from tenfoot.stories.present_play import log_of
 
 
 def solved(subject, *arguments, books=(), **rulings):

@@ -1,10 +1,12 @@
 """Set-up for every test: seeded examples, a private data folder, and the command line."""
 
+import json
 import shlex
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
+from small_games import BOOKS
 
 from tenfoot.cli.main import main
 
@@ -28,3 +30,34 @@ def cli():
         return CliRunner().invoke(main, shlex.split(line), input=typed, catch_exceptions=False)
 
     return run
+
+
+@pytest.fixture
+def figures(cli):
+    """The JSON of a command line."""
+
+    def run(line):
+        done = cli(f"{line} --json")
+        assert done.exit_code == 0, done.stderr
+        return json.loads(done.stdout)
+
+    return run
+
+
+@pytest.fixture
+def said(cli):
+    """The text of a command line, with its spacing evened out."""
+
+    def run(line, status=0):
+        done = cli(line)
+        assert done.exit_code == status, done.output
+        return " ".join((done.stderr if status == 2 else done.stdout).split())
+
+    return run
+
+
+@pytest.fixture
+def small_games(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in BOOKS.items():
+        (tmp_path / name).write_text(text)

@@ -4,6 +4,14 @@ HEAD = """
 limit: int = 2
 strict: bool = False
 TABLE = [3, -1, 4, 1]
+GRID = [[1, 2], [], [3, 3, 0]]
+PRICES = {"calm": 2, "angry": -1, "other": 5}
+SHAPES = {1: {"calm": d2, "angry": d3}, 2: {"calm": 2d2, "angry": d2}}
+FATE = table(\"""
+| d3  | luck | harm |
+| 1-2 | 4    | 0    |
+| 3   | -2   | 1    |
+\""")
 
 class Creature:
     hp: int = 3
@@ -19,25 +27,38 @@ class Scene:
     count: int = 0
     fallen: list[Creature] = []
 """
-RESULTS = ("number", "test", "creature", "side", "numbers", "text")
-OWN_NAMES = {"number": "n", "test": "t", "creature": "c", "side": "s", "numbers": "ns", "text": "w"}
-ANNOTATIONS = {"number": "int", "creature": "Creature", "side": "list[Creature]", "test": "bool"}
+RESULTS = ("number", "test", "creature", "side", "numbers", "text", "pair", "grid")
+OWN_NAMES = {
+    "number": "n",
+    "test": "t",
+    "creature": "c",
+    "side": "s",
+    "numbers": "ns",
+    "text": "w",
+    "pair": "p",
+    "grid": "g",
+}
+ANNOTATIONS = {
+    "number": "int",
+    "creature": "Creature",
+    "side": "list[Creature]",
+    "test": "bool",
+    "pair": "tuple[int, bool]",
+}
 
 
-def rule_file(random):
-    """Its last rule is main(c0: Creature, s1: list[Creature], n2: int)."""
+def books(random):
+    """A game whose last rule is main(c0: Creature, s1: list[Creature], n2: int), and a house rule for it."""
     writer = _Writer(random)
     rules = [
         writer.rule(f"rule{n}", random.choices(list(ANNOTATIONS), k=random.randint(0, 2)), RESULTS)
         for n in range(random.randint(0, 3))
     ]
-    return "\n".join(
-        [
-            HEAD,
-            *rules,
-            writer.rule("main", ["side", "number"], ("number", "number", "test", "text", "creature")),
-        ]
-    )
+    rules.append(writer.rule("main", ["side", "number"], ("number", "number", "test", "text", "creature")))
+    changed = [random.sample(range(len(rules)), random.randint(0, min(2, len(rules)))) for _ in range(2)]
+    house = [line for number in changed[0] for line in writer.change(number, "c0")]
+    trait = [f"    {line}" for number in changed[1] for line in writer.change(number, "self")]
+    return "\n".join([HEAD, *rules]), "\n".join([*house, '@trait("keen")', "class keen:", "    pass", *trait])
 
 
 class _Writer:
@@ -46,14 +67,32 @@ class _Writer:
         self.rules = []
 
     def rule(self, name, parameters, results):
-        self.names, self.made, self.loops = [], 0, 0
         self.result = self.random.choice(results)
         parameters = ["creature", *parameters]
-        signature = ", ".join(f"{self.fresh(kind)}: {ANNOTATIONS[kind]}" for kind in parameters)
-        body = [line for _ in range(self.random.randint(1, 4)) for line in self.statement(2)]
-        body.append(f"return {self.value(self.result, 3)}")
+        names, body = self.body(parameters, most_statements=4)
+        signature = ", ".join(
+            f"{own}: {ANNOTATIONS[kind]}" for own, kind in zip(names, parameters, strict=True)
+        )
         self.rules.append((name, parameters, self.result))
         return "\n    ".join([f"def {name}({signature}):", *body]) + "\n"
+
+    def change(self, number, first_name):
+        """It may name only its first parameters, and calls only the rules that the one it changes could."""
+        every, (name, parameters, self.result) = self.rules, self.rules[number]
+        parameters = parameters[: self.random.randint(1, len(parameters))]
+        adds = self.result in ("number", "test", "side", "numbers") and self.random.random() < 0.4
+        self.rules = every[:number] + ([] if adds else [("usual", parameters, self.result)] * 3)
+        names, body = self.body(parameters, most_statements=2)
+        self.rules = every
+        mark = ["@replaces"] if not adds else ["@adds"] if first_name == "c0" else []
+        head = f"def {name}({', '.join([first_name, *names[1:]])}):"
+        return [*mark, head, *(f"    {line}" for line in (f"c0 = {first_name}", *body))]
+
+    def body(self, parameters, most_statements):
+        self.names, self.made, self.loops = [], 0, 0
+        names = [self.fresh(kind) for kind in parameters]
+        lines = [line for _ in range(self.random.randint(1, most_statements)) for line in self.statement(2)]
+        return names, [*lines, f"return {self.value(self.result, 3)}"]
 
     def fresh(self, kind):
         self.names.append((f"{OWN_NAMES[kind]}{self.made}", kind))
@@ -71,12 +110,37 @@ class _Writer:
     def statement(self, depth):
         random = self.random
         form = random.choice(
-            ["new", "new", "set", "act", "act", "act", "jump", *["if", "for", "while"] * (depth > 0)]
+            [
+                "new",
+                "new",
+                "apart",
+                "mixed",
+                "set",
+                "act",
+                "act",
+                "act",
+                "jump",
+                *["if", "for", "while"] * (depth > 0),
+            ]
         )
         if form == "new":
             kind = random.choice(RESULTS)
             value = self.value(kind, 3)
             return [f"{self.fresh(kind)} = {value}"]
+        if form == "mixed":
+            dice = random.choice(["<sum>", "<sum>", '<sum> - dice("2d3kl1") * 2'])
+            first, second = (self.filled(each, 3) for each in random.sample([dice, "<number> % 9"], 2))
+            test, name = self.value("test", 1), f"m{self.made}"
+            return [
+                f"{name} = {first}",
+                f"if {test}:",
+                f"    {name} = {second}",
+                f"{self.fresh('number')} = roll({name})",
+            ]
+        if form == "apart":
+            kinds, whole = random.choice(TAKEN_APART)
+            value = self.filled(whole, 3)
+            return [f"{', '.join(map(self.fresh, kinds))} = {value}"]
         if form == "set":
             name, kind = random.choice(self.names)
             sign = random.choice(["=", "+=", "-=", "*="]) if kind == "number" else "="
@@ -102,13 +166,15 @@ class _Writer:
             kind, items = self.random.choice(
                 [
                     ("creature", "<side>"),
+                    ("numbers", "<grid>"),
+                    ("number test", "[<pair>, <pair>]"),
                     ("number", "<numbers>"),
                     ("number", "range(<number> % 3)"),
                     ("number", "range(2, <number> % 3 - 2, -2)"),
                 ]
             )
             items = self.filled(items, 2)
-            head = f"for {self.fresh(kind)} in {items}:"
+            head = f"for {', '.join(map(self.fresh, kind.split()))} in {items}:"
         self.loops += 1
         body = self.block(depth)
         self.loops -= 1
@@ -152,7 +218,10 @@ LEAVES = {
     "side": ["[<creature>]", "[<creature>, <creature>]"],
     "numbers": ["TABLE", "[1, <number>]"],
     "text": ['"calm"', '"angry"', "<creature>.mood"],
+    "pair": ["(<number>, <test>)"],
+    "grid": ["GRID", "[<numbers>, TABLE]"],
     "dice": ["d2", "d3", "2d2", "<creature>.weapon"],
+    "sum": ["<dice>", "(d2 + d3)"],
 }
 FORMS = {
     "number": [
@@ -179,6 +248,24 @@ FORMS = {
         "pick(<numbers> + [0])",
         *["roll(<dice>)"] * 5,
         "roll([<dice>, <dice>])",
+        "roll(explode(<sum>))",
+        "max(<sum>)",
+        "min(<sum>)",
+        *(f'roll("{notation}")' for notation in ("3d2kh2", "2d3kl1", "1d3*2-1d2", "1d2ro1")),
+        "roll(highest(<dice>, <number> % 3))",
+        "roll(lowest([<dice>, d3]))",
+        "roll(highest(explode(2d2), 2))",
+        "roll(FATE).luck",
+        "FATE[<number>].harm",
+        "PRICES[<text>]",
+        'PRICES.get(<text> if <test> else "lost", <number>)',
+        "sum(price for name, price in PRICES.items() if name != c0.mood)",
+        "<pair>[0]",
+        "len(<grid>[<number> % 2])",
+        "sum(len(row) for row in <grid>)",
+        "sum(pick(TABLE * 2, 2))",
+        "max([roll(d3) + <number> % 2 for _ in range(2)])",
+        "briefly(<number>)",
         "roll([x.weapon for x in <side>])",
     ],
     "test": [
@@ -194,8 +281,12 @@ FORMS = {
         "(<creature> in <side>)",
         "(<number> not in <numbers>)",
         "(<numbers> == <numbers>)",
-        "(<dice> == <dice>)",
         "(<text> == c0.mood)",
+        "<pair>[-1]",
+        "(<pair> == <pair>)",
+        "(<numbers> in <grid>)",
+        "(<number> in SHAPES)",
+        "(<pair> in [<pair>, (1, True)])",
         "any(<c:test> for x in <side>)",
         "all([<n:test> for y in <numbers>])",
         'ask(<creature>, "Well?", default=<test>)',
@@ -215,6 +306,9 @@ FORMS = {
         "(<side> + <side>)[:4]",
         "<side>[<number>:]",
         "scene.fallen",
+        "pick(<side> + [c0], <number> % 2 + 1)",
+        'muster("creature" if <test> else "creature (hp=5, keen)", <number> % 3 - 1)',
+        "muster(<creature>)",
         "sorted(<side>, key=lambda x: <c:number>, reverse=<test>)",
     ],
     "numbers": [
@@ -225,21 +319,51 @@ FORMS = {
         "<numbers>[<number>:<number>]",
         "<creature>.marks",
         "sorted(<numbers>)",
+        "faces(dice(<number> % 3, 3))",
+        "faces([x.weapon for x in <side>[:2]])",
+        "faces(explode(c0.weapon))",
+        "pick(<numbers> + TABLE, <number> % 3)",
+        "(<numbers>[:2] * (<number> % 3))",
+        "<grid>[-1]",
+        "[cell for row in <grid> for cell in row][:5]",
+        "sorted(roll(<dice>) for _ in range(2))",
     ],
     "text": [],
-    "dice": ["(<dice> + <number> % 5)", "(<dice> - 1)", "dice(<number> % 3, 2)"],
+    "sum": [
+        "(<sum> + <sum>)",
+        "(<sum> - <dice>)",
+        "(<number> % 4 - <sum>)",
+        "(<sum> * (<number> % 4 - 1))",
+        "(2 * <sum>)",
+        "(<sum> // (<number> % 2 * 4 - 2))",
+    ],
+    "pair": ["(<number>, <test>)", "pick([<pair>, <pair>])"],
+    "grid": ["[[<n:number>, y] for y in TABLE[:2]]", "(<grid> + [<numbers>])[-3:]", "[<numbers>, <numbers>]"],
+    "dice": [
+        "(<dice> + <number> % 5)",
+        "(<dice> - 1)",
+        "dice(<number> % 3, 2)",
+        "SHAPES[<number> % 2 + 1][<text>]",
+    ],
 }
+TAKEN_APART = [
+    (("number", "test"), "<pair>"),
+    (("side", "numbers"), "<side>, <numbers>"),
+    (("number", "number"), "(<numbers> + [0])[:2]"),
+]
 ACTIONS = [
     "<creature>.hp = <number>",
     "c0.hp -= <number>",
     "c0.hp //= 2",
     "<creature>.brave = <test>",
+    "c0.brave = <dice> == <dice>",
     "<creature>.foe = <creature>",
     "<creature>.marks = <numbers>",
     "<creature>.mood = <text>",
     "<creature>.weapon = <dice>",
     "c0.luck = <number> if <test> else None",
     "scene.count += 1",
+    "c0.hp, scene.count = scene.count, c0.hp",
     "scene.fallen = <side>",
     'tally("blows", <number>)',
     'tally("hits" if <test> else "misses")',

@@ -19,6 +19,14 @@ EXAMPLES = ROOT / "examples"
 PAGES = sorted(page for page in EXAMPLES.glob("*.md") if page.name != "README.md")
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 BOOK = "as it stands"
+TITLED = {
+    "Grappling": "grappling",
+    "The 1975 grapple": "odnd",
+    "Simple-ish grappling": "choke",
+    "Parting blows and weapon speed": "holmes",
+    "A saving roll against spells": "spellsave",
+    "A last gasp against spells": "lastgasp",
+}
 
 
 def shown_on(page):
@@ -39,12 +47,22 @@ def table(words):
     """That command's figures, by column and then by row. Whole-number labels become numbers."""
     columns = {}
     for paragraph in output(words).split("\n\n"):
-        lines = [re.split(r"  +", line) for line in paragraph.splitlines() if re.search(r"\S  +\S", line)]
-        for row in lines[1:]:
-            for heading, cell in zip(lines[0][1:], row[1:], strict=False):
-                if figure := re.fullmatch(r"[<>≈]?([\d.]+)%?", cell):
-                    columns.setdefault(label(heading), {})[label(row[0])] = float(figure[1])
+        lines = [line for line in paragraph.splitlines() if re.search(r"\S  +\S|^   ", line)]
+        first_row = next((n for n, line in enumerate(lines) if re.search(r"\d%|\d\.\d", line)), 0)
+        headings = cells(lines[first_row - 1]) if first_row else {}
+        for above in reversed(lines[: max(0, first_row - 1)]):
+            headings |= {end: f"{words} {headings[end]}" for end, words in cells(above).items()}
+        for line in lines[first_row:]:
+            (_, name), *row = cells(line).items()
+            for end, cell in row:
+                if end in headings and (figure := re.fullmatch(r"[<>≈]?([\d.]+)%?", cell)):
+                    columns.setdefault(label(headings[end]), {})[label(name)] = float(figure[1])
     return columns
+
+
+def cells(line):
+    """By where each ends, since a figure and its heading stand flush right."""
+    return {found.end(): found[0] for found in re.finditer(r"\S+(?: \S+)*", line)}
 
 
 def grid(words):
@@ -52,7 +70,7 @@ def grid(words):
 
 
 def label(text):
-    return int(text) if text.isdigit() else text
+    return int(text) if text.isdigit() else TITLED.get(text, text)
 
 
 def percent(chance):
@@ -178,7 +196,7 @@ def test_kobolds_do_worse_by_grappling_with_or_without_knives():
 
 def test_it_takes_two_changes_to_make_a_swarm_a_threat():
     found = table("swarms.rules")
-    plain, swarms = found[BOOK], found["swarms.rules"]
+    plain, swarms = found[BOOK], found["Swarms"]
     assert clearly_falling(4000, swarms[5], 50, swarms[0], plain[5], plain[0])
     twelve = grid("12 kobolds")
     assert clearly_falling(4000, twelve[5, 12], twelve[0, 6], 50, twelve[0, 12])
@@ -294,7 +312,7 @@ def test_a_wonder_lasts_half_its_sides_at_each_size():
     assert table("--plot wonders")["mean"] == means
     assert f"Mean {means[12] + 20 / 2:g}," in output("uses 20")
     assert "5th 14," in output("uses 20")
-    assert table("last_use_works")["last_use_works=no"] == {sides: means[sides] - 1 for sides in (4, 6, 8)}
+    assert table("last_use_works")["last use works: no"] == {sides: means[sides] - 1 for sides in (4, 6, 8)}
 
 
 @pytest.mark.parametrize(("words", "steps_down"), [('"2 wonders"', 1 / 2), ("(sides=6)", 1 / 3)])
@@ -360,7 +378,9 @@ def test_the_dodge(words, swept):
     found = table(words)
     assert len(found[BOOK]) >= 2
     for value in found[BOOK]:
-        assert [found[BOOK][value], found["dodges=no"][value]] == [percent(p) for p in hits(**{swept: value})]
+        assert [found[BOOK][value], found["dodges: no"][value]] == [
+            percent(p) for p in hits(**{swept: value})
+        ]
 
 
 def test_the_dodge_stops_about_a_quarter_of_ordinary_hits():
@@ -380,7 +400,7 @@ def test_a_pair_of_archers(luck):
 
 def test_a_lone_mage_must_keep_pace_with_the_trapdoor():
     found = table("trapdoors=1..2")
-    sure = found["save_spares_minions=no"]
+    sure = found["save spares minions: no"]
     zombies, casts = (table(words)["party falls"] for words in ("0..3 zombies", "casts="))
     assert max(sure[1], zombies[0], casts[20]) < 0.5
     assert min(sure[2], found[BOOK][1], zombies[2], casts[4], casts[8]) > 97
@@ -400,9 +420,45 @@ def test_a_doorway_doubles_the_horde_and_standing_around_it_triples_it():
         assert clearly_falling(1000, above, 50, below)
         return fewer + 5 * (50 - below) / (above - below)
 
-    in_the_open = even_fight("frontage=0", 10)
+    in_the_open = even_fight("frontage: 0", 10)
     assert round(even_fight(BOOK, 25) / in_the_open) == 2
-    assert round(even_fight("party_frontage=4", 40) / in_the_open) == 3
+    assert round(even_fight("party frontage: 4", 40) / in_the_open) == 3
+
+
+# Whole trips, careers and days
+
+
+def test_spells_at_will_halve_the_risk_where_a_cantrip_barely_moves_it():
+    found = table("--try cantrip.rules")
+    book, cantrip, at_will = (found[name]["nobody returns"] for name in (BOOK, "A cantrip", "Spells at will"))
+    assert 0.8 < cantrip / book < 1 and at_will / book == pytest.approx(0.5, abs=0.05)
+    assert (
+        found["Spells at will"]["deaths"] > 1
+        and found["Spells at will"]["rooms"] < 1.1 * found[BOOK]["rooms"]
+    )
+    deeper = table("--plot at-will")
+    gains = [deeper["Spells at will"][level] - deeper[BOOK][level] for level in (1, 2, 3)]
+    assert gains == sorted(gains)
+
+
+def test_shields_do_most_for_a_career():
+    [book, shields], [_, dismember], [_, grapple] = (
+        map(float, pair)
+        for pair in re.findall(r"second level +([\d.]+) +([\d.]+)", output("--plot second-level"))
+    )
+    assert shields / book == pytest.approx(5 / 3, abs=0.1)
+    assert book < min(dismember, grapple) and max(dismember, grapple) < shields - 0.05
+
+
+def test_a_day_adds_up_the_risk_and_wears_out_a_wonder():
+    machine, bailiffs = (
+        table(f'"{foes}" encounters')["party falls"] for foes in ("killing machine", "2 paradox bailiffs")
+    )
+    assert (
+        machine[1] < 10 and 50 < machine[3] < 65 and all(abs(machine[n] - bailiffs[n]) < 4 for n in machine)
+    )
+    working = grid("--plot adventure")
+    assert max(working[4, 1], working[6, 3]) < 0.5 < working[8, 3]
 
 
 # The charts
@@ -412,6 +468,6 @@ def test_a_line_chart_names_its_axis_and_speaks_only_of_what_it_draws(cli, tmp_p
     chart = tmp_path / "chart.svg"
     question = 'odd:attack creature "creature (hp=1..3)" --try save_at_zero_hp=yes'
     cli(f'compare {question} --plot "{chart.as_posix()}"')
-    texts = re.findall(r"<!-- (.*) -->", chart.read_text(encoding="utf-8"))
+    texts = re.findall(r">([^<>]+)</text>", chart.read_text(encoding="utf-8"))
     assert {"hp", "Exact."} <= set(texts)
     assert not any("Changes" in text for text in texts)

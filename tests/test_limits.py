@@ -3,7 +3,8 @@
 import pytest
 
 from tenfoot.errors import TenfootError
-from tenfoot.questions.tables import read_tables, table
+from tenfoot.tables.consulting import table
+from tenfoot.tables.reading import read_tables
 from tenfoot.tables.rolling import SeededDice
 
 LIST, OGRE = "1. Rats\n2. Bats\n", "ogre HD 4 AC 5 1d10\n"

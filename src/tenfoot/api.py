@@ -5,19 +5,21 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, cast
 
 from tenfoot.errors import TenfootError
 
 if TYPE_CHECKING:
+    from tenfoot.bench.answering import How
+    from tenfoot.bench.comparing import Comparison
+    from tenfoot.bench.ranking import Ranking
+    from tenfoot.bench.sweeping import Sweep
+    from tenfoot.bench.tuning import Tuning
+    from tenfoot.casting.question import Question
+    from tenfoot.chances.odds import Lasted, Odds, Outcome
+    from tenfoot.chances.playtesting import Playtest
     from tenfoot.dice.rolling import Rolled
-    from tenfoot.questions.comparing import Comparison
-    from tenfoot.questions.odds import Lasted, Odds, Outcome
-    from tenfoot.questions.playtesting import Playtest
-    from tenfoot.questions.question import Question
-    from tenfoot.questions.ranking import Ranking
-    from tenfoot.questions.sweeping import Sweep
-    from tenfoot.questions.tables import TableRolls
+    from tenfoot.tables.consulting import TableRolls
 
 Argument = str | int | bool
 
@@ -42,7 +44,7 @@ class Played:
 
 def roll(dice: str, /, *, seed: int | None = None) -> Rolled:
     """Roll dice: `roll("4d6kh3").total`."""
-    from tenfoot.questions.dice import roll_dice
+    from tenfoot.dice.throwing import roll_dice
 
     return roll_dice(dice, seed=seed)[0]
 
@@ -51,29 +53,25 @@ def odds(
     question: str, /, *arguments: Argument, seed: int | None = None, **settings: Unpack[Settings]
 ) -> Odds:
     """The odds of dice, or of "BOOK:RULE" with its arguments."""
-    from tenfoot.questions.subjects import names_a_rule
+    from tenfoot.casting.subjects import names_a_rule
 
     if not names_a_rule(question):
-        from tenfoot.questions.dice import dice_odds
+        from tenfoot.chances.of_dice import dice_odds
 
         _refuse_ranges(question)
         _refuse_for_dice(*arguments, *filter(None, settings.values()))
         return dice_odds(question, seed)
-    from tenfoot.questions.question import pose
-    from tenfoot.questions.solving import rule_odds
-
-    return rule_odds(pose(_question(question, arguments, settings)), seed)
+    (found,) = _answer(question, arguments, settings, "odds", seed=seed)
+    return cast("Odds", found)
 
 
 def play(
     question: str, /, *arguments: Argument, seed: int | None = None, **settings: Unpack[Settings]
 ) -> Played:
     """Play a rule once."""
-    from tenfoot.questions import playing
-    from tenfoot.questions.question import pose
-    from tenfoot.report.play import log_of
+    from tenfoot.stories.present_play import log_of
 
-    played = playing.play(pose(_question(question, arguments, settings)), seed)
+    played = _answer(question, arguments, settings, "play", seed=seed)
     return Played(played.outcome, played.seed, log_of(played), played.after)
 
 
@@ -88,11 +86,8 @@ def playtest(
     **settings: Unpack[Settings],
 ) -> Playtest:
     """Run a rule many times. `precision=0.001` runs until each chance is known to 0.1 points."""
-    from tenfoot.questions import playtesting
-    from tenfoot.questions.question import pose
-
-    posed = pose(_question(question, arguments, settings))
-    return playtesting.playtest(posed, seed, runs, threads, precision=precision)
+    effort = {"runs": runs, "precision": precision, "seed": seed, "threads": threads}
+    return cast("Playtest", _answer(question, arguments, settings, "playtest", **effort))
 
 
 def compare(
@@ -100,14 +95,14 @@ def compare(
     /,
     *arguments: Argument,
     tries: Sequence[str | Path],
+    order_by: str = "",
     runs: int | None = None,
     seed: int | None = None,
     **settings: Unpack[Settings],
 ) -> Comparison:
-    """The question as it stands, and then with each of `tries`: a book, or "RULING=VALUE"."""
-    from tenfoot.questions import comparing
-
-    return comparing.compare(_question(question, arguments, settings), _several(tries), seed, runs=runs)
+    """The question as it stands, and then with each of `tries`: a book, "RULING=VALUE", or "A+B"."""
+    effort = {"tries": _several(tries), "order_by": order_by, "runs": runs, "seed": seed}
+    return cast("Comparison", _answer(question, arguments, settings, "compare", **effort))
 
 
 def sweep(
@@ -123,18 +118,40 @@ def sweep(
 
     With `tries`, each point is a comparison. With `runs` alone, each is a playtest.
     """
-    from tenfoot.questions import sweeping
-    from tenfoot.questions.subjects import names_a_rule
+    from tenfoot.bench import sweeping
+    from tenfoot.casting.subjects import names_a_rule
 
     if not names_a_rule(question):
         _refuse_for_dice(*arguments, *filter(None, (*settings.values(), tries, runs)))
         return sweeping.sweep_dice([question], seed)
-    asked = _question(question, arguments, settings, may_sweep=True)
-    if tries:
-        return sweeping.sweep_comparison(asked, _several(tries), seed, runs=runs)
-    return (
-        sweeping.sweep_odds(asked, seed) if runs is None else sweeping.sweep_playtest(asked, seed, runs=runs)
-    )
+    from tenfoot.bench.answering import Asked, swept
+
+    asked = _question(question, arguments, settings)
+    return swept(Asked(asked, "odds" if runs is None else "playtest", _several(tries), seed=seed, runs=runs))
+
+
+def tune(
+    question: str,
+    /,
+    *arguments: Argument,
+    want: str = "",
+    match: Odds | None = None,
+    runs: int | None = None,
+    seed: int | None = None,
+    **settings: Unpack[Settings],
+) -> Tuning:
+    """Search the ranges for what you `want`, as in "party falls=10%", or to `match` another answer.
+
+    The points come nearest first.
+    """
+    from tenfoot.bench import tuning
+    from tenfoot.casting.subjects import names_a_rule
+    from tenfoot.chances.solving import Effort
+
+    if not names_a_rule(question):
+        _refuse_for_dice(*arguments, *filter(None, settings.values()))
+        return tuning.tune(question, want, match, Effort(seed))
+    return tuning.tune(_question(question, arguments, settings), want, match, Effort(seed, runs=runs))
 
 
 def rank(
@@ -148,8 +165,8 @@ def rank(
     seed: int | None = None,
 ) -> Ranking:
     """Rate a file's monsters, or a book's stock foes, by how many yardsticks make an even fight."""
+    from tenfoot.bench import ranking
     from tenfoot.program.values import spell
-    from tenfoot.questions import ranking
 
     typed = {name: spell(value) for name, value in (rulings or {}).items()}
     return ranking.rank(Path(file) if file else None, book, _several(books), typed, ac, yardstick, seed)
@@ -173,9 +190,9 @@ def table(
     `pick` names one table of several, `separately` makes a roll for each column, and `dice` gives the
     totals of your own rolls.
     """
-    from tenfoot.questions import tables
+    from tenfoot.tables import consulting
 
-    return tables.table(
+    return consulting.table(
         source,
         pick=pick,
         column=column,
@@ -198,25 +215,28 @@ def _refuse_for_dice(*given: object) -> None:
 
 
 def _refuse_ranges(*values: Argument) -> None:
-    from tenfoot.questions.ranges import ranges_in
+    from tenfoot.casting.ranges import ranges_in
 
     for text in map(str, values):
         if ranges_in(text):
             raise TenfootError(f'"{text[:80]}" holds a range, so it has many answers: use tenfoot.sweep.')
 
 
-def _question(
-    subject: str, arguments: Sequence[Argument], settings: Settings, may_sweep: bool = False
-) -> Question:
+def _answer(subject: str, arguments: Sequence[Argument], settings: Settings, how: How, **effort: Any) -> Any:
+    from tenfoot.bench.answering import Asked, answer
+
+    _refuse_ranges(*arguments, *settings.get("rulings", {}).values())
+    return answer(Asked(_question(subject, arguments, settings), how, **effort))
+
+
+def _question(subject: str, arguments: Sequence[Argument], settings: Settings) -> Question:
+    from tenfoot.casting.question import Question, split_rule
     from tenfoot.program.values import spell
-    from tenfoot.questions.question import Question, split_rule
 
     if unknown := settings.keys() - Settings.__annotations__.keys():
         raise TypeError(
             f'unexpected keyword argument "{min(unknown)}"; name a rule\'s argument as "name=value"'
         )
-    if not may_sweep:
-        _refuse_ranges(*arguments, *settings.get("rulings", {}).values())
     return Question(
         *split_rule(subject),
         arguments=tuple(map(spell, arguments)),

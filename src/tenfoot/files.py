@@ -21,6 +21,13 @@ def user_folder() -> Path:
     return Path(os.environ.get("TENFOOT_HOME") or platformdirs.user_data_dir("tenfoot", appauthor=False))
 
 
+def cache_folder() -> Path:
+    """For what can be made or fetched again."""
+    import platformdirs
+
+    return platformdirs.user_cache_path("tenfoot", appauthor=False)
+
+
 def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
     try:
         with path.open("rb") as file:
@@ -64,7 +71,9 @@ def decode(data: bytes, name: str) -> str:
 
 
 def read_text(path: Path, limit: int = LARGEST_FILE) -> str:
-    return decode(read_bytes(path, limit), str(path))
+    data = read_bytes(path, limit)
+    # Ours are known to be UTF-8, and the decoder is slow to load.
+    return data.decode().replace("\r\n", "\n") if path.is_relative_to(LIBRARY) else decode(data, str(path))
 
 
 def write_whole(path: Path, data: bytes) -> None:

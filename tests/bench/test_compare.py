@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 import tenfoot
-from tenfoot.questions import solving
+from tenfoot.chances import solving
+
+pytestmark = pytest.mark.usefixtures("small_games")
 
 
 @pytest.fixture
@@ -41,14 +43,14 @@ def test_a_range_of_rulings_is_tried_one_by_one(figures, said):
 @pytest.mark.parametrize(
     ("line", "sentence"),
     [
-        ("coin.rules:toss --try needed=2", 'needed=2 raises "won" from 50.00% to 83.33%.'),
-        ("coin.rules:other --try unused=-2", "unused=-2 lowers the mean from 3.5 to 1.5."),
-        ("coin.rules:toss --try edge.rules", "came into play in 100% of runs"),
+        ("coin.rules:toss --try needed=2", 'Setting needed to 2 raises "won" from 50.00% to 83.33%.'),
+        ("coin.rules:other --try unused=-2", "Setting unused to -2 lowers the mean from 3.5 to 1.5."),
+        ("coin.rules:toss --try edge.rules", "In a short playtest it came into play in"),
         ("coin.rules:toss --try needed=4", "changes nothing: that is the ruling already"),
         ("coin.rules:toss --try unused=3", "changes nothing: this question never meets that ruling"),
         ("coin.rules:toss 9 --try needed=1", "changes nothing: the odds are exactly the same"),
         ("coin.rules:toss --with edge.rules --try edge.rules", "it is in force already"),
-        ("bx:attack orc orc --try shields --try worth_a_shield=2", "its book must be added with --with"),
+        ("bx:attack orc orc --try shields --try worth_a_shield=2", "Its book must be added with --with"),
     ],
 )
 def test_the_verdict(said, line, sentence):
@@ -69,7 +71,7 @@ def test_a_sampled_change_has_an_interval(figures, never_exact):
 
 def test_noise_is_called_noise(said, never_exact):
     text = said("compare coin.rules:toss 9 --try needed=1 --seed 1 --runs 1000")
-    assert "on the outcome cannot be told from noise" in text
+    assert "no effect on the outcome that can be told from noise" in text and "try --runs 10000" in text
 
 
 def test_what_the_variants_share_is_said_once(said):
@@ -77,8 +79,8 @@ def test_what_the_variants_share_is_said_once(said):
         'compare bx:fight "fighter 4" "5 kobolds (knife, grapples), nixie (knife, grapples)" '
         "--try grappling --runs 2000 --seed 1"
     )
-    assert "as it stands grappling change" in text
-    assert 'grappling lowers "party falls"' in text
+    assert "as it stands Grappling change" in text
+    assert '"Grappling" lowers "party falls"' in text
     assert [text.count(words) for words in ("morale=yes", "seed 1", "Not modelled", "came into play")] == [
         1
     ] * 4

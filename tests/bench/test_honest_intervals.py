@@ -8,12 +8,15 @@ import random
 
 import pytest
 
-from tenfoot.questions import ladder
-from tenfoot.questions.comparing import compare_posed, pose_variants
-from tenfoot.questions.measures import MEAN, Measure, sampled_chance
-from tenfoot.questions.playtesting import playtest
-from tenfoot.questions.question import Question, pose
-from tenfoot.questions.solving import Series
+from tenfoot.bench import ladder
+from tenfoot.bench.comparing import compare_posed, pose_variants
+from tenfoot.casting.posing import pose
+from tenfoot.casting.question import Question
+from tenfoot.chances.measures import MEAN, Measure, sampled_chance
+from tenfoot.chances.playtesting import playtest
+from tenfoot.chances.solving import Effort, Series
+
+pytestmark = pytest.mark.usefixtures("small_games")
 
 SEEDS = range(400)
 ABOUT_95 = pytest.approx(0.95, abs=0.033)
@@ -44,9 +47,11 @@ def test_a_rare_chance_that_was_run_to_a_precision():
 
 
 def test_changes(monkeypatch):
-    monkeypatch.setattr("tenfoot.questions.solving.exact_odds", lambda posed, budget: None)
+    monkeypatch.setattr("tenfoot.chances.solving.exact_odds", lambda posed, budget: None)
     posed = pose_variants(UNTIL_SIX, ["needed=5"])
-    found = [compare_posed(posed, ["needed=5"], Series(2, seed, runs=600, threads=1)) for seed in SEEDS]
+    found = [
+        compare_posed(posed, ["needed=5"], Series(2, Effort(seed, runs=600, threads=1))) for seed in SEEDS
+    ]
     assert covered([each.change(1, True) for each in found], 1 / 20) == ABOUT_95
     assert covered([each.change_in(1, ROUNDS) for each in found], 0) == ABOUT_95
 

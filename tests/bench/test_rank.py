@@ -9,6 +9,8 @@ from pypdf import PdfReader
 
 import tenfoot
 
+pytestmark = pytest.mark.usefixtures("small_games")
+
 
 def test_stock_foes_are_rated_and_class_levels_are_not(figures):
     mountain, ox, hen = figures("rank --book tug.rules --seed 1")

@@ -6,15 +6,18 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from shown import text_shown
 
 import tenfoot
+from tenfoot.bench.sweeping import sweep_odds
+from tenfoot.casting.question import Question
+from tenfoot.casting.ranges import ranges_in, with_values
+from tenfoot.chances import solving
+from tenfoot.chances.odds import Interrupted
+from tenfoot.chances.solving import Effort
 from tenfoot.cli import progress
-from tenfoot.questions import solving
-from tenfoot.questions.odds import Interrupted
-from tenfoot.questions.question import Question
-from tenfoot.questions.ranges import ranges_in, with_values
-from tenfoot.questions.sweeping import sweep_odds
-from tenfoot.report.sweeps import sweep_text
+
+pytestmark = pytest.mark.usefixtures("small_games")
 
 
 @pytest.mark.parametrize(
@@ -80,10 +83,10 @@ def test_no_point_beyond_a_failure_is_solved(monkeypatch):
         return solve(posed, budget) if tried[-1] < 4 else None
 
     monkeypatch.setattr(solving, "exact_odds", only_small)
-    found = sweep_odds(Question("tug.rules", "fight", ("6..1 peasants", "ox")), seed=1)
+    found = sweep_odds(Question("tug.rules", "fight", ("6..1 peasants", "ox")), Effort(1))
     assert tried == [2, 3, 4]
     assert [point.odds.method for point in found] == ["sampled"] * 4 + ["exact"] * 2
-    assert sweep_text(found).count("~") == 4 + 1
+    assert text_shown(found).count("~") == 4 + 1
 
 
 def test_progress_goes_to_stderr(cli, monkeypatch):
@@ -99,8 +102,10 @@ def test_ctrl_c_keeps_the_finished_points():
             raise KeyboardInterrupt
 
     with pytest.raises(Interrupted) as stopped:
-        sweep_odds(Question("coin.rules", "toss", ("0..2",), rulings={"needed": "3..4"}), progress=stop)
-    assert "stopped after 3 of 6 points" in sweep_text(stopped.value.so_far)
+        sweep_odds(
+            Question("coin.rules", "toss", ("0..2",), rulings={"needed": "3..4"}), Effort(progress=stop)
+        )
+    assert "stopped after 3 of 6 points" in text_shown(stopped.value.so_far)
 
 
 @pytest.mark.parametrize(
@@ -126,3 +131,15 @@ def test_charts(cli, line):
 )
 def test_refusals(said, line, cause):
     assert cause in said(line, status=2)
+
+
+def test_a_house_rule_that_is_idle_in_one_variant_is_said_to_be_so_there_alone(said):
+    question = 'terrain:fight "fighter 1" "4..5 goblins" --set frontage=2 --try frontage=0 --runs 100'
+    assert 'For frontage: 0 alone. The house rule "Terrain" never' in said(f"compare {question}")
+
+
+@pytest.mark.parametrize("base", ["bx", "grappling"])
+def test_a_book_that_changes_how_creatures_are_made_is_never_called_idle(said, tmp_path, base):
+    (tmp_path / "tough.rules").write_text(f'builds_on("{base}")\n@adds\ndef fill_in(c):\n    c.hp = 9\n')
+    told = said(f'compare bx:fight "2 fighter 1" "3 orcs" --runs 2000 --try "{tmp_path / "tough.rules"}"')
+    assert "Any change" not in told and '"Tough" never came' not in told

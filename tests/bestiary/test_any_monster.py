@@ -97,8 +97,27 @@ STYLES = {
 }
 
 
+LABELS = (
+    "ac hd ml att atk at d dg al n f morale special armor armour class hit dice no of attacks damage save as "
+    "fighter name newts"
+)
+
+
 def words(text):
-    return set(re.findall(r"\w+", text.lower()))
+    return set(re.findall(r"[a-z]+|\d+", text.lower()))
+
+
+def numbers_of(m):
+    """Those that the fields were checked against, in each spelling. A module also says that there are 4."""
+    return words(
+        f"{m.ac} {19 - m.ac} {20 - m.ac} {m.dice} {m.routine} {m.claws} {m.claws + 1} {m.morale} 2 4"
+    )
+
+
+def accounted_for(block):
+    notes = [f"{each.words} {each.detail}" for each in block.abilities]
+    blows = [f"{blow} {blow}s {blow.removesuffix('s')}" for blow in block.blows]
+    return words(" ".join([block.name, *notes, *blows, *block.left_out, *block.assumed]))
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -115,5 +134,33 @@ def test_no_note_sets_a_stat_and_none_of_its_words_is_lost(style, monster):
         monster.routine,
         str(monster.morale),
     ]
-    kept = " ".join([*(f"{each.words} {each.detail}" for each in block.abilities), *block.left_out])
-    assert words(monster.special) <= words(kept)
+    assert words(STYLES[style](monster)) - words(LABELS) - numbers_of(monster) <= accounted_for(block)
+    assert words(monster.special) <= accounted_for(block)
+
+
+@pytest.mark.parametrize("style", STYLES)
+@settings(max_examples=120, derandomize=True, deadline=None)
+@given(monster=monsters, where=st.floats(0, 1))
+def test_a_strange_word_anywhere_in_a_block_is_shown_or_refused(style, monster, where):
+    text = STYLES[style](monster)
+    start = text.rfind("\n") + 1 if style == "sheet" else 0
+    gaps = [gap.start() for gap in re.finditer(r"(?m)[ ,;)\t]|(?<=.)$", text) if gap.start() > start]
+    gaps = [at for at in gaps if not text[:at].endswith("(AL")]  # Any word may be an alignment.
+    at = gaps[int(where * (len(gaps) - 1))]
+    strange = f"{text[:at]} quibbling{text[at:]}"
+    bestiary = read_bestiary(strange.encode(), "newt.tsv" if style == "sheet" else "newt.md")
+    shown = [*map(accounted_for, bestiary.blocks), *(words(fault.place.text) for fault in bestiary.faults)]
+    is_refused = bestiary.faults and not bestiary.blocks
+    assert is_refused or any("quibbling" in each for each in shown), strange
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Newt HD 2 AC 5 1d6 ML 8\nSpits Acid", "Spits Acid"),
+        ("Newt HD 2 AC 5 1d6 ML 8\nSpits Acid\nToad HD 1 AC 7 1d4 ML 6", "Spits Acid"),
+        ("Newt\nNatural Defence: 16\nHit Dice: 2\nAttacks: 1d6", "Natural Defence: 16"),
+    ],
+)
+def test_a_line_that_names_no_creature_is_left_out_in_sight(text, shown):
+    assert read_bestiary(text.encode(), "newts.txt").blocks[0].left_out == (shown,)

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tenfoot.questions.question import Question, pose
+from tenfoot.casting.posing import pose
+from tenfoot.casting.question import Question
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from tenfoot.bestiary.reading import read_bestiary_file
+from tenfoot.casting.monsters import monsters
 from tenfoot.program.values import spell
-from tenfoot.questions.monsters import monsters
 
 RIGHT = {
     "note-becomes-hit-points.txt": "hp=30 regains=3",

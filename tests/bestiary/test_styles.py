@@ -176,7 +176,7 @@ def test_a_guess_at_armour_class_is_said_with_the_option_that_settles_it():
 
 
 def test_unclear_armour_class_is_refused_unless_the_file_settles_it():
-    assert "--ac ascending" in read("Newt HD 1 AC 10").faults[0].fix
+    assert "--ac ascending" in str(read("Newt HD 1 AC 10").faults[0])
     assert read("Newt HD 1 AC 10\nEft HD 1 AC 15").blocks[0].fields["ac"] == "9"
     assert read("Newt HD 1 AC 10\nEft HD 1 AC 5").blocks[0].fields["ac"] == "10"
     assert read("Newt HD 1 AC 8\nEft HD 1 AC 15").faults[0].place.line == 1

@@ -3,8 +3,9 @@
 import pytest
 
 from tenfoot.campaign import edits, playing, store
+from tenfoot.campaign.log import present_log
 from tenfoot.campaign.state import Action, Settings, stored_step
-from tenfoot.report.campaign import NARRATOR, log_text
+from tenfoot.document.formats import rendered
 
 
 class Referee:
@@ -24,26 +25,26 @@ class Referee:
         return self.now.state.records[id].fields
 
     def log(self, format="text"):
-        return log_text("The Caves", store.log(self.now).values(), format)
+        return rendered(present_log("The Caves", store.log(self.now).values()), format)
 
     def move(self, decide):
         store.change(self.id, self.now.revision, store.fresh_id(), decide)
 
     def add(self, creatures, side="party", name=""):
-        self.move(lambda c: edits.add_creatures(c.state, NARRATOR, creatures, side, name))
+        self.move(lambda c: edits.add_creatures(c.state, creatures, side, name))
 
     def overrule(self, id, **typed):
-        self.move(lambda c: edits.overrule(c.state, NARRATOR, id, typed))
+        self.move(lambda c: edits.overrule(c.state, id, typed))
 
     def run(self, rule, kind="rule", **arguments):
         action = Action(kind, rule, {name: str(value) for name, value in arguments.items()})
-        self.move(lambda c: playing.start(c, NARRATOR, action, seed=1))
+        self.move(lambda c: playing.start(c, action, seed=1))
 
     def fight(self, kind, seed=1):
-        self.move(lambda c: playing.start(c, NARRATOR, Action(kind), seed))
+        self.move(lambda c: playing.start(c, Action(kind), seed))
 
     def reply(self, text="", **how):
-        self.move(lambda c: playing.resume(c, NARRATOR, playing.Reply(text, **how), seed=1))
+        self.move(lambda c: playing.resume(c, playing.Reply(text, **how), seed=1))
 
 
 @pytest.fixture

@@ -84,14 +84,14 @@ def test_a_waiting_step_does_not_go_on_under_other_rules(referee, write_book, ch
 
 
 def test_without_its_book_a_campaign_can_be_overruled_but_runs_no_rule(referee, write_book):
-    referee.move(lambda campaign: edits.add_wonder(campaign.state, "Ray"))
+    referee.move(lambda campaign: edits.add_thing(campaign.state, "Wonder", "Ray"))
     write_book("luck", LUCK).unlink()
     referee.overrule(1, luck="9", damage="d10")
     assert {slot.name: slot.typed for slot in sheet_of(referee.now.state, 1).slots}["damage"] == "1d10"
     assert referee.fields(1)["luck"] == 9
     # The missing book may have had its own way with Wonders, so the shipped one does not stand in.
     with pytest.raises(TenfootError, match='no book called "luck"'):
-        referee.run("use", "wonder rule", wonder=2)
+        referee.run("use", "thing rule", wonder=2)
 
 
 def test_a_book_is_never_a_path(begin, tmp_path):

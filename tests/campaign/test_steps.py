@@ -8,7 +8,6 @@ from tenfoot.campaign.game import open_game
 from tenfoot.campaign.sheets import sheet_of
 from tenfoot.campaign.state import SCENE, Marked, Reference, StoredDice
 from tenfoot.errors import TenfootError
-from tenfoot.report.campaign import NARRATOR
 
 FIGHTER, FOE = 1, 2
 SPIN = """
@@ -57,7 +56,7 @@ def test_a_reply_can_be_taken_back(duel):
     duel.run("attack", attacker=FIGHTER, target=FOE)
     first = duel.now.waiting
     duel.reply("20")
-    duel.move(lambda campaign: playing.take_back(campaign, NARRATOR))
+    duel.move(lambda campaign: playing.take_back(campaign))
     assert duel.now.waiting == first
     duel.reply("1")
     assert duel.last.outcome == "missed"
@@ -143,7 +142,7 @@ def test_a_hold_can_be_overruled_and_does_not_outlast_its_holder(begin):
     referee.add("fighter 4, 2 kobolds")
     referee.overrule(FIGHTER, holders="3 2")
     assert referee.fields(FIGHTER)["holders"] == (Reference(3), Reference(2))
-    referee.move(lambda campaign: edits.remove(campaign.state, NARRATOR, [3]))
+    referee.move(lambda campaign: edits.remove(campaign.state, [3]))
     referee.add("ogre")
     assert referee.fields(FIGHTER)["holders"] == (Reference(2),)
     with pytest.raises(TenfootError, match="among the campaign's"):
@@ -196,7 +195,7 @@ def test_rulings_are_kept_used_and_told(begin):
     assert referee.now.state.setup.rulings == {"armour_ignored": "5"}
     referee.run("take_hold", grapplers=FOE, defender=FIGHTER)
     referee.reply("10")
-    assert (referee.last.outcome, referee.last.notes) == ("kobold", ("Rulings: armour_ignored=5",))
+    assert (referee.last.outcome, referee.last.notes) == ("kobold", ("Rulings: armour ignored 5",))
 
 
 @pytest.mark.parametrize("book", ["rockets", "bx"])
@@ -204,15 +203,15 @@ def test_a_wonder_wears_out_and_is_repaired(begin, book):
     referee = begin(book, real_dice=True)
     referee.add("creature")
     owner = referee.now.state.records[1]
-    referee.move(lambda campaign: edits.add_wonder(campaign.state, note="Hums.", owner=1))
+    referee.move(lambda campaign: edits.add_thing(campaign.state, "Wonder", note="Hums.", owner=1))
     wonder = referee.now.state.records[2]
     assert (wonder.note, wonder.fields["sides"], len(wonder.name.split()) >= 3) == ("Hums.", 4, True)
-    referee.run("upgrade", "wonder rule", wonder=2)
+    referee.run("upgrade", "thing rule", wonder=2)
     for face, sides, broken in (("3", 6, False), ("2", 4, False), ("1", 4, True)):
-        referee.run("use", "wonder rule", wonder=2)
+        referee.run("use", "thing rule", wonder=2)
         referee.reply(face)
         assert (referee.fields(2)["sides"], referee.fields(2)["broken"]) == (sides, broken)
-    referee.run("repair", "wonder rule", wonder=2)
+    referee.run("repair", "thing rule", wonder=2)
     assert (referee.fields(2)["sides"], referee.fields(2)["broken"]) == (6, False)
     assert referee.now.state.records[1] == owner
 

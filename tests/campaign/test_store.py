@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,15 +14,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tenfoot.campaign import edits, exchange, playing, store
-from tenfoot.campaign.state import Reference, StoredDice
+from tenfoot.campaign.state import Action, Reference, StoredDice
 from tenfoot.errors import TenfootError
-from tenfoot.report.campaign import NARRATOR
 
 STORED = Path(__file__).parent / "stored"
 
 
 def wound(campaign):
-    return edits.nudge(campaign.state, NARRATOR, 1, "hp", "1", -1)
+    return edits.nudge(campaign.state, 1, "hp", "1", -1)
 
 
 @pytest.fixture
@@ -49,11 +49,11 @@ def test_undo_and_redo_give_back_exactly_what_each_step_left(begin, moves):
         else:
             state = states[head - 1]
             if move == "add" or not state.records:
-                step = edits.add_creatures(state, NARRATOR, "2 orcs", "foes")
+                step = edits.add_creatures(state, "2 orcs", "foes")
             elif move == "remove":
-                step = edits.remove(state, NARRATOR, [max(state.records)])
+                step = edits.remove(state, [max(state.records)])
             else:
-                step = edits.nudge(state, NARRATOR, max(state.records), "hp", "1", -1)
+                step = edits.nudge(state, max(state.records), "hp", "1", -1)
             referee.move(lambda campaign, step=step: step)
             states, head = [*states[:head], step.state], head + 1
         assert (referee.now.state, referee.now.undone) == (states[head - 1], len(states) - head)
@@ -149,10 +149,10 @@ def test_whatever_is_exported_can_be_imported(referee, monkeypatch):
 
 
 def test_a_newer_database_is_refused_and_left_alone(referee):
-    sql("PRAGMA user_version = 2")
+    sql("PRAGMA user_version = 3")
     before = store.database_path().read_bytes()
     for attempt in (store.campaigns, lambda: store.delete(referee.id)):
-        with pytest.raises(TenfootError, match=r"newer Tenfoot.*format 2"):
+        with pytest.raises(TenfootError, match=r"newer Tenfoot.*format 3"):
             attempt()
     assert store.database_path().read_bytes() == before
 
@@ -190,15 +190,24 @@ def test_a_database_in_format_1_opens_and_its_waiting_step_goes_on(write_book):
     assert_is_the_stored_campaign(campaign)
     assert (campaign.undone, campaign.waiting.wanted.sides) == (1, 6)
     write_book("mill", (STORED / "mill.rules").read_text(encoding="utf-8"))
-    assert playing.resume(campaign, NARRATOR, playing.Reply("2")).state.records[1].fields["hp"] == 3
+    assert playing.resume(campaign, playing.Reply("2")).state.records[1].fields["hp"] == 3
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_an_export_in_format_1_opens_and_is_written_the_same(encoding):
+def test_an_export_in_format_1_opens_and_all_of_it_is_written_again(encoding):
     text, id = (STORED / "format-1.json").read_text(encoding="utf-8"), store.fresh_id()
     exchange.import_file(id, text.encode(encoding), "mill.json")
     assert_is_the_stored_campaign(store.load(id))
-    assert json.loads(exchange.export(id)) == json.loads(text)
+    assert holds(json.loads(exchange.export(id)), json.loads(text) | {"version": 2})
+
+
+def holds(new, old):
+    """Whether all that was there still is. Format 2 only adds keys."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
 
 
 @pytest.mark.parametrize("with_history", [True, False])
@@ -217,7 +226,7 @@ def test_an_exported_campaign_comes_back_the_same(referee, with_history):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2, "more": 1', "comes from a newer Tenfoot"),
+        ('"version": 1', '"version": 3, "more": 1', "comes from a newer Tenfoot"),
         ('"tenfoot campaign"', '"other"', "not a campaign that Tenfoot exported"),
         ('"steps": [', '"steps": [[', "It is not JSON"),
         ('"hp": 8', '"hp": 8.5', "damaged at steps/1/records/0/fields/hp"),
@@ -236,8 +245,32 @@ def test_a_damaged_export_is_refused_with_its_cause(old, new, message):
 
 
 def test_the_file_in_the_manual_can_be_imported_and_played():
-    manual = (Path(__file__).parents[2] / "docs" / "campaigns.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "storage.md").read_text(encoding="utf-8")
     id = store.fresh_id()
     exchange.import_file(id, manual.split("```json")[1].split("```")[0].encode(), "mill.json")
     fields = wound(store.load(id)).state.records[1].fields
     assert (fields["hp"], fields["thac0"]) == (14, 17)
+
+
+@pytest.mark.parametrize("stored", ["format-1-hold.sql", "format-1-hold.json"])
+def test_a_fight_with_a_hold_and_a_wonder_in_format_1_plays_on(stored):
+    id, text = "00000000000a", (STORED / stored).read_text(encoding="utf-8")
+    sql(text) if stored.endswith("sql") else exchange.import_file(id, text.encode(), stored)
+    campaign = store.load(id)
+    _, _, kobold, wonder, _ = campaign.state.records.values()
+    assert (kobold.fields["holders"], kobold.fields["pinned"]) == ((Reference(1),), True)
+    assert (wonder.name, wonder.owner, wonder.fields["sides"]) == ("Telesonic Rod", 1, 6)
+    assert store.log(campaign)[5].action.kind == "thing rule"
+    if stored.endswith("sql"):
+        assert playing.resume(campaign, playing.Reply("1")).state.records[4].fields["sides"] == 4
+    by_the_dice = replace(campaign, settings=replace(campaign.settings, real_dice=False), waiting=None)
+    assert playing.start(by_the_dice, Action("fight on"), 1).entry.outcome in ("party wins", "monsters flee")
+
+
+def test_a_migration_that_fails_leaves_format_1_as_it_was():
+    sql((STORED / "format-1-hold.sql").read_text(encoding="utf-8"))
+    sql("CREATE TRIGGER no BEFORE UPDATE ON campaigns BEGIN SELECT RAISE(ABORT, 'no'); END")
+    before = store.database_path().read_bytes()
+    with pytest.raises(TenfootError, match="Nothing in it has been changed"):
+        store.campaigns()
+    assert store.database_path().read_bytes() == before

@@ -11,13 +11,15 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from tenfoot.chances.of_dice import dice_odds
 from tenfoot.dice import sampling
-from tenfoot.dice.distribution import TooLarge, distribution, plain_sum
+from tenfoot.dice.distribution import distribution, plain_sum
 from tenfoot.dice.expression import Plain
 from tenfoot.dice.notation import parse
 from tenfoot.dice.rolling import roll
+from tenfoot.dice.throwing import roll_dice
+from tenfoot.dice.weights import TooLarge
 from tenfoot.errors import TenfootError
-from tenfoot.questions.dice import dice_odds, roll_dice
 
 d = icepool.d
 

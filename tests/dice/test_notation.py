@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 
 from tenfoot.dice.expression import Plain, as_plain, is_whole, plain
 from tenfoot.dice.notation import parse
+from tenfoot.dice.present_rolls import faces, present_rolls
+from tenfoot.dice.reading_aloud import reading
 from tenfoot.dice.rolling import roll
-from tenfoot.dice.wording import reading
+from tenfoot.document.terminal import terminal
 from tenfoot.errors import FaultsError, TenfootError
-from tenfoot.report.rolls import faces
 
 SPELLINGS = {
     "1d20": ["D20", "d20", " 1d20 ", "(d20)", "+d20", "1 d 20"],
@@ -245,4 +246,6 @@ def test_any_text_is_rolled_or_refused(text):
         assert again == expression
         assert reading(expression).endswith(".")
         throws = random.Random(0)
-        assert "\x1b" not in faces(roll(expression, lambda sides: throws.randint(1, sides)))
+        assert "\x1b" not in terminal(
+            present_rolls([[roll(expression, lambda sides: throws.randint(1, sides))]])
+        )

@@ -6,9 +6,11 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tenfoot.dice.notation import parse
+from tenfoot.dice.present_rolls import faces
 from tenfoot.dice.rolling import roll
-from tenfoot.report.markup import escape
-from tenfoot.report.rolls import faces
+from tenfoot.document.blocks import Document, Story, text_of
+from tenfoot.document.escaping import escape
+from tenfoot.document.formats import rendered
 
 
 def rolled(text, *tape):
@@ -50,13 +52,13 @@ def rolled(text, *tape):
     ],
 )
 def test_each_die_is_shown(text, tape, shown):
-    assert faces(rolled(text, *tape)) == shown
+    assert text_of(faces(rolled(text, *tape))) == shown
 
 
 def test_markdown_and_bbcode():
-    result = rolled("2d6kh1[b]*2", 1, 4)
-    assert faces(result, "markdown") == r"2d6kh1 [~~1~~ 4] \[b\] \* 2 = **8**"
-    assert faces(result, "bbcode") == "2d6kh1 [[s]1[/s] 4] [\u200bb] * 2 = [b]8[/b]"
+    line = Document("", [Story([faces(rolled("2d6kh1[b]*2", 1, 4))])])
+    assert rendered(line, "markdown") == r"2d6kh1 [~~1~~ 4] \[b\] \* 2 = **8**"
+    assert rendered(line, "bbcode") == "2d6kh1 [[s]1[/s] 4] [\u200bb] * 2 = [b]8[/b]"
 
 
 @pytest.mark.parametrize(

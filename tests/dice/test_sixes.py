@@ -37,8 +37,8 @@ def test_every_side_is_equally_likely(sides):
 
 def test_the_grid_agrees_with_the_roll(cli):
     lines = cli("d6 d20").stdout.splitlines()
-    assert "2.7" in lines[0]
-    grid = {int(line.split("|")[0]): line.split("|")[1].split() for line in lines[-4:]}
+    assert "2.7" in lines[-1]
+    grid = {int(line.split("|")[0]): line.split("|")[1].split() for line in lines[3:7]}
     for (first, second), result in first_time_rolls(20):
         assert int(grid[first][second - 1]) == result == second + 5 * (first - 1)
 

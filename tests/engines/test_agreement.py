@@ -4,26 +4,34 @@ from collections import Counter
 
 import cpython
 import pytest
-from generated_rules import rule_file
+from generated_rules import books
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tenfoot.casting.posing import pose
+from tenfoot.casting.question import Question
 from tenfoot.engines import machine
 from tenfoot.engines.exact.solver import solve
 from tenfoot.engines.native.sampling import samples, tape_of
 from tenfoot.engines.sources import by_default, taped
 from tenfoot.errors import FaultsError
 from tenfoot.language.shelf import UnsavedBook
-from tenfoot.program.values import Dice
-from tenfoot.questions.question import Question, pose
+from tenfoot.program.dice_values import Dice
 
-ARGUMENTS = ("creature (hp=2, luck=1)", "creature (brave), creature (hp=1, weapon=d3)", "3")
+ARGUMENTS = ("creature (hp=2, luck=1, keen)", "creature (brave, keen), creature (hp=1, weapon=d3)", "3")
 FAILED = "failed"
-rule_files = st.randoms(use_true_random=True).map(rule_file)
+rule_files = st.randoms(use_true_random=True).map(books)
 
 
-def posed(text):
-    return pose(Question(UnsavedBook("generated", text), "main", ARGUMENTS))
+def posed(texts):
+    game, house = UnsavedBook("generated", texts[0]), UnsavedBook("house", texts[1])
+    return pose(Question(game, "main", ARGUMENTS, (house,)))
+
+
+def as_an_outcome(value, records):
+    """Odds do not tell one mustered creature from another."""
+    is_new = not isinstance(value, int | str) and value not in records[:3]
+    return "a newcomer" if is_new else comparable(value, records)
 
 
 def comparable(value, records):
@@ -34,31 +42,38 @@ def comparable(value, records):
     return f"record {records.index(value)}" if value in records else value
 
 
-def under_cpython(code, answer):
+def under_cpython(code, answer, totals=False):
     """The result, the tallies and every field of every record."""
-    names = cpython.loaded(code, answer)
+    names = cpython.loaded(code, answer, totals)
     first, second, third = records = [names["Creature"]() for _ in range(3)]
     first.hp, first.luck, second.brave, third.hp, third.weapon = 2, 1, True, 1, cpython.Dice(1, 3)
+    first.keen = second.keen = True
     try:
         result = names["main"](first, [second, third], 3)
-    except (OverflowError, ZeroDivisionError, IndexError):
+    except (OverflowError, ZeroDivisionError, IndexError, ValueError):
         return FAILED, {}, []
+    records += names["newcomers"]
     fields = [
         {name: comparable(getattr(record, name), records) for name in type(record).__annotations__}
         for record in (names["scene"], *records)
     ]
-    return comparable(result, records), {name: n for name, n in names["tallies"].items() if n}, fields
+    return as_an_outcome(result, records), {name: n for name, n in names["tallies"].items() if n}, fields
 
 
 def on_the_machine(question, source):
-    records = question.cast.records
     try:
-        run = machine.run(question.program, question.rule, question.rulings, question.cast, source)
+        run = machine.run(
+            question.program, question.rule, question.rulings, question.cast, source, totals=True
+        )
     except FaultsError:
         return FAILED, {}, []
     assert run.waiting_for is None
-    fields = [{name: comparable(v, records) for name, v in after.items()} for after in run.after.values()]
-    return comparable(run.result, records), {name: n for name, n in run.tallies.items() if n}, fields
+    records = list(run.after)[1:]
+    fields = [
+        {name: comparable(v, records) for name, v in after.items() if name != "keen"}
+        for after in run.after.values()
+    ]
+    return as_an_outcome(run.result, records), {name: n for name, n in run.tallies.items() if n}, fields
 
 
 def from_tape(tape):
@@ -77,26 +92,33 @@ def from_tape(tape):
 def test_a_native_run_replays_on_the_machine_and_under_cpython(text, seed):
     question = posed(text)
     tape = tape_of(question.pruned, seed, 0)
-    expected = under_cpython(cpython.compiled(text), from_tape(tape))
+    expected = under_cpython(cpython.compiled("\n".join(text)), from_tape(tape), totals=True)
     assert on_the_machine(question, by_default(taped(tape))) == expected
     if expected[0] == FAILED:
         with pytest.raises(FaultsError) as native:
             list(samples(question.pruned, seed, runs=1))
         with pytest.raises(FaultsError) as replayed:
             machine.run(
-                question.program, question.rule, question.rulings, question.cast, by_default(taped(tape))
+                question.program,
+                question.rule,
+                question.rulings,
+                question.cast,
+                by_default(taped(tape)),
+                True,
             )
-        assert str(native.value) == str(replayed.value)
+        (fault,), told = native.value.faults, str(replayed.value)
+        assert str(fault.place) in told
+        assert fault.problem in told
         return
     (sample,) = samples(question.pruned, seed, runs=1)
-    assert [comparable(result, question.cast.records) for result in sample.results] == [expected[0]]
+    assert [as_an_outcome(result, question.cast.records) for result in sample.results] == [expected[0]]
     assert {name: n for name, (n,) in sample.tallies.items() if n} == expected[1]
 
 
 @settings(max_examples=120)
 @given(rule_files)
 def test_exact_odds_equal_brute_force(text):
-    question, code = posed(text), cpython.compiled(text)
+    question, code = posed(text), cpython.compiled("\n".join(text))
     ends, unreached = cpython.enumerated(lambda answer: under_cpython(code, answer)[:2], most_tapes=400)
     chances, tallies = Counter(), Counter()
     for (result, counted), chance in ends:
@@ -111,7 +133,7 @@ def test_exact_odds_equal_brute_force(text):
         assert unreached, "a rule of under 400 tapes is within the budget"
         return
     solved = {
-        comparable(result, question.cast.records): chance for result, chance in solution.chances.items()
+        as_an_outcome(result, question.cast.records): chance for result, chance in solution.chances.items()
     }
     cut = 1 - sum(solved.values())
     for result in solved.keys() | chances.keys():

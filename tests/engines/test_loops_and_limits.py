@@ -9,12 +9,13 @@ import pytest
 import wasmtime
 
 import tenfoot
+from tenfoot.casting.posing import pose
+from tenfoot.casting.question import Question
+from tenfoot.chances.playtesting import playtest
+from tenfoot.chances.solving import exact_odds
 from tenfoot.engines.native import player
 from tenfoot.language.shelf import UnsavedBook
-from tenfoot.questions.playing import play, replay
-from tenfoot.questions.playtesting import playtest
-from tenfoot.questions.question import Question, pose
-from tenfoot.questions.solving import exact_odds
+from tenfoot.stories.playing import play, replay
 
 
 def posed(body, before=""):

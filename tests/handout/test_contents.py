@@ -5,12 +5,14 @@ import re
 import pytest
 
 from tenfoot.bestiary.reading import read_bestiary
+from tenfoot.casting.monsters import monsters
+from tenfoot.document.formats import rendered
 from tenfoot.errors import TenfootError
 from tenfoot.files import LIBRARY
+from tenfoot.handout.booklet import booklet
+from tenfoot.handout.gathering import gather_handout
 from tenfoot.language.shelf import UnsavedBook
-from tenfoot.questions.handout import gather_handout
-from tenfoot.questions.tables import read_tables
-from tenfoot.report.handout import handout_markdown
+from tenfoot.tables.reading import read_tables
 
 pytestmark = pytest.mark.usefixtures("coin_books")
 BOG_WIGHT = "Bog wight: AC 5 [14], HD 3+1 (14hp), Att 2 × claw (1d4), THAC0 16 [+3], ML 9\n"
@@ -21,7 +23,7 @@ def test_a_book_reads_as_a_rulebook(pdf):
     assert "Try your luck Win on 4 or more." in text
     assert "Lucky number: 4. The least roll that wins. (Changed from 5.)" in text
     assert "won 50.00%" in text
-    assert "Exact. Rulings: lucky number 4." in text
+    assert "Exact. Rulings: lucky number 4 (changed)." in text
     assert not re.search("_|Unexplained|plumbing|Try:", text)
 
 
@@ -96,7 +98,10 @@ def test_named_questions(cli, question, expected):
 def test_stat_blocks_are_printed_and_can_be_asked_about(pdf, write):
     write("bog.txt", BOG_WIGHT)
     text = pdf("--monsters bog.txt --odds \"holmes:parting_blow orc 'bog wight'\"").text
-    assert "Bog wight Hit dice 3d8+1; HP 14; AC 5; THAC0 16; Attacks 1d4/1d4; Morale 9;" in text
+    assert (
+        "Bog wight AC 5 [14], HD 3+1 (14 hp), Att 2 × claw (1d4), THAC0 16 [+3], "
+        "SV D12 W13 P14 B15 S16, ML 9." in text
+    )
     assert "hit 45.00%" in text  # THAC0 19 at +2 against AC 5 needs a 12
 
 
@@ -147,7 +152,7 @@ def test_data_that_is_already_read():
         {"worth_a_shield": "3"},
         examples=False,
     )
-    text = handout_markdown(handout)
+    text = rendered(booklet(handout), "markdown")
     assert all(words in text for words in ("## Mine", "Worth a shield: 3.", "| 2 | Fog |", "### Bog wight"))
 
 
@@ -183,7 +188,7 @@ def test_a_refusal_leaves_the_old_file_whole(cli, write, tmp_path, words, cause)
 
 
 @pytest.mark.parametrize(
-    ("output", "cause"), [("t.md", "one of the files"), ("t.doc", "ends in .pdf or .md")]
+    ("output", "cause"), [("t.md", "one of the files"), ("t.doc", "ends in .pdf, .html or .md")]
 )
 def test_bad_output_names(cli, write, tmp_path, output, cause):
     write("t.md", "- Rain\n- Fog\n")
@@ -217,3 +222,17 @@ def test_the_library_prints_no_notes_to_programmers(cli):
         re.findall(r"(?:This|miss) gives|Gives the|this rule|\w_\w|[{}]|### (?:Is |Has |Standing)", printed)
         == []
     )
+
+
+def test_stat_blocks_copied_from_a_pdf_read_as_they_were_printed(pdf, write):
+    write(
+        "foes.md",
+        "## Crawler\nAC 7 [12], HD 3+1, Att 8 × tentacle (paralysis), MV 120', SV F2, ML 9\n\n"
+        "## Gulper\nAC 2 [17], HD 10+2, Att 1 × bite (2d10), MV 180', SV F5, ML 9\n\n"
+        "- **Swallow whole:** On a natural 18, 19, or 20 attack roll. Inside the fish's belly: suffer "
+        "2d6 damage per round (until the fish dies).\n",
+    )
+    text = pdf("--monsters foes.md").reader.pages[0].extract_text()
+    crawler, gulper = monsters(read_bestiary(text.encode(), "copied.txt")).monsters
+    assert (len(crawler.fields["attacks"]), crawler.fields["paralysis"], crawler.fields["ac"]) == (8, True, 7)
+    assert (str(gulper.fields["belly_damage"]), gulper.fields["save_level"]) == ("2d6", 5)

@@ -3,19 +3,20 @@
 import random
 import re
 
-from generated_rules import rule_file
+from generated_rules import books
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from shown import text_shown
 
 from tenfoot import TenfootError
+from tenfoot.books.contents import check_book, contents_of
+from tenfoot.books.present_books import present_book
+from tenfoot.casting.posing import pose
+from tenfoot.chances.playtesting import playtest
+from tenfoot.chances.solving import exact_odds
+from tenfoot.document.terminal import terminal
 from tenfoot.language.shelf import UnsavedBook, starting_text
-from tenfoot.questions.books import check_book, contents_of
-from tenfoot.questions.playing import play
-from tenfoot.questions.playtesting import playtest
-from tenfoot.questions.question import pose
-from tenfoot.questions.solving import exact_odds
-from tenfoot.report.books import contents_text
-from tenfoot.report.play import play_text
+from tenfoot.stories.playing import play
 
 STRAY = [
     *(
@@ -104,7 +105,7 @@ STRAY = [
 
 
 def damaged(chance):
-    text = rule_file(chance) if chance.random() < 0.8 else starting_text()
+    text = books(chance)[0] if chance.random() < 0.8 else starting_text()
     words = re.findall(r'"[^"\n]+"|\w+|\s+|.', text)
     solid = [at for at, word in enumerate(words) if word.strip()]
     for at in chance.sample(solid, chance.choice([1, 1, 1, 2, 5])):
@@ -122,11 +123,11 @@ def test_a_damaged_book_is_refused_or_runs(seed):
         assert all(fault.place.file == "damaged.rules" and fault.problem and fault.fix for fault in faults)
         return
     contents = contents_of(book)
-    assert contents_text(contents).startswith("damaged")
+    assert terminal(present_book(contents)).startswith("damaged")
     for entry in contents.entries[-1:]:
         try:
             posed = pose(entry.example)
-            assert play_text(play(posed, seed=1))
+            assert text_shown(play(posed, seed=1))
             exact_odds(posed, budget=20_000)
             assert playtest(posed, seed=1, runs=5).runs == 5
         except TenfootError as refusal:

@@ -2,6 +2,9 @@
 
 A guilty line ends in "### words", which must be found in the problem or the fix given for that line.
 Any other fault, and any that is missing, fails the test.
+
+Where the editor cannot apply a fix itself, "==> text" gives what following the advice makes of a line. In it,
+\\n starts another line at the same depth, and << one from the left margin.
 """
 
 import re
@@ -9,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from tenfoot.books.contents import check_book
 from tenfoot.language.shelf import UnsavedBook
-from tenfoot.questions.books import check_book
 
 
 def programs():
@@ -19,10 +22,42 @@ def programs():
             yield pytest.param(text, id=f"{path.stem}-{number}")
 
 
+def unmarked(text):
+    return re.sub(r" *(###|==>) .*", "", text)
+
+
+def faults_in(text):
+    return check_book(UnsavedBook("mine", text))
+
+
+def by_hand(line):
+    if "  ==> " not in line:
+        return unmarked(line)
+    indent = re.match(" *", line)[0]
+    return "\n".join(
+        each[2:] if each[:2] == "<<" else indent + each for each in line.split("  ==> ")[1].split(r"\n")
+    )
+
+
+@pytest.mark.parametrize("text", list(programs()))
+def test_following_the_advice_gives_a_book_that_checks(text):
+    lines = text.split("\n")
+    assert not [
+        each for each in faults_in(unmarked(text)) if each.mend and "==>" in lines[each.place.line - 1]
+    ]
+    mended = "\n".join(map(by_hand, lines))
+    for _ in range(2 * len(lines)):
+        if faults := faults_in(mended):
+            assert faults[0].mend, str(faults[0])
+            mended = faults[0].mend.applied_to(mended)
+    assert not faults_in(mended)
+
+
 @pytest.mark.parametrize("text", list(programs()))
 def test_each_guilty_line_gets_its_message(text):
-    expected = {n: line.split("### ")[1] for n, line in enumerate(text.split("\n"), 1) if "### " in line}
-    faults = check_book(UnsavedBook("mine", re.sub(r" *### .*", "", text)))
+    lines = [line.partition("  ==> ")[0] for line in text.split("\n")]
+    expected = {n: line.split("### ")[1] for n, line in enumerate(lines, 1) if "### " in line}
+    faults = faults_in(unmarked(text))
     assert expected
     assert [fault.place.line for fault in faults] == list(expected), "\n".join(map(str, faults))
     for fault in faults:

@@ -29,6 +29,9 @@ def caster(spell, level=1, more=""):
 
 TRAITS = {
     "undead": drill("pit viper", [HIT, 1], "takes d4 [1] damage, leaving 8 hp", foes="zombie"),
+    "takes_orders": rule(
+        "take_turns", (f"{HERO} (takes orders)", "orc"), [6, 1, MISS, MISS], "What do you do?"
+    ),
     "slow": rule("take_turns", (HERO, "zombie"), [1, 6, MISS, MISS], "Fighter 9 misses.\nTo hit fighter 9"),
     "warded": drill(HERO, [HIT, 8], "Wight is unharmed", foes="wight"),
     "immune": drill(caster("fire ball", 5), [MISS], "Magic-user 5 misses", foes="fire giant"),

@@ -6,7 +6,7 @@ import pytest
 from at_the_table import percent, played, solved
 
 import tenfoot
-from tenfoot.questions.monsters import stock_monsters
+from tenfoot.casting.monsters import stock_monsters
 
 PARTY = "fighter 5, dwarf 5, cleric 5, elf 4, magic-user 5, thief 5, halfling 4"
 

@@ -6,7 +6,8 @@ from functools import cache
 import pytest
 from at_the_table import played, solved
 
-from tenfoot.questions.question import Question, pose
+from tenfoot.casting.posing import pose
+from tenfoot.casting.question import Question
 
 # Hit Die, hit points a level after the ninth, AC, damage, and for each band: top level, THAC0, five saves.
 CLASSES = {

@@ -5,6 +5,8 @@ from fractions import Fraction
 import pytest
 from at_the_table import played, solved
 
+import tenfoot
+
 
 @pytest.mark.parametrize(
     ("advantage", "chances"), [(False, ["1/6", "5/18", "5/12"]), (True, ["77/216", "113/216", "49/72"])]
@@ -113,3 +115,32 @@ def test_levels_alternate_abilities_and_features():
 
 def test_someone_with_no_health_has_already_lost():
     assert solved("mazerats:fight", "creature (health=0)", "creature").chance("party falls") == 1
+
+
+def test_a_harmful_spell_is_resisted_on_a_danger_roll_and_ignores_armour():
+    """A bandit has WIL +0 and 3 health, so only a double 1 leaves it alive."""
+    odds = solved("mazerats:cast_spell", "adventurer 1", "bandit (armour=10)")
+    assert [odds.chance(end) * 216 for end in ("resisted", "hurt", "killed")] == [36, 5, 175]
+
+
+def test_a_slot_fills_with_a_named_spell():
+    told = played("mazerats:fill_spell_slots", "adventurer 1 (spell_slots=1)", dice=[5, 1, 1, 6, 6, 3])
+    assert told.outcome == 1 and "has the spell Acorn Wheelbarrow." in told.story
+
+
+def test_a_caster_opens_with_its_spell_and_has_it_only_once():
+    found = tenfoot.odds(
+        "mazerats:adventure", "adventurer 7 (spell_slots=1, armour=20)", "bone sentry", seed=1
+    )
+    assert float(found.tallies["spells cast"]) == pytest.approx(0.5, abs=0.01)
+    assert found.tallies["encounters won"] == 3
+
+
+def test_a_recruit_is_rolled_up():
+    told = played("mazerats:roll_up", "recruit", dice=[4])
+    assert told.changed == {
+        "recruit.attack_bonus": 1,
+        "recruit.dex": 2,
+        "recruit.will": 1,
+        "recruit.unrolled": False,
+    }

@@ -94,3 +94,20 @@ def test_it_stacks_with_time_rats_in_either_order():
     )
     assert first.chance("party wins") == second.chance("party wins")
     assert first.tallies["Wonders used"] > 0
+
+
+def test_a_rolled_inventor_or_robot_has_a_wonder_in_hand():
+    with_one = [
+        die
+        for die in range(1, 9)
+        if "recruit.wonder_sides" in played("rockets:roll_up", "recruit", dice=[die, 1]).changed
+    ]
+    assert with_one == [4, 8]
+
+
+def test_a_character_from_the_table_fights_with_its_wonder(cli, said, tmp_path):
+    (tmp_path / "hero.txt").write_text(cli("table rockets --seed 3").stdout)
+    told = said(
+        f'play rockets:fight "doctor quennell" "tripod thrall" --monsters "{tmp_path / "hero.txt"}" --seed 1'
+    )
+    assert "Doctor Quennell: Use your Wonder? Yes. Reliability: d4" in told

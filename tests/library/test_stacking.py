@@ -6,9 +6,9 @@ import pytest
 from at_the_table import solved
 
 import tenfoot
-from tenfoot.questions.books import contents_of
-from tenfoot.questions.playing import play
-from tenfoot.questions.question import pose
+from tenfoot.books.contents import contents_of
+from tenfoot.casting.posing import pose
+from tenfoot.stories.playing import play
 
 GRAPPLES = ["grappling", "odnd", "choke"]
 # Each book's flags for the party and the monsters, and the rulings that bring it into play.

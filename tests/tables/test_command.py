@@ -7,8 +7,10 @@ from contextlib import closing
 
 import pytest
 
-from tenfoot.questions import ratings
-from tenfoot.questions.tables import open_tables, table, table_faults, table_odds
+from tenfoot.chances.of_tables import table_odds
+from tenfoot.tables import ratings
+from tenfoot.tables.consulting import table, table_faults
+from tenfoot.tables.opening import open_tables
 
 HOARD = """\
 # Hoard (2d6)

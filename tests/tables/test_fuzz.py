@@ -7,9 +7,11 @@ from typing import get_args
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tenfoot.chances.of_tables import table_odds
 from tenfoot.errors import TenfootError
-from tenfoot.questions.tables import read_tables, table, table_faults, table_odds
-from tenfoot.report.table_files import TableFormat, write_tables
+from tenfoot.tables.consulting import table, table_faults
+from tenfoot.tables.exporting import TableFormat, write_tables
+from tenfoot.tables.reading import read_tables
 
 WORDS = [
     *["1", "2", "3", "6", "0", "00", "11", "66", "1-3", "4–6", "-1", "12+", "2 or less", "1.", "-", "—", ""],

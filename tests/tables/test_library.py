@@ -4,8 +4,11 @@ from itertools import product
 
 import pytest
 
+from tenfoot.chances.of_tables import table_odds
 from tenfoot.errors import TenfootError
-from tenfoot.questions.tables import named_tables, read_tables, table, table_faults, table_names, table_odds
+from tenfoot.tables.consulting import table, table_faults
+from tenfoot.tables.opening import named_tables, table_names
+from tenfoot.tables.reading import read_tables
 
 
 @pytest.mark.parametrize(
@@ -65,7 +68,7 @@ def test_shipped_tables_need_no_remark(name):
 def test_the_users_own_files_have_names(home):
     (home / "tables").mkdir(parents=True)
     (home / "tables" / "Moon Loot.txt").write_text("1 Dust\n2 A {wonders}")
-    assert table_names() == ["Moon Loot", "rockets", "wonders"]
+    assert table_names() == ["Moon Loot", "maze-spells", "rockets", "wonders"]
     assert table("moon-loot", dice="2 53 66 55 46").text == "A Protowarp Preservation Prism"
 
 

@@ -49,13 +49,14 @@ def test_a_roll_gives_one_finished_result(cli, name, dice, result):
 
 
 def test_a_foundry_export_has_the_fields_and_dice_of_its_schema(cli):
-    """Foundry's RollTable and TableResult. Version 13 renamed a result's `text` as `description`."""
+    """As Foundry defines RollTable and TableResult in 12.324 and 13.341, where `text` is `description`."""
     table = json.loads(cli(f"table {FILES / 'foundry-export.md'} --format foundry").stdout)
     shape = {"name": str, "formula": str, "replacement": bool, "displayRoll": bool, "results": list}
     assert {key: type(value) for key, value in table.items()} == shape
     shape = {"type": str, "text": str, "description": str, "weight": int, "range": list, "drawn": bool}
     for row in table["results"]:
         low, high = row["range"]
+        assert (row["type"], type(low), type(high), low <= high) == ("text", int, int, True)
         assert ({key: type(value) for key, value in row.items()}, row["weight"]) == (shape, high - low + 1)
     assert [row["text"] for row in table["results"][:2]] == ["[[3d6*10]] gp", "[[1d6x]] rats"]
     assert table["name"] == "Tunnels & Trolls loot"

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from tenfoot.errors import TenfootError
-from tenfoot.questions.tables import read_tables, table_faults
+from tenfoot.tables.consulting import table_faults
+from tenfoot.tables.reading import read_tables
 
 
 def read(text, name="notes.md"):
@@ -236,3 +237,22 @@ def test_a_column_of_weights_in_pounds_is_said_to_set_no_chances():
     [table] = read("Item,Weight\nRope,5 lb\nMap,1 oz", "a.csv").tables
     assert table.die.text == "d2"
     assert any("every row is as likely" in note for note in table.notes)
+
+
+@pytest.mark.parametrize("weights", ["10;2.5;1,200", "10;2,5;1.200", "10;2,5;1 200", "1.000;0.250;120"])
+def test_a_column_of_weights_keeps_one_way_of_writing_numbers(weights):
+    rows = (f"{weight};Item {number}" for number, weight in enumerate(weights.split(";")))
+    [table] = read("Weight;Item\n" + "\n".join(rows), "a.csv").tables
+    first, second, third = (row.span.high - row.span.low + 1 for row in table.rows)
+    assert (first, third) == (4 * second, 480 * second)
+
+
+def test_a_table_with_an_unread_weight_gives_no_result_and_costs_no_other(cli, tmp_path):
+    path = tmp_path / "notes.md"
+    path.write_text(
+        "# Loot\n|Weight|Item|\n|-|-|\n|2|Map|\n|?|Rope|\n|1|Crown|\n\n# Doors d2\n1. Oak\n2. Iron\n"
+    )
+    for flags in ("", "--odds", "--format foundry"):
+        refused = cli(f"table {path} --table Loot {flags}")
+        assert (refused.stdout, '"?" is no number' in refused.stderr) == ("", True)
+    assert cli(f"table {path} --table Doors --dice 2").stdout.startswith("Iron")

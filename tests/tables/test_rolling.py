@@ -8,8 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tenfoot.chances.of_tables import table_odds
 from tenfoot.errors import TenfootError
-from tenfoot.questions.tables import read_tables, table, table_faults, table_odds
+from tenfoot.tables.consulting import table, table_faults
+from tenfoot.tables.reading import read_tables
 
 
 def read(text):

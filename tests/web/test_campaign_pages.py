@@ -39,7 +39,7 @@ def begin(client, *house_rules, name="Brannoc", fighter="fighter 4"):
     client.post("/campaigns/new", data={"id": ID, "name": name, "game": "bx", "with.bx": list(house_rules)})
     send(client, "add", side="party", creatures=fighter, name=name)
     send(client, "add", side="foes", creatures="ogre")
-    send(client, "add wonder", name=name + " ray", note=name, owner="1")
+    send(client, "add thing", name=name + " ray", note=name, owner="1", **{"class": "Wonder"})
     assert send(client, "begin fight").status_code in (200, 303)
 
 
@@ -86,7 +86,7 @@ def test_beginning_twice_makes_one_campaign_and_a_refusal_keeps_the_form(client)
 @pytest.mark.parametrize(
     ("do", "fields", "message"),
     [
-        ("add", {"side": "foes", "creatures": "3 zzzz"}, "keep its stat block under Monsters"),
+        ("add", {"side": "foes", "creatures": "3 zzzz"}, "Bring a stat block"),
         ("add", {"side": "up", "creatures": "orc"}, "damaged"),
         ("lower", {"record": "1", "field": "hp", "by": "many"}, "whole number"),
         ("raise", {"record": "1", "field": "hp", "by": "2147483647"}, "out of range"),
@@ -218,7 +218,7 @@ def test_an_inventor_levels_up_from_the_wonders_page(client):
     )
     send(client, "add", side="party", creatures="inventor")
     send(client, "settings", asks="no")
-    shown = send(client, "add wonder", "/wonders", owner="1").text
+    shown = send(client, "add thing", "/wonders", owner="1", **{"class": "Wonder"}).text
     [form] = [form for form in shown.split("<form") if ">Level up<" in form]
     client.post(f"{HOME}/wonders", data=dict(re.findall(r'name="([^"]+)" value="([^"]*)"', form)))
     assert (field("level"), field("sides", 2)) == (2, 6)

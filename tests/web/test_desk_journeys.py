@@ -31,15 +31,15 @@ PAGES = [
 def test_dice_follow_the_typing_and_overlay(page):
     page.goto("/")
     page.keyboard.type("2d6\n")
-    expect(page.locator(".summary")).to_contain_text("7")
+    expect(page.locator("#answer")).to_contain_text("Mean 7,")
     page.get_by_placeholder("Another, to compare").fill("d20")
-    expect(page.locator(".summary")).to_contain_text("10.5")
+    expect(page.locator(".key")).to_contain_text("d20 (mean 10.5)")
     expect(page.locator("[name=dice]")).to_have_count(3)
     page.get_by_role("radio", name="At least").check()
     page.locator("[name=dice]").first.fill("3d6 +")
     expect(page.get_by_role("alert")).to_be_visible()
     page.keyboard.type("1")
-    expect(page.locator(".summary")).to_contain_text("11.5")
+    expect(page.locator(".key")).to_contain_text("(mean 11.5)")
     expect(page.locator("[name=dice]").first).to_be_focused()
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").click()
@@ -60,7 +60,7 @@ def test_a_question_is_picked_compared_narrated_and_bookmarked(page):
     # A first-level fighter needs 14 against AC 5, and no d8 kills an ogre.
     expect(page.locator(".verdicts")).to_contain_text('"killed" from 0% to 35.00%')
 
-    page.get_by_label("An example of killed: minions").click()
+    page.get_by_label("An example of killed: Minions").click()
     expect(page.locator("#story .outcome")).to_have_text("Killed.")
     expect(page.locator("#story .told")).to_contain_text("d20")
     page.keyboard.press("Escape")
@@ -76,7 +76,7 @@ def test_long_work_shows_progress_blocks_nothing_and_is_cancelled(page):
     expect(page.locator(".under-way")).to_contain_text("Playtesting")
     other = page.context.new_page()
     other.goto("/dice?dice=2d6")
-    expect(other.locator(".summary")).to_contain_text("7")
+    expect(other.locator("#answer")).to_contain_text("Mean 7,")
     expect(page.get_by_role("progressbar")).to_be_visible()
     page.get_by_role("button", name="Cancel").click()
     expect(page.locator("#answer")).to_contain_text("Cancelled.")
@@ -112,7 +112,7 @@ def test_a_rule_is_written_mended_tried_and_saved(page, home):
     page.keyboard.type("@replaces\ndef wound(target, damage, source):\nusual(target, damge + 8, source)")
     expect(page.locator("#faults")).to_contain_text('Did you mean "damage"?')
     expect(page.locator(".mirror .guilty")).to_have_text("    usual(target, damge + 8, source)")
-    page.get_by_role("button", name="Line 4").click()
+    page.get_by_role("button", name="Line 4", exact=True).click()
     for _ in "dam":
         page.keyboard.press("ArrowRight")
     page.keyboard.type("a")
@@ -196,3 +196,57 @@ def test_every_page_fits_both_widths_and_names_its_controls(page):
             page.set_viewport_size({"width": width, "height": 800})
             assert page.evaluate("document.documentElement.scrollWidth") <= width, path
         assert page.locator("input:not([type=hidden]), select, textarea").evaluate_all(unnamed) == [], path
+
+
+def test_the_picker_knows_plurals(page):
+    page.goto("/rules/bx/fight?how=play")
+    page.get_by_label("Pick monsters").click()
+    page.get_by_label("How many", exact=True).fill("3")
+    page.get_by_label("Find").fill("Orcs")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Monsters", exact=True)).to_have_value("3 orcs")
+
+
+def test_on_a_phone_a_finished_handout_comes_into_view(page):
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.goto("/print")
+    page.get_by_label("Shields shall be splintered").check()
+    page.get_by_role("button", name="Make the handout").click()
+    expect(page.get_by_role("link", name="PDF")).to_be_in_viewport()
+
+
+def test_an_answer_is_copied_as_html(page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto("/rules/bx/attack?argument.attacker=fighter+1&argument.target=orc")
+    page.get_by_role("button", name="HTML").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert re.search("<td[^>]*>killed</td><td[^>]*>25.00%", page.evaluate("navigator.clipboard.readText()"))
+
+
+def test_a_question_is_tuned_to_a_chance_and_then_to_another_question(page):
+    page.goto("/rules/bx/attack?argument.attacker=fighter+1&argument.target=orc+(ac%3D0..9)")
+    expect(page.get_by_label("What you want")).to_be_hidden()
+    page.get_by_text("Tune", exact=True).click()
+    page.get_by_label("What you want").fill("missed=70%")
+    expect(page.locator("#answer")).to_contain_text("ac 4, with 70.00%")
+    page.get_by_label("What you want").fill("missed")
+    other = page.url.partition("?")[0] + "?argument.attacker=fighter+4&argument.target=orc"
+    page.get_by_label("Or match another question").fill(other)
+    expect(page.locator("#answer")).to_contain_text("ac 8, with 50.00%")
+    page.reload()
+    page.locator("#answer table").get_by_role("link", name="8", exact=True).click()
+    expect(page.locator("[name='argument.target']")).to_have_value("orc (ac=8)")
+
+
+def test_an_encounter_is_sized(page):
+    page.goto("/monsters/encounters")
+    page.get_by_label("Only those called").fill("wights")
+    page.get_by_label("The party").fill("4 fighter 1")
+    expect(page.locator("#answer tbody tr")).to_contain_text("none")
+
+
+def test_a_long_duel_shows_a_sample_until_it_is_solved(page):
+    page.goto("/rules/bx/fight?argument.party=fighter+7&argument.monsters=owl+bear")
+    expect(page.locator(".meanwhile")).to_contain_text("Sampled: 10,000 runs")
+    expect(page.locator("#answer")).to_contain_text("Exact.")
+    expect(page.locator(".meanwhile")).to_have_count(0)

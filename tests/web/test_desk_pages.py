@@ -50,7 +50,7 @@ def test_every_book_can_be_read_and_its_first_suggestion_played(visit, book):
 
 def test_dice_overlay_and_download(visit, client):
     page = visit("/dice", dice=["2d6", "d12"], seed=1)
-    assert [cell.text for cell in page.select(".summary td:nth-of-type(1).number")] == ["7", "6.5"]
+    assert [cell.text for cell in page.find("th", string="Mean").find_next_siblings()] == ["7", "6.5"]
     assert len(page.select(".view")[0].select("polyline")) == 2
     rows = list(csv.DictReader(io.StringIO(download(client, page, "CSV").content.decode("utf-8-sig"))))
     sevens = [float(row["chance"]) for row in rows if row["outcome"] == "7"]
@@ -67,12 +67,14 @@ def test_a_bad_form_comes_back_with_its_message_and_what_was_typed(visit):
     assert page.find(id="argument.target")["value"] == "kobld"
 
 
-@pytest.mark.parametrize("target", ["zzyzx", "orc (zzyzx)"])
-def test_advice_speaks_of_the_page_and_not_of_flags(visit, target):
+@pytest.mark.parametrize(
+    ("target", "advice"), [("zzyzx", "Bring a stat block"), ("orc (zzyzx)", "tick its book")]
+)
+def test_advice_speaks_of_the_page_and_not_of_flags(visit, target, advice):
     message = (
         visit("/rules/bx/attack", **ATTACK | {"argument.target": target}).select_one("[role=alert]").text
     )
-    assert "tick" in message and "--" not in message and "tenfoot" not in message
+    assert advice in message and "--" not in message and "tenfoot" not in message
 
 
 def test_an_empty_box_is_named_as_the_form_names_it(visit):
@@ -81,7 +83,7 @@ def test_an_empty_box_is_named_as_the_form_names_it(visit):
 
 
 def test_odds_that_must_be_sampled_take_the_runs_asked_for(visit):
-    assert "Sampled: 123 runs" in visit("/rules/bx/fight", runs=123).words
+    assert "to solve: 123 runs" in visit("/rules/bx/fight", runs=123).words
 
 
 def test_work_that_breaks_in_the_server_ends_with_a_message(visit, app, monkeypatch):
@@ -117,8 +119,8 @@ def test_a_ruling_changes_the_prose_and_the_odds_or_is_compared(visit):
     page = visit("/rules/coin/toss", **{"set.coin.heads_on": 6, "try": "coin.heads_on"})
     assert shares(page)[:2] == ["50.00%", "16.67%"] and "-33.33" in page.words
     page = visit("/rules/coin/toss", **{"set.coin.heads_on": "5..6"})
-    assert [cell.text for cell in page.select(".view td")] == ["33.33%", "16.67%"]
-    assert shares(visit(page.select(".view th a")[-1]["href"]))[0] == "16.67%"
+    assert [cell.text for cell in page.select("#answer td")] == ["33.33%", "16.67%"]
+    assert shares(visit(page.select("#answer th a")[-1]["href"]))[0] == "16.67%"
     assert 'Did you mean "heads_on"?' in visit("/rules/coin/toss", **{"set.coin.head_on": 6}).words
 
 
@@ -178,7 +180,7 @@ def test_a_book_with_mistakes_leads_to_the_editor(visit):
 def test_a_copied_rule_changes_nothing_until_it_is_edited(visit, book, rule):
     text = visit("/write/new", copy=book, rule=rule).textarea.text
     page = visit("/write", {"name": "mine", "text": text, "do": "try", "rule": "attack", **ATTACK})
-    assert "No mistakes." in page.words and "changes nothing" in page.words
+    assert "is the same as the book's" in page.words and "changes nothing" in page.words
 
 
 def test_a_copy_of_a_game_is_tried_against_the_original_and_keeps_its_creatures(visit, cli, home):

@@ -141,7 +141,7 @@ def test_a_chart_is_of_the_chosen_tab(page):
     page.goto("/rules/game/throw?argument.sides=6..8")
     page.get_by_role("radio", name="Throws").check()
     for _ in range(2):
-        assert re.search("<!-- [^>]*[Tt]hrows", downloaded(page, "SVG chart"))
+        assert re.search('>Mean of "throws"<', downloaded(page, "SVG chart"))
         page.reload()
         expect(page.get_by_role("radio", name="Throws")).to_be_checked()
 
@@ -149,7 +149,7 @@ def test_a_chart_is_of_the_chosen_tab(page):
 @pytest.mark.parametrize("effort", ["", "&runs=700", "&runs=700&seed=5"])
 def test_a_point_of_a_playtest_leads_to_the_same_figure(page, effort):
     page.goto(f"/rules/game/throw?argument.sides=6..16&how=playtest{effort}")
-    cell = settled(page, ".view td")
+    cell = settled(page, "#answer td")
     page.get_by_role("link", name="6", exact=True).first.click()
     expect(page.locator(".outcomes")).to_be_visible()
     assert page.get_by_role("radio", name="Playtest").is_checked()

@@ -12,6 +12,8 @@ from typing import Literal
 from tenfoot.bestiary.blocks import Ability
 from tenfoot.bestiary.dialects import descending
 from tenfoot.bestiary.entries import Entry, Stat, UnreadableError, stat_labelled, unreadable
+from tenfoot.notes import Note
+from tenfoot.remedies import SayWhichArmour
 
 Direction = Literal["ascending", "descending"]
 
@@ -94,14 +96,14 @@ def _descending(number: int, stat: Stat, entry: Entry, evidence: Evidence) -> in
     direction = evidence.told or _direction(number, "thac0" in entry.stats, evidence)
     if direction is None:
         problem = f"has AC {number}, and it is unclear whether that is ascending or descending"
-        fix = "Say which with --ac ascending or --ac descending, or write both, as in AC 7 [12]."
-        raise UnclearError(problem, fix, stat)
+        raise UnclearError(problem, SayWhichArmour(), stat)
     if direction == "ascending" and not evidence.told:
-        entry.assumed.append(
-            f"AC {number} is read as ascending, which is {turned} descending (if not, use --ac descending)."
-        )
+        said = f"AC {number} is read as ascending, which is {turned} descending."
+        entry.assumed.append(Note(said, remedy=SayWhichArmour(("descending",))))
     elif not evidence.told and not evidence.has_thac0:
-        entry.assumed.append(f"AC {number} is read as descending (if not, use --ac ascending).")
+        entry.assumed.append(
+            Note(f"AC {number} is read as descending.", remedy=SayWhichArmour(("ascending",)))
+        )
     return turned if direction == "ascending" else number
 
 

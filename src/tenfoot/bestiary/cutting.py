@@ -194,7 +194,7 @@ class _Cutter:
             ):
                 limit = again.start()
                 break
-        if stat in ATTACK_LINES or (stat == "aside" and not seen):
+        if stat in ATTACK_LINES or (stat == "aside" and not seen and self.line[limit:][:1] in ";|."):
             return limit
         for gap in _BREAK_IN_A_VALUE.finditer(self.outside, start, limit):
             ahead = self.outside[gap.end() : limit].rstrip()

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from tenfoot.bestiary.blocks import Ability
 from tenfoot.errors import Fault, Place
+from tenfoot.remedies import Remedy
 
 SPELLINGS = {
     "ac": "ac, armor class, armour class",
@@ -107,7 +108,7 @@ class Entry:
 class UnreadableError(Exception):
     """`problem` finishes a sentence that starts with the creature's name."""
 
-    def __init__(self, problem: str, fix: str, stat: Stat | None = None) -> None:
+    def __init__(self, problem: str, fix: str | Remedy, stat: Stat | None = None) -> None:
         super().__init__(problem)
         self.problem, self.fix, self.stat = problem, fix, stat
 

@@ -16,7 +16,8 @@ from tenfoot.bestiary.entries import CORE, ODD_SCORES, OLD_SCHOOL, UNLABELLED, E
 from tenfoot.bestiary.lines import Line, read_lines
 from tenfoot.bestiary.names import asides_in_name, creature_name
 from tenfoot.bestiary.notes import HEADED, notes_listed, take_prose
-from tenfoot.bestiary.printed import LEFT_OUT, is_printed, take_printed
+from tenfoot.bestiary.printed import is_printed, take_other_fields, take_printed
+from tenfoot.bestiary.vocabulary import ASSUMED, OTHER_FIELDS, UNPLAYED
 from tenfoot.errors import Fault
 from tenfoot.sheets import SheetRow
 
@@ -46,6 +47,7 @@ def read_text_entries(text: str, file: str) -> Iterator[Entry | Fault]:
             gatherer.take(line)
             yield from gatherer.results
             gatherer.results.clear()
+    gatherer.pass_over_title()
 
 
 class _Gatherer:
@@ -60,6 +62,9 @@ class _Gatherer:
         self.taking_stats = False
         self.title: Line | None = None
         """The last line that could be the next creature's name."""
+        self.hangs_from_the_entry = False
+        self.preamble: list[str] = []
+        """The labelled lines between that title and its stats."""
         self.shared: dict[int, list[Ability]] = {}
         """By level, the notes straight under each heading that is in force. They hold for all beneath it."""
 
@@ -67,8 +72,10 @@ class _Gatherer:
         if is_printed(line.place.text):
             take_printed(line, self._begin(line, ""))
             self.taking_stats = False
-        elif self.entry and line.text.startswith(LEFT_OUT):
-            self.entry.abilities += notes_listed(line.text.removeprefix(LEFT_OUT), commas_part=False)
+        elif self.entry and line.text.startswith(OTHER_FIELDS):
+            take_other_fields(line.text, self.entry)
+        elif line.text.startswith((UNPLAYED, ASSUMED, "Printed by Tenfoot")):
+            self.taking_stats = False  # A handout's small print is not about the creature.
         elif len(line.cuts) == 1 and not line.cuts[0].before and (entry := self._block_for(line)):
             self._add(line.cuts[0], line, entry)
         elif creatures := [cut for cut in line.cuts if _is_a_creature(cut, line.text)]:
@@ -110,7 +117,10 @@ class _Gatherer:
         place = line.place
         if self.title and (not creature_name(before) or _NOT_A_NAME.fullmatch(creature_name(before))):
             before, place = self.title.text, self.title.place
-        entry = Entry(creature_name(before), place)
+        else:
+            self.pass_over_title()
+        entry = Entry(creature_name(before), place, left_out=self.preamble)
+        self.preamble = []
         entry.shared_notes = [note for notes in self.shared.values() for note in notes[:_MOST_SHARED_NOTES]]
         entry.assumed += (
             f'"({aside})" is not taken as part of its name.' for aside in asides_in_name(before)
@@ -119,6 +129,12 @@ class _Gatherer:
         self.entry, self.stat_lines, self.given, self.title, self.taking_stats = entry, [], set(), None, True
         self.results.append(entry)
         return entry
+
+    def pass_over_title(self) -> None:
+        """A line that named no creature after all belongs to the block that it hangs from."""
+        title, self.preamble = self.title, []
+        if self.entry and title and self.hangs_from_the_entry:
+            self.entry.left_out.append(title.text)
 
     def _add(self, cut: Cut, line: Line, entry: Entry) -> None:
         special = ""
@@ -145,6 +161,8 @@ class _Gatherer:
             fix = "Label its stats, as in: ogre HD 4+1 AC 5 1d10 F4 ML 10"
             self.results.append(Fault(line.place, "This line cannot be read as a stat block.", fix))
         elif self._could_be_title(line, text):
+            self.pass_over_title()
+            self.hangs_from_the_entry = not (self.title or line.heading or line.after_gap)
             level = line.heading or _PLAIN_TITLE
             self.shared = {
                 **{above: notes for above, notes in self.shared.items() if above < level},
@@ -156,8 +174,8 @@ class _Gatherer:
             self.taking_stats = False
             if line.bullet and HEADED.match(text):
                 take_prose(text, Entry("", line.place, abilities=self.shared[max(self.shared)]), line.bullet)
-        elif self.entry and self.entry.columns is not None:
-            return  # A handout's small print is not about the creature.
+            elif HEADED.match(text) and len(text) < 60 and not text.endswith("."):
+                self.preamble.append(text)
         elif self.entry:
             self.taking_stats &= line.bullet or (bool(HEADED.match(text)) and len(text) < 60)
             take_prose(text, self.entry, line.bullet)

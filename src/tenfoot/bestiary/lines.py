@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from tenfoot.bestiary.cutting import Cut, cut_line
 from tenfoot.bestiary.entries import ATTACK_LINES, CORE, ODD_SCORES, stat_labelled
 from tenfoot.bestiary.markup import plain
 from tenfoot.bestiary.notes import HEADED
-from tenfoot.bestiary.vocabulary import AMOUNT, has
+from tenfoot.bestiary.vocabulary import AMOUNT, OWN_LABELS, has
 from tenfoot.errors import Place
 
 _LONGEST_JOIN = 1000
@@ -32,6 +33,7 @@ class Line:
     """The level of a Markdown heading."""
     bullet: bool = False
     cuts: list[Cut] = field(default_factory=list)
+    after_gap: bool = False
 
     def stats(self) -> set[str]:
         return self.cuts[-1].stats() if self.cuts else set()
@@ -56,7 +58,7 @@ def _lines(text: str, file: str) -> Iterator[Line]:
     front = _FRONT_MATTER.match(text)
     skipped = front[0].count("\n") if front and not re.search(r"(?im)^(?:ac|hd|hp):", front[0]) else 0
     text = _ALIGNED.sub(lambda sheet: re.sub(r"(?m)^(.+?) {2,}", "\\1\t", sheet[0]), text)
-    for number, raw in enumerate(text.split("\n")[skipped:], skipped + 1):
+    for number, (above, raw) in enumerate(pairwise(["", *text.split("\n")[skipped:]]), skipped + 1):
         if not re.search(r"[^\W_]", raw):
             continue
         words = plain(raw)
@@ -75,18 +77,29 @@ def _lines(text: str, file: str) -> Iterator[Line]:
             words = words[lead.end() :].strip(" #" if heading else " ")
         if words:
             level = len(heading[1]) if heading else 0
-            yield Line(Place(file, number, 1, raw), words, cells, level, bool(bullet), cut_line(words))
+            place = Place(file, number, 1, raw)
+            yield Line(place, words, cells, level, bool(bullet), cut_line(words), not above.strip())
 
 
 def _joint(above: Line, line: Line) -> str:
     """What joins a line to the one above, if it carries that on."""
     if above.cells or line.cells or above.heading or line.heading or above.stats() & line.stats() & CORE:
         return ""
+    if above.text.startswith(OWN_LABELS):  # A PDF wraps them anywhere.
+        return " " * (not above.text.endswith(".") and not line.text.startswith(OWN_LABELS))
+    if line.text.startswith(OWN_LABELS):
+        return ""
     is_listed = line.bullet and not line.cuts and has(AMOUNT, line.text) and not line.text.endswith(".")
     if is_listed and not above.bullet and above.stats() == {"attacks"}:
         return " " if above.text.endswith(":") else ", "
     if line.bullet and not re.match(r"\s*(?:[+>]|\d+[.)])", line.place.text):
         return ""
+    is_wrapped_note = (
+        above.bullet and HEADED.match(above.text) and len(above.text) > 40 and not line.after_gap
+    )
+    if is_wrapped_note and not line.bullet and not line.stats() >= {"ac", "hit_dice"}:
+        # After a full stop, a few words alone are the next creature's name.
+        return " " * (above.text[-1] not in ".)" or len(line.text) > 35 or line.text.endswith("."))
     if above.cuts and not above.cuts[-1].after and not (above.bullet and HEADED.match(above.cuts[0].before)):
         return " " * _carries_on_stats(above, line)
     is_unfinished = len(above.text) > 30 and above.text[-1] not in ".!?"

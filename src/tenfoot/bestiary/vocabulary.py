@@ -54,3 +54,7 @@ def notation(text: str) -> str | None:
         if not over and sides in usual_sides:
             return f"{count}d{sides}" + (f"{low - count:+}" if low != count else "")
     return None
+
+
+OWN_LABELS = OTHER_FIELDS, UNPLAYED, ASSUMED = "Other fields:", "In no odds:", "Taken as read:"
+"""How the lines start that only Tenfoot's own handouts add to a stat block."""

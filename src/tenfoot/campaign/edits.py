@@ -9,21 +9,21 @@ from contextlib import suppress
 from dataclasses import replace
 
 from tenfoot.campaign.game import (
-    WONDER,
     Game,
     game_if_sound,
     kept_blocks,
+    open_for_things,
     open_game,
-    open_wonders,
     with_new_fields,
 )
-from tenfoot.campaign.narrator import Narrator
+from tenfoot.campaign.lasting import lasting_changes, lasting_in, with_lasting
+from tenfoot.campaign.log import difference
+from tenfoot.campaign.records import as_kept, named, new_thing, out_of_the_fight
 from tenfoot.campaign.sheets import sheet_of
+from tenfoot.campaign.sitting import settled
 from tenfoot.campaign.state import (
-    MOST_RECORDS,
     SCENE,
     Entry,
-    Kept,
     Reference,
     Setup,
     Side,
@@ -34,23 +34,21 @@ from tenfoot.campaign.state import (
     checked_note,
 )
 from tenfoot.campaign.values import as_records, as_stored, read_typed
+from tenfoot.casting.namesakes import with_owners
+from tenfoot.casting.roles import adjusted, blank_record
+from tenfoot.casting.roster import Roster
+from tenfoot.casting.rulings import full_name, ruling_meant, that_apply
+from tenfoot.casting.stacking import checked_stack
+from tenfoot.casting.typed import read_setting, read_value
+from tenfoot.dice.throwing import roll_dice
+from tenfoot.document.names import in_words
 from tenfoot.errors import TenfootError, listed
 from tenfoot.language.shelf import shelved_books
 from tenfoot.program.cancelling import cancelled_in
+from tenfoot.program.dice_values import Dice
 from tenfoot.program.types import INT
-from tenfoot.program.values import Record, spell
-from tenfoot.questions.creatures import Roster
-from tenfoot.questions.dice import roll_dice
-from tenfoot.questions.namesakes import with_owners
-from tenfoot.questions.roles import adjusted, blank_record
-from tenfoot.questions.rulings import full_name, ruling_meant, that_apply
-from tenfoot.questions.stacking import checked_stack
-from tenfoot.questions.tables import named_tables, table
-from tenfoot.questions.typed import read_value
+from tenfoot.program.values import spell
 
-_DICE_AS_A_COUNT = re.compile(
-    r"(^|,) {0,9}(\d{0,2}[dD]\d{1,3}(?:[-+]\d{1,3})?)(?= +[^\W\d])(?![^(]{0,999}\))"
-)
 _WHERE: Mapping[Side, str] = {"party": "in the party", "foes": "among the foes", "aside": "standing aside"}
 
 
@@ -90,11 +88,11 @@ def change_rulings(state: State, typed: Mapping[str, str]) -> Step | None:
     game, rulings, changes = open_game(state.setup), dict(state.setup.rulings), []
     for name, ruling in game.program.rulings.items():
         if name in typed:
-            value = read_value(typed[name], ruling.type, f'The ruling "{name}"')
+            value = read_setting(typed[name], ruling, f'The ruling "{name}"')
             rulings = {n: text for n, text in rulings.items() if ruling_meant(game.program, n) != name}
             rulings |= {} if value == ruling.default else {name: spell(value)}
             if value != game.rulings[name]:
-                changes.append(f"{name}: {spell(game.rulings[name])} → {spell(value)}")
+                changes.append(f"{in_words(name)}: {spell(game.rulings[name])} → {spell(value)}")
     setup = replace(state.setup, rulings=rulings)
     if that_apply(game.program, rulings) == that_apply(game.program, state.setup.rulings):
         return None
@@ -103,63 +101,73 @@ def change_rulings(state: State, typed: Mapping[str, str]) -> Step | None:
     return Step(Entry("New rulings", changes=tuple(changes)), state.set_up(setup))
 
 
-def add_creatures(
-    state: State, narrator: Narrator, typed: str, side: Side, name: str = "", of_class: str = ""
-) -> Step:
-    """`typed` is as on the command line: "6 kobolds (knife), ogre". A count may also be dice."""
+def add_creatures(state: State, typed: str, side: Side, name: str = "", of_class: str = "") -> Step:
+    """`typed` is as on the command line: "6 kobolds (knife), ogre". Its dice are rolled at once."""
     game = open_game(state.setup)
     of_class = of_class or game.program.creature_class or ""
     if of_class == "Scene" or of_class not in game.program.classes:
         raise TenfootError(f"This campaign's rules have no {of_class[:80].lower() or 'creature'} records.")
-    roster = Roster(game.program, game.rulings, with_owners(game.stock, kept_blocks(), [typed]))
-    typed, notes = _with_counts_rolled(typed)
+    notes: list[str] = []
+
+    def throw(dice: Dice) -> int:
+        total = int(roll_dice(str(dice))[0].total)
+        notes.append(f"{dice} came to {total}.")
+        return total
+
+    roster = Roster(game.program, game.rulings, with_owners(game.stock, kept_blocks(), [typed]), throw=throw)
     if not (records := roster.muster(typed, of_class)):
-        raise TenfootError('Say whom to add, as in "6 kobolds (knife), ogre".')
-    added = _as_kept(state, records, checked_name(name, "It") if name.strip() else "", side)
+        raise TenfootError(
+            f"{notes[0]} Nobody is added." if notes else 'Say whom to add, as in "6 kobolds (knife), ogre".'
+        )
+    added = as_kept(state, records, _names_in(name, len(records)), side)
     notes += roster.notes()
-    title = f"Now {_WHERE[side]}: {_named(added, narrator)}"
+    title = f"Now {_WHERE[side]}: {named(added)}"
     return Step(Entry(title, notes=tuple(notes)), state.keeping(*added))
 
 
-def _with_counts_rolled(typed: str) -> tuple[str, list[str]]:
-    notes = []
+def _names_in(typed: str, count: int) -> list[str]:
+    """One name serves for all. Several, parted by commas, go one to each."""
+    names = [name for name in re.split(r"\s*(?:[,;&]|\band\b)\s*", typed.strip()) if name]
+    if count == 1 or len(names) < 2:
+        return [typed] * count if typed.strip() else []
+    if len(names) != count:
+        raise TenfootError(
+            f"That is {len(names)} names for {count} creatures. Give one for each, or one for all."
+        )
+    return names
 
-    def rolled(match: re.Match[str]) -> str:
-        count = max(1, int(roll_dice(match[2])[0].total))
-        notes.append(f"{match[2]} came to {count}.")
-        return f"{match[1]}{count}"
 
-    return _DICE_AS_A_COUNT.sub(rolled, typed), notes
-
-
-def add_wonder(state: State, name: str = "", note: str = "", owner: int | None = None) -> Step:
-    """Without a name, one is rolled."""
-    name = checked_name(name.strip() or table(named_tables("wonders")).text, "A Wonder")
-    game = open_wonders(state.setup)
-    [wonder] = _as_kept(state, [Roster(game.program, game.rulings, ()).record(WONDER, None)], name, "aside")
+def add_thing(state: State, of_class: str, name: str = "", note: str = "", owner: int | None = None) -> Step:
+    game = open_for_things(state.setup, of_class)
+    if of_class not in game.program.owned:
+        raise TenfootError(f"No book says that a creature can own a {of_class[:80]}.")
     whose = "" if owner is None else f" for {state.record(owner)}"
-    wonder = replace(wonder, note=checked_note(note), owner=owner)
-    return Step(Entry(f"A new Wonder{whose}: {wonder}", story=_lines(wonder.note)), state.keeping(wonder))
+    thing = replace(new_thing(state, game, of_class, name, owner), note=checked_note(note))
+    return Step(Entry(f"A new {of_class}{whose}: {thing}", story=_lines(thing.note)), state.keeping(thing))
 
 
-def _as_kept(state: State, records: Sequence[Record], name: str, side: Side) -> list[Kept]:
-    if len(state.records.keys() - {SCENE}) + len(records) > MOST_RECORDS:
-        raise TenfootError(f"A campaign holds at most {MOST_RECORDS} creatures and things at a time.")
-    names = [name or checked_name(record.name, "It") for record in records]
-    highest: dict[str, int] = {}
-    for kept in state.records.values():
-        highest[kept.name] = max(highest.get(kept.name, 0), kept.number or 1)
-    ids = {record: id for id, record in enumerate(records, max(state.records, default=SCENE) + 1)}
-    added = []
-    for record, called in zip(records, names, strict=True):
-        highest[called] = highest.get(called, 0) + 1
-        number = highest[called] if highest[called] > 1 or names.count(called) > 1 else None
-        fields = {field: as_stored(value, ids) for field, value in record.fields.items()}
-        added.append(Kept(ids[record], record.of_class, called, fields, number, record.name, side))
-    return added
+def change_sides(state: State, ids: Collection[int], side: Side) -> Step:
+    moved = [replace(state.record(id), side=side) for id in ids]
+    return Step(Entry(f"Now {_WHERE[side]}: {named(moved)}"), state.keeping(*moved))
 
 
-def overrule(state: State, narrator: Narrator, id: int, typed: Mapping[str, str]) -> Step | None:
+def overrule_lasting(state: State, typed: Mapping[str, str]) -> Step | None:
+    """The turn, the light, or whatever else the scene keeps from step to step."""
+    game = open_game(state.setup)
+    fields, before = game.classes["Scene"], lasting_in(state.setup, game)
+    now = before | {
+        name: read_setting(text, fields[name], f'"{in_words(name)}"')
+        for name, text in typed.items()
+        if name in before
+    }
+    if not (changes := lasting_changes(before, now)):
+        return None
+    return Step(
+        Entry("The referee overrules", changes=changes), state.set_up(with_lasting(state.setup, game, now))
+    )
+
+
+def overrule(state: State, id: int, typed: Mapping[str, str]) -> Step | None:
     """Set fields of one record, as typed. A field whose text is what its sheet shows is left as it is."""
     sheet, records = sheet_of(state, id), as_records(state)
     ids = {record: id for id, record in records.items()}
@@ -170,13 +178,18 @@ def overrule(state: State, narrator: Narrator, id: int, typed: Mapping[str, str]
             continue
         text = typed[slot.name].strip()
         if slot.misfit or not _same_text(text, slot.typed, slot.type.has_records):
-            fields[slot.name] = as_stored(read_typed(text, slot.type, f'"{slot.name}"', records), ids)
+            value = read_typed(text, slot.type, f'"{slot.name}"', records)
+            if slot.declared and not slot.declared.allows(value):
+                raise TenfootError(f'"{slot.name}" should be {slot.declared.range}, not {value}.')
+            fields[slot.name] = as_stored(value, ids)
     if repr(fields) == repr(dict(sheet.kept.fields)):
         return None
     after = state.keeping(replace(sheet.kept, fields=fields))
     if not any(slot.misfit for slot in sheet.slots):
         after = state.keeping(replace(sheet.kept, fields=fields | _what_follows(before, after, id)))
-    return Step(Entry("The referee overrules", changes=narrator.difference(before, after)), after)
+    return Step(
+        Entry("The referee overrules", changes=difference(before, after, game_if_sound(state.setup))), after
+    )
 
 
 def _what_follows(before: State, after: State, id: int) -> dict[str, Stored]:
@@ -204,18 +217,17 @@ def _same_text(text: str, shown: str, in_any_order: bool) -> bool:
     return sorted(text.split()) == sorted(shown.split()) if in_any_order else text == shown
 
 
-def nudge(state: State, narrator: Narrator, id: int, field: str, by: str, sign: int) -> Step | None:
-    """Add to a number, or with a negative `sign` take from it."""
+def nudge(state: State, id: int, field: str, by: str, sign: int) -> Step | None:
+    """Add to a number, or with a negative `sign` take from it. No rule is run."""
     value = sheet_of(state, id).kept.fields.get(field)
     amount = read_value(by.strip() or "1", INT, "The amount")
     if type(value) is not int or not isinstance(amount, int):
         raise TenfootError(f'"{field[:80]}" is not a number.')
-    return overrule(state, narrator, id, {field: str(value + sign * abs(amount))})
+    return overrule(state, id, {field: str(value + sign * abs(amount))})
 
 
 def revise(
     state: State,
-    narrator: Narrator,
     id: int,
     typed: Mapping[str, str],
     name: str,
@@ -224,7 +236,7 @@ def revise(
     owner: int | None,
 ) -> Step | None:
     """A whole sheet at once: the fields, and what the campaign keeps beside them."""
-    overruled = overrule(state, narrator, id, typed)
+    overruled = overrule(state, id, typed)
     state = overruled.state if overruled else state
     old = state.record(id)
     new, changes = replace(old, note=checked_note(note), side=side, owner=owner), []
@@ -242,15 +254,17 @@ def revise(
     if not changes:
         return overruled
     entry = overruled.entry if overruled else Entry("The referee overrules")
-    return Step(replace(entry, changes=(*entry.changes, *changes)), state.keeping(new))
+    left = settled(state.keeping(new), [id]) if side != old.side else Step(Entry(""), state.keeping(new))
+    return Step(replace(entry, changes=(*entry.changes, *changes, *left.entry.changes)), left.state)
 
 
-def remove(state: State, narrator: Narrator, ids: Collection[int]) -> Step:
+def remove(state: State, ids: Collection[int]) -> Step:
     """Whatever referred to them, such as a hold, no longer does."""
     gone = [state.record(id) for id in ids if id != SCENE]
     if not gone:
         raise TenfootError("There is nobody to remove.")
-    references = {Reference(kept.id) for kept in gone}
+    references, before, leaving = {Reference(kept.id) for kept in gone}, state, settled(state, ids)
+    state = leaving.state
     left = {
         id: replace(
             kept,
@@ -261,7 +275,15 @@ def remove(state: State, narrator: Narrator, ids: Collection[int]) -> Step:
         if Reference(id) not in references
     }
     after = replace(state, records=left)
-    return Step(Entry(f"Removed: {_named(gone, narrator)}", changes=narrator.difference(state, after)), after)
+    return Step(
+        Entry(
+            f"Removed: {named(gone)}",
+            story=leaving.entry.story,
+            changes=difference(before, after, game_if_sound(state.setup)),
+            notes=leaving.entry.notes,
+        ),
+        after,
+    )
 
 
 def _without(stored: Stored, references: Collection[Reference]) -> Stored:
@@ -273,12 +295,8 @@ def _without(stored: Stored, references: Collection[Reference]) -> Stored:
 def call_off_fight(state: State) -> Step:
     if state.setup.rounds is None:
         raise TenfootError("There is no fight going on.")
-    return Step(Entry("The fight is called off"), out_of_the_fight(state))
-
-
-def out_of_the_fight(state: State) -> State:
-    records = {id: kept for id, kept in state.records.items() if id != SCENE}
-    return State(replace(state.setup, rounds=None), records)
+    over = settled(state, (), ends_the_fight=True)
+    return Step(replace(over.entry, title="The fight is called off", notes=()), out_of_the_fight(over.state))
 
 
 def jot(state: State, text: str) -> Step:
@@ -289,7 +307,3 @@ def jot(state: State, text: str) -> Step:
 
 def _lines(text: str) -> tuple[tuple[str], ...]:
     return tuple((line.strip(),) for line in text.splitlines() if line.strip())
-
-
-def _named(records: Sequence[Kept], narrator: Narrator) -> str:
-    return narrator.value(tuple(Record(kept.of_class, kept.name, {}, kept.number) for kept in records))

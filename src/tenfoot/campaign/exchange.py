@@ -1,5 +1,6 @@
 """A campaign as one JSON file, to keep or to carry to another computer. Reading one needs no books."""
 
+import re
 from dataclasses import dataclass
 from typing import Annotated, Final, Literal
 
@@ -13,6 +14,8 @@ from tenfoot.files import decode, refuse_large
 LARGEST_EXPORT = 64 * 1024 * 1024
 """For writing and reading alike, so that whatever was exported can be imported."""
 
+# Format 1's name for a "thing rule". Within a text, the quotes around "action" would be escaped.
+_WONDER_RULE = re.compile(r'("action"\s*:\s*\{\s*"kind"\s*:\s*)"wonder rule"')
 _FORMAT: Final = "tenfoot campaign"
 
 
@@ -28,7 +31,7 @@ class _File:
     __pydantic_config__ = ConfigDict(strict=True, extra="forbid")
 
     format: str
-    version: Literal[1]
+    version: Literal[1, 2]
     settings: Settings
     steps: Annotated[tuple[StoredStep, ...], Field(min_length=1, fail_fast=True)]
 
@@ -40,7 +43,7 @@ def export(id: str, with_history: bool = True) -> bytes:
     campaign = store.load(id)
     present = Step(Entry(f"Carried over from {campaign.settings.name}"), campaign.state)
     steps = store.history(id) if with_history else [stored_step(present)]
-    data = _FILE.dump_json(_File(_FORMAT, 1, campaign.settings, tuple(steps))) + b"\n"
+    data = _FILE.dump_json(_File(_FORMAT, 2, campaign.settings, tuple(steps))) + b"\n"
     if len(data) > LARGEST_EXPORT:
         raise TenfootError(
             f"That file would be over {LARGEST_EXPORT // 1024:,} KB, which is the most that can be imported. "
@@ -74,7 +77,7 @@ def _read(text: str, name: str) -> _File:
             f"format {VERSION}. Upgrade Tenfoot to open it."
         )
     try:
-        return _FILE.validate_json(text)
+        return _FILE.validate_json(_WONDER_RULE.sub(r'\1"thing rule"', text) if version == 1 else text)
     except ValidationError as error:
         first = error.errors()[0]
         where = "/".join(map(str, first["loc"][:6]))[:200]

@@ -7,28 +7,27 @@ alone, and a value that no longer suits its field gives way to the default, with
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from tenfoot.bestiary.blocks import StatBlock
 from tenfoot.bestiary.reading import read_bestiary
 from tenfoot.campaign.state import Kept, Setup, State
 from tenfoot.campaign.values import as_records, as_stored, suits
+from tenfoot.casting.abilities import understand
+from tenfoot.casting.roles import blank_record, filled_in
+from tenfoot.casting.roster import given_fields, stock_blocks
+from tenfoot.casting.rulings import that_apply
+from tenfoot.casting.stacking import losses_in
+from tenfoot.casting.typed import read_value
 from tenfoot.errors import TenfootError
-from tenfoot.files import read_bytes, user_folder
-from tenfoot.language.layering import load_rules
-from tenfoot.language.shelf import shelved_books
-from tenfoot.program.instructions import Call, Constant, FieldName, Store, walk
+from tenfoot.files import LIBRARY, read_bytes, user_folder
+from tenfoot.language.layering import draft_of, load_rules
+from tenfoot.language.shelf import books_in, shelved_books
+from tenfoot.program.effects import effects_of_rules
+from tenfoot.program.instructions import Call, Constant, Field, FieldName, Store, walk
 from tenfoot.program.rulebook import Program, Rule, Setting
 from tenfoot.program.types import BOOL
 from tenfoot.program.values import Record, Value, spell
-from tenfoot.questions.creatures import given_fields, stock_blocks
-from tenfoot.questions.roles import blank_record, filled_in
-from tenfoot.questions.rulings import that_apply
-from tenfoot.questions.stacking import losses_in
-from tenfoot.questions.typed import read_value
-
-WONDER = "Wonder"
-WONDERS_BOOK = "rockets"
 
 
 @dataclass(frozen=True)
@@ -72,29 +71,59 @@ class Game:
     @cached_property
     def changeable(self) -> frozenset[FieldName]:
         """The fields that play can change, as against those that only say what a creature is."""
-        return self._conditions.union(store.field for store in self._stores)
+        return self._conditions.union(store.field for store in self._stores_of_play)
+
+    @cached_property
+    def _stores_in_rounds(self) -> list[Store]:
+        _, *later = self.program.game.steps
+        return self._stores_from(self.program.in_force[name].key for name in later if self.has_fights)
+
+    @cached_property
+    def _stores_of_play(self) -> list[Store]:
+        """Less those that only get a creature ready for a fight, such as rolling it up."""
+        first = [self.program.in_force[self.program.game.begin_fight].key] if self.has_fights else []
+        readying = set(self._stores_from(first)) - set(self._stores_in_rounds)
+        return [store for store in self._stores if store not in readying]
 
     @cached_property
     def inflicted(self) -> frozenset[FieldName]:
-        """Those that play can do more to than switch off: a pin is inflicted, but a shield is only lost."""
+        """Those that play can do more to than switch off or put back: a pin, but not a shield."""
         return self._conditions.union(
             store.field
-            for store in self._stores
+            for store in self._stores_of_play
             if not (isinstance(store.value, Constant) and store.value.value is False)
+            and not (isinstance(store.value, Field) and store.value.type == BOOL)
         )
 
     @cached_property
     def watched(self) -> frozenset[FieldName]:
-        """The changeable fields, less those of the base game that no fight touches, such as a level."""
+        """The fields that play changes, less the base game's that no round touches, such as a level."""
         if not self.has_fights:
             return self.changeable
-        steps = (self.program.in_force[name].key for name in self.program.game.steps)
-        base = self.program.books[0].name
-        in_fights = self._conditions.union(store.field for store in self._stores_from(steps))
+        base, classes = self.program.books[0].name, self.program.classes
+        fields = (store.field for store in self._stores_of_play)
+        of_house_rules = (field for field in fields if classes[field.of_class][field.name].book != base)
+        return self._conditions.union(of_house_rules, (store.field for store in self._stores_in_rounds))
+
+    @cached_property
+    def bonds(self) -> list[str]:
+        """The creatures' fields that taking stock can change."""
+        rule = self.program.in_force.get(self.program.game.take_stock)
+        writes = effects_of_rules(self.program.rules)[rule.key].writes if rule else ()
+        return [field.name for field in writes if field.of_class == self.program.creature_class]
+
+    @cached_property
+    def set_by_the_screen(self) -> frozenset[FieldName]:
+        """The fields through which rules see what the campaign keeps in other ways."""
+        roles, creature = self.program.game, self.program.creature_class or ""
+        kinds = self.program.owned.values()
         return frozenset(
-            field
-            for field in self.changeable
-            if field in in_fights or self.program.classes[field.of_class][field.name].book != base
+            [
+                FieldName(creature, roles.takes_orders),
+                *(FieldName("Scene", name) for name in roles.lasting),
+                *(FieldName(creature, name) for kind in kinds for name in (kind.listed_in, kind.owed_in)),
+                *(FieldName(kind.of_class, kind.owner_in) for kind in kinds),
+            ]
         )
 
     @property
@@ -134,12 +163,29 @@ def open_game(setup: Setup) -> Game:
     return Game(program, rulings, stock_blocks(program), program.classes, tuple(notes))
 
 
-def open_wonders(setup: Setup) -> Game:
-    """A campaign of any game may keep Wonders: where its own books have none, their home book serves."""
-    if WONDER in (game := open_game(setup)).classes:
+def open_for_things(setup: Setup, of_class: str) -> Game:
+    """Any campaign may keep any kind of thing. Where its books lack the kind, the home book serves."""
+    if of_class in (game := open_game(setup)).classes or of_class not in homes_of_things():
         return game
-    borrowed = open_game(Setup((WONDERS_BOOK,)))
-    return replace(borrowed, classes={WONDER: borrowed.classes[WONDER]})
+    borrowed = open_game(Setup((homes_of_things()[of_class],)))
+    return replace(borrowed, classes={of_class: borrowed.classes[of_class]})
+
+
+@cache
+def homes_of_things() -> dict[str, str]:
+    """For each class that a shipped book lets creatures own, that book."""
+    owning = (path for path in books_in(LIBRARY).values() if draft_of(path).owned)
+    return {of_class: path.stem for path in owning for of_class in load_rules([path]).owned}
+
+
+def kinds_of_thing(state: State, game: Game | None) -> list[str]:
+    """Those that its books declare, and any that it holds. With none, those that could be borrowed."""
+    held = (
+        kept.of_class
+        for kept in state.records.values()
+        if kept.owner is not None or kept.of_class in homes_of_things()
+    )
+    return list(dict.fromkeys([*(game.program.owned if game else ()), *held])) or list(homes_of_things())
 
 
 def game_if_sound(setup: Setup) -> Game | None:
@@ -150,7 +196,7 @@ def game_if_sound(setup: Setup) -> Game | None:
 
 
 def game_of(setup: Setup, kept: Kept) -> Game:
-    return open_wonders(setup) if kept.of_class == WONDER else open_game(setup)
+    return open_for_things(setup, kept.of_class)
 
 
 def kept_blocks() -> list[StatBlock]:
@@ -182,7 +228,7 @@ def with_new_fields(state: State, game: Game) -> State:
 def _completed(kept: Kept, record: Record, block: StatBlock | None, game: Game) -> Kept:
     program, model = game.program, blank_record(game.program, kept.of_class)
     if block and kept.of_class == program.creature_class:
-        model.fields.update(given_fields(program, block))
+        model.fields.update(understand(program, block).fields | given_fields(program, block))
     for name, setting in program.classes[kept.of_class].items():
         if (
             name in record.fields

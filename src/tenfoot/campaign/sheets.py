@@ -99,8 +99,18 @@ class Sheet:
         return [slot for slot in self.switches if slot.value and not slot.inflicted]
 
     @property
+    def stores(self) -> list[Slot]:
+        """The lists of words that play uses up, such as spells."""
+        lists = (slot for slot in self.slots if slot.type and slot.type.item.kind == "text")
+        return [slot for slot in lists if slot.value and slot.watched]
+
+    @property
     def traits(self) -> list[Slot]:
         return [s for s in self.slots if s.value is True and s.unusual and not s.changeable]
+
+
+def is_out_for_good(kept: Kept, game: Game) -> bool:
+    return is_dead(kept, game) or kept.fields.get(game.program.game.lost) is True
 
 
 def is_dead(kept: Kept, game: Game | None) -> bool:
@@ -153,4 +163,10 @@ def _slots(record: Record, game: Game | None, ids: Mapping[Record, int]) -> tupl
         )
 
     in_order = {**declared, **record.fields}
-    return tuple(slot(name) for name in in_order if name in record.fields and not name.startswith("_"))
+    return tuple(
+        slot(name)
+        for name in in_order
+        if name in record.fields
+        and not name.startswith("_")
+        and not (game and FieldName(record.of_class, name) in game.set_by_the_screen)
+    )

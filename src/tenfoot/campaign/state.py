@@ -1,4 +1,4 @@
-"""A campaign as it is stored and exported. These records are the format that docs/campaigns.md promises.
+"""A campaign as it is stored and exported. These records are the format that docs/storage.md describes.
 
 Every value says what kind it is and every field goes by its name, so showing a campaign needs no books.
 """
@@ -12,7 +12,7 @@ from pydantic import ConfigDict, Field
 from tenfoot.errors import TenfootError
 from tenfoot.program.values import LARGEST, SMALLEST
 
-VERSION = 1
+VERSION = 2
 """Of the database and of exported files alike. Any change to the records below raises it."""
 
 MOST_RECORDS = 500
@@ -49,7 +49,7 @@ Stored: TypeAlias = Single | tuple[Single, ...]
 
 @dataclass(frozen=True)
 class Kept(_Checked):
-    """A creature, a Wonder, or a record of any other class."""
+    """A creature, a thing that it owns, or a record of any other class."""
 
     id: Count
     of_class: Name
@@ -77,6 +77,8 @@ class Setup(_Checked):
     """Those that the referee changed, as typed."""
     rounds: Count | None = None
     """How many rounds the fight in progress has had, if there is one."""
+    lasting: Mapping[Name, Stored] = field(default_factory=dict)
+    """Those fields of the scene that outlast a step, such as the turn."""
 
 
 @dataclass(frozen=True)
@@ -112,11 +114,14 @@ Line: TypeAlias = tuple[str | Marked, ...]
 class Action(_Checked):
     """What the rules are asked to do."""
 
-    kind: Literal["rule", "wonder rule", "begin fight", "fight round", "fight on"]
-    """A "wonder rule" comes from the books that know Wonders, which need not be the campaign's own."""
+    kind: Literal["rule", "thing rule", "begin fight", "fight round", "fight on", "dice", "table"]
+    """A "thing rule" comes from the books that know its thing, which need not be the campaign's."""
     rule: str = ""
+    """Or the dice, or the table."""
     arguments: Mapping[str, str] = field(default_factory=dict)
     """As typed. Records are given by their ids, with spaces between."""
+    orders: bool = False
+    """Whether the players choose what their characters do."""
 
 
 @dataclass(frozen=True)
@@ -129,6 +134,14 @@ class Entry(_Checked):
     changes: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     action: Action | None = None
+    named: str = ""
+    """Creatures that its result names, as they would be typed."""
+    newcomers: tuple[Count, ...] = ()
+    """Those that its rule gave, who stand aside until they are wanted."""
+    tape: tuple[int, ...] = ()
+    stops: tuple[int, ...] = ()
+    """If a reply ended it: its answers before that reply, and where it had stopped earlier."""
+    was_answered: bool = False
 
 
 @dataclass(frozen=True)
@@ -189,6 +202,8 @@ class Waiting(_Checked):
     tape: tuple[int, ...]
     earlier_stops: tuple[int, ...] = ()
     """How long the tape was each time it stopped before, so that a reply can be taken back."""
+    so_far: tuple[Kept, ...] = ()
+    """The records that it has changed up to here, to be shown beside its story."""
 
 
 @dataclass(frozen=True)
@@ -199,6 +214,8 @@ class Settings(_Checked):
     real_dice: bool = False
     asks: bool = True
     """Whether decisions are put to the referee. Otherwise each takes its default."""
+    orders: bool = False
+    """Whether each character's action is one of those decisions."""
 
 
 @dataclass(frozen=True)
@@ -213,6 +230,10 @@ class Campaign:
     undone: int
     """How many steps after it can still be redone."""
     waiting: Waiting | None
+
+    @property
+    def as_shown(self) -> State:
+        return self.state.keeping(*self.waiting.so_far) if self.waiting else self.state
 
 
 def checked_name(typed: str, what: str) -> str:

@@ -10,7 +10,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
@@ -61,6 +61,11 @@ _SCHEMA = (
     )""",
     "CREATE INDEX records_by_step ON records (campaign, step)",
 )
+_FROM_FORMAT_1 = tuple(
+    f"""UPDATE {table} SET {column} = json_set({column}, '$.action.kind', 'thing rule')
+    WHERE json_valid({column}) AND json_extract({column}, '$.action.kind') = 'wonder rule'"""
+    for table, column in (("steps", "entry"), ("campaigns", "waiting"))
+)
 _SECONDS_TO_WAIT = 10
 _START_AFRESH = " Put a copy in its place, or move it away to start afresh."
 _ADVICE = {
@@ -85,6 +90,8 @@ class GoTo:
     """Put the campaign as a step left it, and drop any step that is waiting. Later steps can be redone."""
 
     step: int
+    waiting: Waiting | None = None
+    """A step that has been taken back to where it last stopped."""
 
 
 Move: TypeAlias = Step | Waiting | Settings | GoTo | None
@@ -139,6 +146,11 @@ def delete(id: str) -> None:
 def load(id: str) -> Campaign:
     with _transaction() as db:
         return _campaign(db, id)
+
+
+def as_it_was(campaign: Campaign, step: int) -> Campaign:
+    with _transaction() as db:
+        return replace(campaign, state=_state(db, campaign.id, step), head=step, waiting=None)
 
 
 def log(campaign: Campaign, first: int = 1, last: int | None = None) -> dict[int, Entry]:
@@ -216,8 +228,8 @@ def _make(db: sqlite3.Connection, campaign: Campaign, move: Step | Waiting | Set
             update(waiting=_written(Waiting, move))
         case Settings():
             update(settings=_written(Settings, move))
-        case GoTo(step) if 1 <= step <= campaign.head + campaign.undone:
-            update(head=step, waiting=None)
+        case GoTo(step, waiting) if 1 <= step <= campaign.head + campaign.undone:
+            update(head=step, waiting=_written(Waiting, waiting) if waiting else None)
         case GoTo(step):
             raise TenfootError(f"There is nothing to {'undo' if step < 1 else 'redo'}.")
 
@@ -254,6 +266,11 @@ def _damaged() -> TenfootError:
 def _campaign(db: sqlite3.Connection, id: str) -> Campaign:
     settings, head, waiting, revision = _row(db, id, "settings, head, waiting, revision")
     [last] = db.execute("SELECT max(number) FROM steps WHERE campaign = ?", (id,)).fetchone()
+    state, waiting = _state(db, id, head), waiting and _read(Waiting, waiting)
+    return Campaign(id, _read(Settings, settings), state, revision, head, last - head, waiting)
+
+
+def _state(db: sqlite3.Connection, id: str, head: int) -> State:
     query = "SELECT setup, present FROM steps WHERE campaign = ? AND number = ?"
     setup, present = _stored_row(db, query, id, head)
     query = (
@@ -263,8 +280,7 @@ def _campaign(db: sqlite3.Connection, id: str) -> Campaign:
         record: _read(Kept, _stored_row(db, query, id, record, head)[0])
         for record in _read(tuple[int, ...], present)
     }
-    state, waiting = State(_read(Setup, setup), records), waiting and _read(Waiting, waiting)
-    return Campaign(id, _read(Settings, settings), state, revision, head, last - head, waiting)
+    return State(_read(Setup, setup), records)
 
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
@@ -300,7 +316,7 @@ def _transaction(writing: bool = False) -> Iterator[sqlite3.Connection]:
             # Any less, and a power cut just after a step could undo it. Only macOS heeds the second.
             db.execute("PRAGMA synchronous = EXTRA")
             db.execute("PRAGMA fullfsync = ON")
-            db.execute("BEGIN IMMEDIATE" if writing or _version(db) == 0 else "BEGIN")
+            db.execute("BEGIN IMMEDIATE" if writing or _version(db) < VERSION else "BEGIN")
             _settle_schema(db, path)
             yield db
     except (sqlite3.Error, OSError) as error:
@@ -319,6 +335,6 @@ def _settle_schema(db: sqlite3.Connection, path: Path) -> None:
             f"{path} was written by a newer Tenfoot: it is in format {version}, and this one reads up to "
             f"format {VERSION}. Upgrade Tenfoot to open your campaigns. Nothing has been changed."
         )
-    if version == 0:
-        for statement in (*_SCHEMA, f"PRAGMA user_version = {VERSION}"):
+    if version < VERSION:
+        for statement in (*(_FROM_FORMAT_1 if version else _SCHEMA), f"PRAGMA user_version = {VERSION}"):
             db.execute(statement)

@@ -3,24 +3,25 @@
 from collections.abc import Mapping
 
 from tenfoot.campaign.state import Reference, Single, State, Stored, StoredDice
+from tenfoot.casting.typed import read_value
 from tenfoot.errors import TenfootError
+from tenfoot.program.dice_values import Dice, read_dice
 from tenfoot.program.types import BOOL, DICE, INT, TEXT, Type, list_of
-from tenfoot.program.values import Dice, Record, Value, read_dice, spell
-from tenfoot.questions.typed import read_value
+from tenfoot.program.values import Record, Value, spell
 
 
 def as_records(state: State) -> dict[int, Record]:
     """Every record by its id, with all its stored fields, whether or not any book still knows them."""
     records = {id: Record(kept.of_class, kept.name, {}, kept.number) for id, kept in state.records.items()}
     for id, kept in state.records.items():
-        records[id].fields = {name: _value(stored, records) for name, stored in kept.fields.items()}
+        records[id].fields = {name: as_value(stored, records) for name, stored in kept.fields.items()}
     return records
 
 
-def _value(stored: Stored, records: Mapping[int, Record]) -> Value:
+def as_value(stored: Stored, records: Mapping[int, Record]) -> Value:
     match stored:
         case tuple():
-            return tuple(value for item in stored if (value := _value(item, records)) is not None)
+            return tuple(value for item in stored if (value := as_value(item, records)) is not None)
         case StoredDice(text):
             return _dice(text)
         case Reference(id):

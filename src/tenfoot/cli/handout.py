@@ -1,7 +1,6 @@
 """`tenfoot handout`: books, tables, monsters and odds as a booklet or a one-page sheet."""
 
 import re
-import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -16,25 +15,35 @@ from tenfoot.cli.options import (
     question_options,
     set_option,
     typed_rulings,
+    words_in,
     working,
 )
+from tenfoot.cli.output import warn
+from tenfoot.document.escaping import one_line
+from tenfoot.document.formats import FORMATS, rendered
 from tenfoot.errors import TenfootError, listed, suggest
 from tenfoot.files import write_whole
 from tenfoot.language.shelf import SUFFIX, books_at_hand, find_book, shelved_books
-from tenfoot.report.markup import one_line
 
 if TYPE_CHECKING:
-    from tenfoot.questions.question import Question
+    from tenfoot.bench.answering import Asked
 
-_FORMAT_OF_SUFFIX = {".pdf": "pdf", ".md": "markdown", ".markdown": "markdown"}
+_FORMAT_OF_SUFFIX = {
+    ".pdf": "pdf",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".html": "html",
+    ".htm": "html",
+}
 _MOST_WARNINGS = 10
 
 
 @click.command()
 @click.argument("subjects", metavar="BOOK|BOOK:RULE|TABLE|d6...", nargs=-1)
 @click.option(
-    "--output", "-o", type=Path, metavar="FILE", help="A .pdf or .md file. Without it, print Markdown."
+    "--output", "-o", type=Path, metavar="FILE", help="A .pdf, .html or .md file. Without it, print Markdown."
 )
+@click.option("--format", type=click.Choice(FORMATS, case_sensitive=False), help="For pasting into a post.")
 @click.option("--sheet", is_flag=True, help="Fit it on one page, with no contents.")
 @click.option(
     "--paper",
@@ -56,22 +65,25 @@ _MOST_WARNINGS = 10
 @click.option("--all", "everything", is_flag=True, help="Print every book and table that has a name.")
 @click.option("--seed", type=int, metavar="N", help="Make the same handout again.")
 def command(subjects: tuple[str, ...], output: Path | None, **options: Any) -> None:
-    """Print house rules, tables and odds for your players, as a PDF or Markdown.
+    """Print house rules, tables and odds for your players, as a PDF or for a blog.
 
     \b
     tenfoot handout grappling shields wonders -o house-rules.pdf
-    tenfoot handout grappling --odds "grappling:grapple '4 orcs' ogre" -o post.md
+    tenfoot handout grappling --odds "grappling:grapple '4 orcs' ogre" -o post.html
     tenfoot handout grappling:grapple --sheet -o grapple.pdf
     tenfoot handout d6 --sheet -o dice.pdf
     tenfoot handout --roll rockets --sheet -o character.pdf
     """
     from tenfoot.bestiary.reading import read_bestiary_file
-    from tenfoot.questions.handout import gather_handout
-    from tenfoot.report.handout import handout_markdown, handout_pdf
+    from tenfoot.handout.booklet import booklet
+    from tenfoot.handout.gathering import gather_handout
 
-    format = _FORMAT_OF_SUFFIX.get(output.suffix.lower()) if output else "markdown"
+    named = _FORMAT_OF_SUFFIX.get(output.suffix.lower()) if output else None
+    format: Any = options["format"] or (named if output else "markdown")
     if format is None:
-        raise TenfootError(f"A handout's name ends in .pdf or .md, and {output} does not.")
+        raise TenfootError(f"A handout's name ends in .pdf, .html or .md, and {output} does not.")
+    if named not in (None, format):
+        raise TenfootError(f"--format {format} does not fit the name {output}.")
     parts = _sorted(subjects, options["everything"])
     parts["roll"] = [_table(word) for word in options["roll"]]
     read = [
@@ -90,17 +102,17 @@ def command(subjects: tuple[str, ...], output: Path | None, **options: Any) -> N
             examples=not options["no_examples"],
             seed=options["seed"],
         )
-        warnings = list(handout.warnings)
+        warnings, document = list(handout.warnings), booklet(handout, options["sheet"])
         if format == "pdf":
-            made = handout_pdf(
-                handout, options["paper"], options["sheet"], lambda said: warnings.insert(0, said)
-            )
+            from tenfoot.document.typesetting import typeset
+
+            made = typeset(document, options["paper"], lambda said: warnings.insert(0, said))
         else:
-            made = handout_markdown(handout, options["sheet"]).encode()
+            made = f"{rendered(document, format)}\n".encode()
     if warnings[_MOST_WARNINGS:]:
         warnings[_MOST_WARNINGS:] = [f"There are {len(warnings) - _MOST_WARNINGS:,} more."]
     for warning in warnings:
-        click.echo(f"Warning: {one_line(warning)}", err=True)
+        warn(warning)
     if output:
         write_whole(output, made)
         click.echo(f"Wrote {one_line(str(output))}.", err=True)
@@ -110,7 +122,7 @@ def command(subjects: tuple[str, ...], output: Path | None, **options: Any) -> N
 
 def _sorted(subjects: Sequence[str], everything: bool) -> dict[str, Any]:
     """The subjects by kind. A name that is both a book's and a table's gives both."""
-    from tenfoot.questions.tables import table_names
+    from tenfoot.tables.opening import table_names
 
     parts: dict[str, Any] = defaultdict(list)
     if everything:
@@ -130,8 +142,8 @@ def _bases_first() -> list[Any]:
 
 
 def _meanings(subject: str) -> Iterator[tuple[str, Any]]:
-    from tenfoot.questions.dice import USUAL_SET, d6_chart
-    from tenfoot.questions.tables import table_names
+    from tenfoot.dice.throwing import USUAL_SET, d6_chart
+    from tenfoot.tables.opening import table_names
 
     books, tables, word = books_at_hand(), table_names(), subject.casefold()
     book, _, rule = subject.rpartition(":")
@@ -160,33 +172,37 @@ def _table(word: str) -> str | Path:
 
 @click.command(add_help_option=False, context_settings={"ignore_unknown_options": True})
 @question_options
+@click.option("--try", "tries", multiple=True)
 def _odds(**options: Any) -> None:
     """Only reads the words of --odds."""
 
 
-def _question(text: str, options: dict[str, Any]) -> "Question | str":
+def _question(text: str, options: dict[str, Any]) -> "Asked | str":
     from dataclasses import replace
 
-    from tenfoot.questions.subjects import names_a_rule
+    from tenfoot.bench.answering import Asked
+    from tenfoot.bench.tries import with_books_found
+    from tenfoot.casting.subjects import names_a_rule
 
-    reader = shlex.shlex(text, posix=True)
-    # A backslash is part of a Windows path, and "#" of a creature's name.
-    reader.whitespace_split, reader.escape, reader.commenters = True, "", ""
     if not names_a_rule(text) and not names_a_rule(next(iter(text.split()), "")):
         return text
     try:
-        words = _odds.make_context("odds", list(reader)).params
+        words = _odds.make_context("odds", words_in(text)).params
     except (ValueError, click.UsageError) as error:
         raise TenfootError(f"Cannot read --odds {text[:80]}: {error}") from None
     if words["seed"] is not None or words["as_json"]:
         raise TenfootError(
-            "--odds takes a question, with any --with and --set. Give --seed outside its quotes."
+            "--odds takes a question, with any --with, --set and --try. Give --seed outside its quotes."
         )
     question = question_from(words)
-    return replace(
+    question = replace(
         question,
         book=find_book(str(question.book)),
         books=tuple(find_book(str(book)) for book in question.books),
         monsters=(*options["monsters"], *question.monsters),
         ac=question.ac or options["ac"],
+    )
+    return Asked(
+        question,
+        tries=tuple(with_books_found(each, lambda book: find_book(str(book))) for each in words["tries"]),
     )

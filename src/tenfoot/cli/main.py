@@ -1,6 +1,7 @@
 """The `tenfoot` command. It loads only the subcommand asked for, and turns refusals into exit status 2."""
 
 import errno
+import gc
 import importlib
 import io
 import os
@@ -10,8 +11,8 @@ from typing import Any
 
 import click
 
+from tenfoot.document.escaping import escape
 from tenfoot.errors import TenfootError, suggest
-from tenfoot.report.markup import escape
 
 COMMANDS = (
     "roll",
@@ -19,6 +20,8 @@ COMMANDS = (
     "play",
     "playtest",
     "compare",
+    "tune",
+    "encounters",
     "rank",
     "rules",
     "new",
@@ -61,6 +64,8 @@ class _Commands(click.Group):
 
     def main(self, *args: Any, **options: Any) -> Any:
         _settle_streams()
+        # Checking a book makes a great many objects that all stay alive, and looking through them is waste.
+        gc.set_threshold(100_000)
         try:
             return super().main(*args, **options)
         except OSError as error:

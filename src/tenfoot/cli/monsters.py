@@ -1,16 +1,18 @@
 """`tenfoot monsters`: show how a file's stat blocks were read, or list a book's stock creatures."""
 
-import json
+from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import click
 
 from tenfoot.bestiary.reading import read_bestiary_file
-from tenfoot.cli.options import ac_option, book_option, json_option, with_option
+from tenfoot.casting.monsters import monsters, stock_monsters
+from tenfoot.casting.present_monsters import monsters_json, present_monsters, present_stock
+from tenfoot.cli.options import ac_option, book_option, format_option, json_option, with_option
+from tenfoot.cli.output import show
+from tenfoot.document.escaping import one_line
 from tenfoot.errors import FaultsError
-from tenfoot.questions.monsters import monsters, stock_monsters
-from tenfoot.report import monsters as report
 
 
 @click.command()
@@ -19,12 +21,13 @@ from tenfoot.report import monsters as report
 @with_option
 @ac_option
 @json_option
+@format_option
 def command(
     file: Path | None,
     book: str | None,
     books: tuple[str, ...],
     ac: Literal["ascending", "descending"] | None,
-    as_json: bool,
+    **options: Any,
 ) -> None:
     """Show what a file's stat blocks become, or list a book's stock creatures.
 
@@ -36,11 +39,9 @@ def command(
         answer = monsters(read_bestiary_file(file, ac), book, books)
     if not answer.monsters:
         raise FaultsError(*answer.faults)
-    for line in report.choices_of_book(answer):
-        click.echo(line, err=True)
-    if as_json:
-        click.echo(json.dumps(report.monsters_json(answer)))
-    else:
-        click.echo(report.monsters_text(answer) if file else report.stock_text(answer))
+    shown = present_monsters(answer) if file else present_stock(answer)
+    for note in shown.notes:
+        click.echo(one_line(note), err=True)
+    show(options, lambda: replace(shown, notes=()), lambda: monsters_json(answer))
     for fault in answer.faults:
         click.echo(f"\n{fault}", err=True)

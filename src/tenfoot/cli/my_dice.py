@@ -7,13 +7,15 @@ from collections.abc import Sequence
 
 import click
 
-from tenfoot.engines.events import Event, Face, Question, Request, Thrown
+from tenfoot.casting.typed import matching
+from tenfoot.document.blocks import text_of
+from tenfoot.document.escaping import one_line
+from tenfoot.document.names import capitalised
+from tenfoot.engines.events import Event, Face, Folded, Picked, Question, Request, Thrown
 from tenfoot.engines.sources import seeded
 from tenfoot.errors import TenfootError, listed
-from tenfoot.questions.typed import matching
-from tenfoot.report.markup import one_line
-from tenfoot.report.narration import capitalised, purpose_of, story_lines, value_text, words_text
 from tenfoot.seeds import settle_seed
+from tenfoot.stories.narration import purpose_of, story_lines, value_text, words_text
 
 _SHORT_ANSWERS = {"y": "yes", "n": "no"}
 
@@ -48,11 +50,15 @@ class AtTheTable:
     def _catch_up(self, story: Sequence[Event]) -> None:
         """Tell the story as far as the last thing said; the throws after it may yet be part of a sentence."""
         end = next(
-            (at for at in range(len(story), self.told, -1) if not isinstance(story[at - 1], Thrown)),
+            (
+                at
+                for at in range(len(story), self.told, -1)
+                if not isinstance(story[at - 1], Thrown | Picked | Folded)
+            ),
             self.told,
         )
         for line in story_lines(story[self.told : end]):
-            click.echo(line, err=True)
+            click.echo(text_of(line), err=True)
         self.told = end
 
     def _ask_for(self, request: Face) -> None:

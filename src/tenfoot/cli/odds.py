@@ -1,28 +1,25 @@
 """`tenfoot odds`: the chance of each outcome of some dice, or of a rule."""
 
-from typing import TYPE_CHECKING, Any, Literal
+from functools import partial
+from typing import Any
 
 import click
 
+from tenfoot.casting.ranges import ranges_in
+from tenfoot.casting.subjects import names_a_rule
+from tenfoot.chances.odds_data import odds_csv, odds_json
+from tenfoot.chances.of_dice import dice_odds
+from tenfoot.chances.present_odds import present_odds
 from tenfoot.cli.options import (
     QuestionCommand,
     figure_options,
     fractions_option,
-    question_from,
     setting_options,
+    working,
 )
-from tenfoot.cli.progress import progress_shown
-from tenfoot.cli.showing import check_output, show, show_sweep, shown_if_stopped
+from tenfoot.cli.output import check_output, show
+from tenfoot.dice.throwing import expressions_in
 from tenfoot.errors import TenfootError
-from tenfoot.questions.dice import dice_odds, expressions_in
-from tenfoot.questions.odds import Odds, Progress
-from tenfoot.questions.ranges import ranges_in
-from tenfoot.questions.subjects import names_a_rule
-from tenfoot.report.figures import odds_csv, odds_json
-from tenfoot.report.odds import odds_text
-
-if TYPE_CHECKING:
-    from tenfoot.questions.sweeping import Sweep
 
 
 @click.command(cls=QuestionCommand)
@@ -40,55 +37,41 @@ def command(**options: Any) -> None:
     tenfoot odds grappling:grapple "6 kobolds" "fighter 4" --set armour_ignored=5
     tenfoot odds grappling:grapple "1..6 kobolds" "fighter 1..4" --outcome pinned
     """
-    check_output(options)
     words = [word.strip() for word in options["words"]]
     is_rule = names_a_rule(words[0])
     if not is_rule and (options["books"] or options["rulings"] or options["monsters"]):
         raise TenfootError("--with, --set and --monsters are for rules, such as bx:fight, and not for dice.")
-    if any(map(ranges_in, [*words[is_rule:], *options["rulings"]])):
-        with shown_if_stopped(show_sweep, options), progress_shown("Sweeping") as progress:
-            sweep = _sweep(words, options, progress)
-        show_sweep(sweep, options)
-        return
-    if options["outcomes"] or options["tallies"]:
+    sweeps = any(map(ranges_in, [*words[is_rule:], *options["rulings"]]))
+    if not sweeps and (options["outcomes"] or options["tallies"]):
         raise TenfootError(
             '--outcome and --tally choose what a sweep shows. Add a range, as in "1..6 kobolds".'
         )
-    with progress_shown("Working out the odds") as progress:
-        answers = _answers(words, options, progress)
+    if not (is_rule or sweeps):
+        return _dice(words, options)
+    # Plain dice are answered without loading the language and its engines.
+    from tenfoot.bench.sweeping import sweep_dice
+    from tenfoot.cli.asking import answer_on_screen, asked_from, work_out
 
-    def chart(kind: Literal["svg", "png", "pdf"]) -> bytes:
-        from tenfoot.report.charts import odds_chart
-
-        return odds_chart(answers, kind)
-
-    show(
-        options,
-        lambda: odds_text(answers, options["fractions"]),
-        lambda: [odds_json(odds) for odds in answers],
-        lambda: odds_csv(answers),
-        chart,
+    if not is_rule:
+        return work_out("Sweeping", partial(sweep_dice, words, options["seed"]), options)
+    return answer_on_screen(
+        "Sweeping" if sweeps else "Working out the odds", asked_from(options, "odds"), options
     )
 
 
-def _answers(words: list[str], options: dict[str, Any], progress: Progress) -> list[Odds]:
-    if not names_a_rule(words[0]):
-        try:
-            return [dice_odds(text, options["seed"]) for text in expressions_in(words)]
-        except TenfootError:
-            from tenfoot.questions.question import refuse_half_a_question
+def _dice(words: list[str], options: dict[str, Any]) -> None:
+    check_output(options)
+    try:
+        with working("Working out the odds"):
+            answers = [dice_odds(text, options["seed"]) for text in expressions_in(words)]
+    except TenfootError:
+        from tenfoot.casting.question import refuse_half_a_question
 
-            refuse_half_a_question(words[0])
-            raise
-    from tenfoot.questions.question import pose
-    from tenfoot.questions.solving import rule_odds
-
-    return [rule_odds(pose(question_from(options)), options["seed"], progress)]
-
-
-def _sweep(words: list[str], options: dict[str, Any], progress: Progress) -> "Sweep":
-    from tenfoot.questions.sweeping import sweep_dice, sweep_odds
-
-    if names_a_rule(words[0]):
-        return sweep_odds(question_from(options), options["seed"], progress)
-    return sweep_dice(words, options["seed"], progress)
+        refuse_half_a_question(words[0])
+        raise
+    show(
+        options,
+        lambda: present_odds(answers, options["fractions"]),
+        lambda: list(map(odds_json, answers)),
+        lambda: odds_csv(answers),
+    )

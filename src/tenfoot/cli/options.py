@@ -1,6 +1,7 @@
 """The options that several commands share, and the question that they spell."""
 
 import re
+import shlex
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,11 +10,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from tenfoot.document.formats import FORMATS
 from tenfoot.errors import TenfootError
-from tenfoot.report.markup import FORMATS
 
 if TYPE_CHECKING:
-    from tenfoot.questions.question import Question
+    from tenfoot.casting.question import Question
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -52,22 +53,43 @@ seed_option = click.option("--seed", type=int, metavar="N", help="Repeat an earl
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 plot_option = click.option("--plot", type=Path, metavar="FILE", help="Write a chart, as .svg, .png or .pdf.")
 csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print the figures as CSV.")
+try_option = click.option(
+    "--try",
+    "tries",
+    multiple=True,
+    metavar="BOOK|RULING=VALUE",
+    help='A variant. Join several changes with "+".',
+)
 fractions_option = click.option("--fractions", is_flag=True, help="Show exact fractions too.")
 format_option = click.option(
-    "--format", type=click.Choice(FORMATS, case_sensitive=False), default="text", help="For pasting."
+    "--format",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    default="text",
+    help="For pasting into a post.",
 )
 
+all_rulings_option = click.option(
+    "--all-rulings", is_flag=True, help="Name every ruling that the answer rests on."
+)
+every_die_option = click.option("--every-die", is_flag=True, help="Tell in full what a rule tells in brief.")
+
 setting_options = _together(with_option, set_option, monsters_option, ac_option, seed_option, json_option)
+showing_options = _together(format_option, all_rulings_option)
 question_options = _together(
     click.argument("words", metavar="BOOK:RULE [ARGUMENT]...", nargs=-1, required=True), setting_options
 )
 figure_options = _together(
     click.option(
-        "--outcome", "outcomes", multiple=True, metavar="OUTCOME", help="Show this outcome's chance."
+        "--outcome",
+        "outcomes",
+        multiple=True,
+        metavar="OUTCOME",
+        help='Show this outcome\'s chance, or that of "A+B".',
     ),
     click.option("--tally", "tallies", multiple=True, metavar="TALLY", help="Show this tally."),
     csv_option,
     plot_option,
+    showing_options,
 )
 
 
@@ -79,13 +101,21 @@ def typed_rulings(settings: Sequence[str]) -> dict[str, str]:
 
 
 def question_from(options: dict[str, Any]) -> "Question":
-    from tenfoot.questions.question import Question, split_rule
+    from tenfoot.casting.question import Question, split_rule
 
     subject, *arguments = (word.strip() for word in options["words"])
     rulings = typed_rulings(options["rulings"])
     return Question(
         *split_rule(subject), tuple(arguments), options["books"], rulings, options["monsters"], options["ac"]
     )
+
+
+def words_in(typed: str) -> list[str]:
+    """Of a whole question that is given as one option."""
+    reader = shlex.shlex(typed, posix=True)
+    # A backslash is part of a Windows path, and "#" of a creature's name.
+    reader.whitespace_split, reader.escape, reader.commenters = True, "", ""
+    return list(reader)
 
 
 @contextmanager

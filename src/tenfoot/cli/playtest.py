@@ -2,21 +2,30 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 import click
 
-from tenfoot.cli.options import QuestionCommand, figure_options, question_from, question_options
-from tenfoot.cli.progress import progress_shown
-from tenfoot.cli.showing import check_output, show, show_sweep, shown_if_stopped
+from tenfoot.bench.answering import Asked, answer
+from tenfoot.bench.showing import Showing
+from tenfoot.bench.sweeping import is_sweep
+from tenfoot.casting.posing import Posed, pose
+from tenfoot.chances.measures import chosen_measures
+from tenfoot.chances.playtest_data import playtest_json
+from tenfoot.chances.playtesting import Playtest, playtest
+from tenfoot.chances.present_playtest import precision_note
+from tenfoot.cli.asking import asked_from, show_found, work_out
+from tenfoot.cli.options import (
+    QuestionCommand,
+    every_die_option,
+    figure_options,
+    question_options,
+    try_option,
+)
+from tenfoot.cli.output import show
 from tenfoot.errors import TenfootError
-from tenfoot.questions.measures import chosen_measures
-from tenfoot.questions.playtesting import Playtest, playtest, show_run
-from tenfoot.questions.question import Posed, pose
-from tenfoot.questions.sweeping import is_sweep, sweep_playtest
-from tenfoot.report.markup import one_line
-from tenfoot.report.play import play_json, play_text
-from tenfoot.report.playtest import playtest_csv, playtest_json, playtest_text, precision_note
+from tenfoot.stories.examples import show_run
+from tenfoot.stories.present_play import play_json, with_its_run
 
 
 @click.command(cls=QuestionCommand)
@@ -26,6 +35,8 @@ from tenfoot.report.playtest import playtest_csv, playtest_json, playtest_text, 
 )
 @click.option("--precision", metavar="MARGIN", help="Run until each chance is known this well, as in 0.1%.")
 @click.option("--show", "shown", metavar="OUTCOME", help="Narrate one of the runs that ended this way.")
+@every_die_option
+@try_option
 @click.option("--threads", type=int, metavar="N", help="How many cores to use. It changes no figure.")
 @figure_options
 def command(**options: Any) -> None:
@@ -38,27 +49,19 @@ def command(**options: Any) -> None:
     tenfoot playtest bx:fight "4 fighter 1" ogre --precision 0.2% --show "party falls"
     tenfoot playtest bx:fight "4 fighter 1" "2..12 goblins" --tally "party deaths"
     """
-    check_output(options)
-    question = question_from(options)
-    effort = {name: options[name] for name in ("seed", "runs", "threads")}
-    effort["precision"] = _precision(options["precision"])
-    if options["shown"] is not None and (is_sweep(question) or options["as_csv"]):
-        raise TenfootError("--show tells the story of one run, so it cannot go with a range or with --csv.")
-    if is_sweep(question):
-        with shown_if_stopped(show_sweep, options), progress_shown("Playtesting") as progress:
-            sweep = sweep_playtest(question, progress=progress, **effort)
-        show_sweep(sweep, options)
-        return
+    asked = asked_from(options | {"precision": _precision(options["precision"])}, "playtest")
+    sweeps = is_sweep(asked.question) or asked.compares
+    if options["shown"] is not None and (sweeps or options["as_csv"]):
+        raise TenfootError("--show tells the story of one run, so it cannot go with a range, --try or --csv.")
+    if sweeps:
+        return work_out("Playtesting", partial(answer, asked), options)
     if options["outcomes"]:
         raise TenfootError(
             "--outcome chooses what a sweep shows. To see a run that ended that way, use --show."
         )
-    posed = pose(question)
     if options["tallies"] or options["shown"] is not None:
-        _check_names(posed, options)
-    with shown_if_stopped(partial(_show, posed), options), progress_shown("Playtesting") as progress:
-        found = playtest(posed, progress=progress, **effort)
-    _show(posed, found, options)
+        _check_names(pose(asked.question), options)
+    return work_out("Playtesting", partial(answer, asked), options, partial(_show, asked))
 
 
 def _precision(typed: str | None) -> float | None:
@@ -78,30 +81,18 @@ def _check_names(posed: Posed, options: dict[str, Any]) -> None:
         show_run(posed, replace(trial, first_run={}), options["shown"])
 
 
-def _show(posed: Posed, found: Playtest, options: dict[str, Any]) -> None:
-    chosen = chosen_measures([found], tallies=options["tallies"]) if options["tallies"] else []
-    tallies = [str(measure.name) for measure in chosen]
+def _show(asked: Asked, found: Playtest, options: dict[str, Any]) -> None:
     if options["precision"]:
         found = replace(found, notes=(precision_note(found), *found.notes))
-    run, story = None, ""
-    if options["shown"] is not None:
-        run = show_run(posed, found, options["shown"])
-        missing = f'None of these {found.total:,} runs ended in "{one_line(options["shown"])}".'
-        story = f"\n\n{play_text(replace(run, rulings={}, notes=())) if run else missing}"
-
-    def as_json() -> list[dict[str, Any]]:
-        shown = run and play_json(run) | {"run": (run.playtest_run or 0) + 1}
-        return [playtest_json(found) | ({"shown": shown} if story else {})]
-
-    def chart(kind: Literal["svg", "png", "pdf"]) -> bytes:
-        from tenfoot.report.bench_charts import playtest_chart
-
-        return playtest_chart(found, kind, tallies)
-
-    show(
+    if options["shown"] is None:
+        return show_found(found, options)
+    showing, run = (
+        Showing(found, tallies=options["tallies"]),
+        show_run(pose(asked.question), found, options["shown"]),
+    )
+    shown = run and play_json(run) | {"run": (run.playtest_run or 0) + 1}
+    return show(
         options,
-        lambda: playtest_text(found, tallies) + story,
-        as_json,
-        lambda: playtest_csv(found, tallies),
-        chart,
+        lambda: with_its_run(showing.document(), run, found.total, options["shown"]),
+        lambda: [playtest_json(found) | {"shown": shown}],
     )

@@ -4,27 +4,44 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
 
-from tenfoot.questions.odds import Progress
+from tenfoot.chances.odds import Progress
+
+if TYPE_CHECKING:
+    from rich.text import Text
 
 SECONDS_BETWEEN_LINES = 8
 
 
+class Meanwhile:
+    """What stands above the bar until the work is done."""
+
+    text = ""
+
+    def __rich__(self) -> "Text":
+        from rich.text import Text
+
+        return Text.from_ansi(
+            self.text and f"{self.text}\n\nThat is a first sample. The full answer will take its place."
+        )
+
+
 @contextmanager
-def progress_shown(doing: str) -> Iterator[Progress]:
+def progress_shown(doing: str, meanwhile: Meanwhile | None = None) -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield _in_lines(doing)
         return
     from rich import progress
-    from rich.console import Console
+    from rich.console import Console, Group
+    from rich.live import Live
 
     columns = (progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeRemainingColumn())
-    with progress.Progress(
-        progress.SpinnerColumn(), doing, *columns, console=Console(stderr=True), transient=True
-    ) as bar:
-        task = bar.add_task(doing, total=None)
+    bar = progress.Progress(progress.SpinnerColumn(), doing, *columns)
+    task = bar.add_task(doing, total=None)
+    with Live(Group(meanwhile, bar) if meanwhile else bar, console=Console(stderr=True), transient=True):
         yield lambda done, planned: bar.update(task, completed=done, total=planned or None)
 
 

@@ -1,10 +1,13 @@
 """`tenfoot rank`: how strong each monster is."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import click
 
+from tenfoot.bench.present_ranking import present_ranking
+from tenfoot.bench.ranking import rank
+from tenfoot.bench.ranking_data import ranking_csv, ranking_json
 from tenfoot.cli.options import (
     ac_option,
     book_option,
@@ -13,14 +16,13 @@ from tenfoot.cli.options import (
     plot_option,
     seed_option,
     set_option,
+    showing_options,
     typed_rulings,
     with_option,
 )
+from tenfoot.cli.output import check_output, show
 from tenfoot.cli.progress import progress_shown
-from tenfoot.cli.showing import check_output, show
-from tenfoot.questions.ranking import rank
-from tenfoot.report.markup import escape
-from tenfoot.report.ranking import ranking_csv, ranking_json, ranking_text
+from tenfoot.document.escaping import escape
 
 
 @click.command()
@@ -34,6 +36,7 @@ from tenfoot.report.ranking import ranking_csv, ranking_json, ranking_text
 @json_option
 @csv_option
 @plot_option
+@showing_options
 def command(**options: Any) -> None:
     """Rate each monster of a file, or a book's stock foes, by how many yardsticks make an even fight.
 
@@ -47,12 +50,6 @@ def command(**options: Any) -> None:
     settings = {name: options[name] for name in ("file", "book", "books", "ac", "yardstick", "seed")}
     with progress_shown("Ranking") as progress:
         found = rank(rulings=typed_rulings(options["rulings"]), progress=progress, **settings)
-
-    def chart(kind: Literal["svg", "png", "pdf"]) -> bytes:
-        from tenfoot.report.bench_charts import ranking_chart
-
-        return ranking_chart(found, kind)
-
-    show(options, lambda: ranking_text(found), lambda: ranking_json(found), lambda: ranking_csv(found), chart)
+    show(options, lambda: present_ranking(found), lambda: ranking_json(found), lambda: ranking_csv(found))
     for fault in found.faults:
         click.echo(escape(f"\n{fault}"), err=True)

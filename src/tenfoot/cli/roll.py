@@ -1,16 +1,17 @@
 """`tenfoot roll`: roll dice and show each one."""
 
-import json
 import re
 
 import click
 
 from tenfoot.cli.options import format_option, seed_option
+from tenfoot.cli.output import show
 from tenfoot.dice.notation import split_repeats
+from tenfoot.dice.present_rolls import present_rolls, roll_json
+from tenfoot.dice.throwing import expressions_in, roll_each
+from tenfoot.document.escaping import one_line
+from tenfoot.document.formats import Format
 from tenfoot.errors import TenfootError, suggest
-from tenfoot.questions.dice import expressions_in, roll_each
-from tenfoot.report.markup import Format, one_line
-from tenfoot.report.rolls import roll_json, rolls_text
 
 
 # An expression may start with a minus sign, so Click passes on what it does not know. With no -h, the
@@ -45,8 +46,10 @@ def command(
     counts, words = zip(*map(split_repeats, dice), strict=True)
     texts = expressions_in(words)
     rolls = roll_each(texts, max(counts) * times if all(counts) else 0, seed)
-    rolls = [alike[: count * times] for alike, count in zip(rolls, counts, strict=False)]
-    if as_json:
-        click.echo(json.dumps([roll_json(rolled) for alike in rolls for rolled in alike]))
-    else:
-        click.echo(rolls_text(rolls, format))
+    rolls = [alike[: count * times] for alike, count in zip(rolls, counts * len(texts), strict=False)]
+    wanted = {"format": format, "as_json": as_json}
+    show(
+        wanted,
+        lambda: present_rolls(rolls),
+        lambda: [roll_json(rolled) for alike in rolls for rolled in alike],
+    )

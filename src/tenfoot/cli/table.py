@@ -1,29 +1,43 @@
 """`tenfoot table`: roll on a random table, give its odds, rate its results or save it in another format."""
 
-import json
 import sys
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
 from tenfoot.cli.options import json_option, seed_option
-from tenfoot.errors import TenfootError
+from tenfoot.cli.output import show
+from tenfoot.document.formats import FORMATS
+from tenfoot.document.terminal import terminal
+from tenfoot.errors import Fault, TenfootError
 from tenfoot.files import user_folder, write_whole
-from tenfoot.questions import ratings, tables
-from tenfoot.report import tables as report
+from tenfoot.tables import ratings
+from tenfoot.tables.consulting import TableRolls, table
+from tenfoot.tables.opening import open_tables, pick_tables, table_names
+from tenfoot.tables.present_tables import (
+    present_contents,
+    present_ratings,
+    present_table_rolls,
+    rolls_json,
+    warning_text,
+)
 from tenfoot.tables.records import TableFile
 
 _FORMAT_OF_SUFFIX = {".md": "markdown", ".csv": "csv", ".json": "foundry"}
 _CHOOSING = {"pick", "column", "separately", "modifier"}
 _OPTIONS_OF_TASK = {
-    "contents": set(),
-    "odds": {*_CHOOSING, "as_json", "follow"},
+    "contents": {"format"},
+    "odds": {*_CHOOSING, "as_json", "follow", "format"},
     "rate": {*_CHOOSING, "times", "unique", "seed"},
     "format": {"pick", "column", "output"},
     "output": {"pick", "column"},
 }
+_ROLLING = {"separately", "modifier", "times", "unique", "dice"}
 _RATED_AT_A_SITTING = 500
+_MOST_REMARKS = 8
 
 
 @click.command()
@@ -43,8 +57,8 @@ _RATED_AT_A_SITTING = 500
 @click.option("--list", "contents", is_flag=True, help="List the file's tables, and how each was read.")
 @click.option(
     "--format",
-    type=click.Choice(list(_FORMAT_OF_SUFFIX.values()), case_sensitive=False),
-    help="Write the tables out in this format.",
+    type=click.Choice([*FORMATS, "csv", "foundry"], case_sensitive=False),
+    help="Give rolls or odds in this format. Alone, markdown, csv and foundry write the tables out.",
 )
 @click.option("--output", "-o", type=Path, metavar="FILE", help="Save the tables as .md, .csv or .json.")
 def command(source: str | None, **options: Any) -> None:
@@ -54,32 +68,38 @@ def command(source: str | None, **options: Any) -> None:
     lists the names.
     """
     if source is None:
-        click.echo("\n".join(tables.table_names()))
+        click.echo("\n".join(table_names()))
         click.echo(f"Files that you put in {user_folder() / 'tables'} are listed here too.", err=True)
         return
     task = _task(options)
-    file = tables.open_tables(source)
+    file = open_tables(source)
     choice = {name: options[name] for name in _CHOOSING}
     if task == "contents":
-        click.echo(report.contents_text(file))
+        show(options, lambda: present_contents(file))
     elif task == "odds":
-        _show_odds(tables.table_odds(file, **choice, follow=options["follow"]), options["as_json"])
+        _show_odds(file, choice, options)
     elif task == "rate":
         _rate(file, choice, options["times"], options["seed"])
     elif task:
-        _save(
-            tables.pick_tables(file, options["pick"], options["column"]), options["format"], options["output"]
-        )
+        _save(pick_tables(file, options["pick"], options["column"]), options["format"], options["output"])
     else:
         rolling = {name: options[name] for name in ("unique", "seed", "dice")}
         times = 1 if options["times"] is None else options["times"]
-        _show_rolls(tables.table(file, **choice, **rolling, times=times), options)
+        _show_rolls(table(file, **choice, **rolling, times=times), options)
 
 
 def _task(options: dict[str, Any]) -> str | None:
     """What is asked for, if not a roll. An option that it would ignore is refused."""
     given = [name for name, value in options.items() if value or (name in ("seed", "times") and value == 0)]
+    if options["format"] in FORMATS and not (options["format"] == "markdown" and _ROLLING.isdisjoint(given)):
+        if options["output"]:
+            raise TenfootError("--output saves the tables themselves, as .md, .csv or .json.")
+        given.remove("format")
     task = next((name for name in _OPTIONS_OF_TASK if name in given), None)
+    if task in ("contents", "odds") and options["format"] in ("csv", "foundry"):
+        raise TenfootError(
+            f"--format {options['format']} writes the tables out, so it does not go with --odds or --list."
+        )
     if task is None and "follow" in given:
         raise TenfootError("--follow goes with --odds. A roll always follows references.")
     flags = {option.name: option.opts[0] for option in command.params}
@@ -95,29 +115,41 @@ def _tell(lines: list[str]) -> None:
         click.echo(line, err=True)
 
 
-def _show_rolls(rolls: tables.TableRolls, options: dict[str, Any]) -> None:
-    _tell(report.remarks(rolls.notes, rolls.warnings))
-    if options["as_json"]:
-        click.echo(json.dumps(report.rolls_json(rolls)))
-        return
-    click.echo(report.rolls_text(rolls))
-    if options["seed"] is None and rolls.seed is not None:
+def _remarks(notes: Sequence[str], warnings: Sequence[Fault] = ()) -> list[str]:
+    """What was assumed and what is wrong, a line each, cut short where there are many."""
+    lines = [f"Note: {note}" for note in notes[-_MOST_REMARKS:]]
+    if len(notes) > _MOST_REMARKS:
+        lines.insert(0, f"Note: There are {len(notes) - _MOST_REMARKS:,} more notes, which --list shows.")
+    lines += (f"Warning: {warning_text(fault)}" for fault in warnings[:_MOST_REMARKS])
+    if len(warnings) > _MOST_REMARKS:
+        lines.append(
+            f"Warning: There are {len(warnings) - _MOST_REMARKS:,} more, which `tenfoot check` lists."
+        )
+    return lines
+
+
+def _show_rolls(rolls: TableRolls, options: dict[str, Any]) -> None:
+    """As text, only the results go to stdout."""
+    _tell(_remarks(rolls.notes, rolls.warnings))
+    is_text = options["format"] in (None, "text")
+    shown = present_table_rolls(rolls)
+    show(options, lambda: replace(shown, notes=()) if is_text else shown, lambda: rolls_json(rolls))
+    if is_text and not options["as_json"] and options["seed"] is None and rolls.seed is not None:
         _tell([f"Seed {rolls.seed}"])
 
 
-def _show_odds(answer: tables.TableOdds, as_json: bool) -> None:
-    from tenfoot.report.figures import odds_json
+def _show_odds(file: TableFile, choice: dict[str, Any], options: dict[str, Any]) -> None:
+    from tenfoot.chances.odds_data import odds_json
+    from tenfoot.chances.of_tables import present_table_odds, table_odds
 
-    _tell(report.remarks(answer.notes, answer.warnings))
-    if as_json:
-        count = answer.variety.count
-        click.echo(json.dumps([{**odds_json(odds), "possible_results": count} for odds in answer.odds]))
-    else:
-        click.echo(report.table_odds_text(answer))
+    found = table_odds(file, **choice, follow=options["follow"])
+    _tell(_remarks(found.notes, found.warnings))
+    count = {"possible_results": found.variety.count}
+    show(options, lambda: present_table_odds(found), lambda: [odds_json(odds) | count for odds in found.odds])
 
 
 def _save(file: TableFile, format: Any, output: Path | None) -> None:
-    from tenfoot.report.table_files import write_tables
+    from tenfoot.tables.exporting import write_tables
 
     format = format or _FORMAT_OF_SUFFIX.get(output.suffix.lower() if output else "")
     if not format:
@@ -130,7 +162,7 @@ def _save(file: TableFile, format: Any, output: Path | None) -> None:
         )
     text, losses = write_tables(file, format)
     notes = [*file.notes, *(note for table in file.tables for note in table.notes), *losses]
-    _tell(report.remarks(notes, [fault for table in file.tables for fault in table.faults]))
+    _tell(_remarks(notes, [fault for table in file.tables for fault in table.faults]))
     if output:
         # Without the byte order mark, Excel garbles the dashes in the ranges.
         write_whole(output, text.encode("utf-8-sig" if format == "csv" else "utf-8"))
@@ -143,7 +175,7 @@ def _rate(file: TableFile, choice: dict[str, Any], times: int | None, seed: int 
     subject, rolls = ratings.unrated(
         file, _RATED_AT_A_SITTING if times is None else times, seed=seed, **choice
     )
-    _tell(report.remarks(rolls.notes, rolls.warnings))
+    _tell(_remarks(rolls.notes, rolls.warnings))
     _tell(
         [
             "Answer k to keep, c for a clunker, u to undo or q to stop."
@@ -166,4 +198,4 @@ def _rate(file: TableFile, choice: dict[str, Any], times: int | None, seed: int 
         elif answer in ("u", "undo") and done:
             done -= 1
             ratings.forget_verdict(subject, rolls.rolls[done].text)
-    click.echo(report.ratings_text(ratings.summarise(ratings.verdicts(subject))))
+    click.echo(terminal(present_ratings(ratings.summarise(ratings.verdicts(subject)))))

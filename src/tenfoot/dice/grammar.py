@@ -334,7 +334,7 @@ class _Builder(Transformer_NonRecursive[Token, Expression]):
         try:
             yield
         except ImpossibleDice as error:
-            raise self._refusal(at, error.problem, error.fix) from None
+            raise self._refusal(at, error.cause, error.fix) from None
         except TenfootError as error:
             raise self._refusal(at, str(error), "Use smaller numbers.") from None
 

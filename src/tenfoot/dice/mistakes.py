@@ -27,7 +27,11 @@ _HABITS = (
     (r"&", 'Write "and" between two tests.'),
     (r"\|", 'Write "or" between two tests.'),
     (r"%", '"%" only follows a "d". For a chance in a hundred, write d% <= 30.'),
-    (r",", "To add rolls, join them with +. To choose among them, use braces: {1d8,1d6}kh1."),
+    (
+        r",",
+        "To compare rolls, give each on its own. "
+        "To add them, use +, and to choose among them, braces: {1d8,1d6}kh1.",
+    ),
     (r"[\"'‘’“”`]", "Leave out the quotation marks."),
     (r"(?<==)[<>]", "Put the = second: >= or <=."),
 )

@@ -24,11 +24,8 @@ class ImpossibleDice(TenfootError):
     """Dice that cannot be rolled, and a way to mend them."""
 
     def __init__(self, problem: str, fix: str) -> None:
-        super().__init__(problem, fix)
-        self.problem, self.fix = problem, fix
-
-    def __str__(self) -> str:
-        return f"{self.problem} {self.fix}"
+        super().__init__(f"{problem} {fix}")
+        self.cause, self.fix = self.args = problem, fix
 
 
 @dataclass(frozen=True)

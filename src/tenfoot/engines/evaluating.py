@@ -24,7 +24,7 @@ from tenfoot.program.values import Value
 
 Frame = list[Any]
 Evaluate = Callable[[Frame, World], Any]
-_GO_THROUGH_LISTS = ("join", "slice", "contains", "same items", "sort")
+_GO_THROUGH_LISTS = ("join", "slice", "contains", "position", "same items", "sort")
 
 
 class Evaluators:

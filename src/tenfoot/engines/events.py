@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from tenfoot.dice.rolling import Rolled
-from tenfoot.program.values import Dice, Record, Value
+from tenfoot.program.dice_values import Dice
+from tenfoot.program.values import Record, Value
 
 
 class Shown(NamedTuple):
@@ -32,6 +33,21 @@ class Thrown:
     handfuls: tuple[Rolled | Drawn, ...]
     """One for each kind of dice in the throw."""
     total: int
+    is_summed: bool = True
+
+
+@dataclass(frozen=True)
+class Picked:
+    label: Words
+    items: tuple[Value, ...]
+    out_of: int
+
+
+@dataclass(frozen=True)
+class Folded:
+    """Opens or closes a stretch that is told only on request."""
+
+    opens: bool
 
 
 @dataclass(frozen=True)
@@ -55,7 +71,7 @@ class Decided:
     answer: Value
 
 
-Event: TypeAlias = Thrown | Said | Decided
+Event: TypeAlias = Thrown | Picked | Said | Decided | Folded
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,14 @@
 Inside an engine, a record is the position of its first cell. The scene comes first.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
+from tenfoot.program.dice_values import Dice
 from tenfoot.program.instructions import FieldName
 from tenfoot.program.rulebook import Program
 from tenfoot.program.types import Type
-from tenfoot.program.values import Cast, Dice, Record, Value
+from tenfoot.program.values import Cast, Record, Value
 
 World = list[Any]
 
@@ -25,22 +26,29 @@ def offsets_in(program: Program, only: Collection[FieldName] | None = None) -> d
 
 class Layout:
     def __init__(self, program: Program, cast: Cast, only: Collection[FieldName] | None = None) -> None:
-        self.program = program
+        self.program, self.cast = program, cast
         self.offsets = offsets_in(program, only)
         self.fields = {name: [f for f in self.offsets if f.of_class == name] for name in program.classes}
         self.addresses: dict[Record, int] = {}
+        self.records: dict[int, Record] = {}
         self.size = 0
         for record in (cast.scene, *cast.records):
-            self.addresses[record] = self.size
-            self.size += max(1, len(self.fields[record.of_class]))
-        self.records = {address: record for record, address in self.addresses.items()}
+            self.add(record)
+
+    def add(self, record: Record) -> int:
+        address = self.addresses[record] = self.size
+        self.records[address] = record
+        self.size += self.width(record.of_class)
+        return address
+
+    def width(self, of_class: str) -> int:
+        return max(1, len(self.fields[of_class]))
+
+    def cells_of(self, record: Record) -> World:
+        return [self.inward(record.fields[field.name]) for field in self.fields[record.of_class]] or [None]
 
     def opening_world(self) -> World:
-        world: World = [None] * self.size
-        for record, address in self.addresses.items():
-            for at, field in enumerate(self.fields[record.of_class], address):
-                world[at] = self.inward(record.fields[field.name])
-        return world
+        return [cell for record in self.addresses for cell in self.cells_of(record)]
 
     def fields_of(self, record: Record, world: World) -> dict[str, Value]:
         return {
@@ -56,6 +64,14 @@ class Layout:
         return value
 
     def outward(self, value: Any, of_type: Type) -> Value:
-        if value is None or not of_type.has_records:
-            return value  # type: ignore[no-any-return]
-        return tuple(self.records[item] for item in value) if of_type.kind == "list" else self.records[value]
+        return with_records_changed(value, of_type, self.records.__getitem__)  # type: ignore[no-any-return]
+
+
+def with_records_changed(value: Any, of_type: Type, change: Callable[[Any], Any]) -> Any:
+    if of_type.kind == "record":
+        return None if value is None else change(value)
+    if not of_type.has_records:
+        return value
+    if of_type.item.kind == "record":
+        return tuple(map(change, value))
+    return tuple(with_records_changed(part, of_type.at(place), change) for place, part in enumerate(value))

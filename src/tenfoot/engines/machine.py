@@ -5,9 +5,10 @@ the same tape gives the same run, and a shorter one undoes its end.
 """
 
 import threading
+from bisect import insort
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -19,7 +20,9 @@ from tenfoot.engines.events import (
     Drawn,
     Event,
     Face,
+    Folded,
     Lot,
+    Picked,
     Question,
     Request,
     Said,
@@ -31,12 +34,18 @@ from tenfoot.engines.events import (
 )
 from tenfoot.engines.layout import Layout, World, offsets_in
 from tenfoot.engines.routines import END, RESULT, Meter, OutOfStepsError, Routine, Routines
-from tenfoot.errors import TenfootError
+from tenfoot.errors import Fault, FaultsError, Place, TenfootError
+from tenfoot.program.dice_values import LARGEST_BONUS, MOST_DICE, SIGNS, Dice
 from tenfoot.program.instructions import (
     Call,
     Decide,
+    Faces,
+    Fold,
     Loop,
+    Muster,
+    Passed,
     Pick,
+    PickSeveral,
     Roll,
     Say,
     Spoken,
@@ -44,10 +53,11 @@ from tenfoot.program.instructions import (
     Tally,
     Wording,
 )
+from tenfoot.program.mustering import model_at
 from tenfoot.program.operations import failure
 from tenfoot.program.rulebook import Program, Rule
 from tenfoot.program.types import Type
-from tenfoot.program.values import LARGEST, LARGEST_BONUS, MOST_DICE, SMALLEST, Cast, Dice, Record, Value
+from tenfoot.program.values import LARGEST, LONGEST_LIST, MOST_CREATURES, SMALLEST, Cast, Record, Value
 
 _STEPS_FOR_AN_ANSWER = 10
 """Answers are kept and narrated, so they use up the step budget faster than plain steps do."""
@@ -60,11 +70,13 @@ class Run:
     tape: tuple[int, ...]
     tallies: Mapping[str, int]
     after: Mapping[Record, Mapping[str, Value]]
-    """The fields of the scene and of each record, where the run stopped."""
+    """The fields of the scene and of each record, newcomers included, where the run stopped."""
     waiting_for: Request | None = None
     """What the source left unanswered."""
     endless: bool = False
     """Whether it used up its steps. It may yet have ended: only `traps` can prove that it would not."""
+    house_line: Place | None = None
+    """If it stopped short, the innermost line of a house rule that was under way."""
 
 
 def run(
@@ -113,6 +125,9 @@ class Machine:
         self.tape: list[int] = []
         self.calls: list[tuple[Rule, list[Any]]] = []
         self.tallies: Counter[str] = Counter()
+        self.lines: list[Place | None] = []
+        """For each call, the line that it has reached, if it is a house rule's."""
+        self.last_line: Place | None = None
 
     def run(self, rule: Rule, arguments: Sequence[Value]) -> Run:
         result, waiting_for, endless = None, None, False
@@ -123,13 +138,35 @@ class Machine:
             waiting_for = unanswered.args[0]
         except OutOfStepsError:
             endless = True
+        except FaultsError as error:
+            raise FaultsError(*map(self._blamed, error.faults)) from None
         after = {
             record: {name: _plain(value) for name, value in self.layout.fields_of(record, self.world).items()}
             for record in self.layout.addresses
         }
         return Run(
-            result, tuple(self.story), tuple(self.tape), dict(self.tallies), after, waiting_for, endless
+            result,
+            tuple(self.story),
+            tuple(self.tape),
+            dict(self.tallies),
+            after,
+            waiting_for,
+            endless,
+            self.line_under_way,
         )
+
+    @property
+    def line_under_way(self) -> Place | None:
+        return next(filter(None, reversed(self.lines)), None)
+
+    def _blamed(self, fault: Fault) -> Fault:
+        """A failure in a book that is not followed, put down to the house rule's line that led there."""
+        line = self.line_under_way or self.last_line
+        if line is None or line.file == fault.place.file:
+            return fault
+        how = "This line leads" if self.line_under_way else "What this line did leads later"
+        problem = f'{how} to a failure at {fault.place}, "{fault.place.text.strip()[:100]}". {fault.problem}'
+        return Fault(line, problem, "Change what it gives, or test for that case first.")
 
     def outward(self, value: Any, of_type: Type) -> Value:
         return _plain(self.layout.outward(value, of_type))
@@ -138,6 +175,7 @@ class Machine:
         routine, world = self.routines[key], self.world
         frame, at = routine.frame_for(arguments), routine.start
         self.calls.append((routine.rule, arguments))
+        self.lines.append(None)
         while (at := routine.run_to_pause(at, frame, world)) != END:
             line = routine.lines[at]
             self.meter.spend(1)
@@ -148,6 +186,7 @@ class Machine:
                 frame[line.sets] = answer
             at = line.following[0]
         self.calls.pop()
+        self.last_line = self.lines.pop() or self.last_line
         return frame[RESULT]
 
     def act(self, statement: Statement | None, operands: list[Any]) -> Any:
@@ -156,9 +195,18 @@ class Machine:
                 return self.call(key, operands)
             case Roll():
                 return self.throw(statement, operands[0], self.words(statement.wording, operands[1:]))
+            case Faces():
+                return self.faces(statement, operands[0], self.words(statement.wording, operands[1:]))
             case Pick():
-                options = operands[0]
-                return options[self.answer(Lot(options), 0, len(options) - 1)]
+                return self.pick(statement, operands[0], 1, operands[1:])[0]
+            case PickSeveral():
+                return self.pick(statement, operands[0], operands[1], operands[2:])
+            case Muster():
+                return self.muster(statement, *operands)
+            case Passed(place):
+                self.lines[-1] = place
+            case Fold(opens):
+                self.story.append(Folded(opens))
             case Decide():
                 return self.decide(statement, operands)
             case Say(wording):
@@ -199,8 +247,53 @@ class Machine:
         self.story.append(Decided(question, offered[chosen]))
         return options[chosen]
 
+    def pick(
+        self, statement: Pick | PickSeveral, items: Any, count: int, spoken: list[Any]
+    ) -> tuple[Any, ...]:
+        taken: list[int] = []
+        for left in range(len(items), len(items) - count, -1):
+            place = self.answer(Lot(range(left)), 0, left - 1)
+            self.meter.spend_on(len(taken))
+            for earlier in taken:
+                place += earlier <= place
+            insort(taken, place)
+        picked = tuple(items[place] for place in taken)
+        if statement.is_told and 0 < count < len(items):
+            shown = tuple(self.outward(item, statement.items.type.item) for item in picked)
+            self.story.append(Picked(self.words(statement.wording, spoken), shown, len(items)))
+        return picked
+
+    def muster(self, statement: Muster, like: str | int, count: int) -> tuple[int, ...]:
+        layout = self.layout
+        if isinstance(like, str):
+            model = model_at(statement.place, like, layout.cast)
+        else:
+            model = layout.records[like]
+            model = replace(model, fields=layout.fields_of(model, self.world))
+        if len(layout.records) - 1 + count > MOST_CREATURES:
+            raise failure("crowd", statement.place)
+        self.meter.spend(_STEPS_FOR_AN_ANSWER * max(count, 0))
+        highest = max((r.number or 1 for r in layout.addresses if r.name == model.name), default=0)
+        numbers = [None] if count == 1 and not highest else range(highest + 1, highest + count + 1)
+        self.world += layout.cells_of(model) * count
+        return tuple(layout.add(replace(model, number=number)) for number in numbers)
+
+    def faces(self, statement: Faces, dice: Sequence[Dice], label: Words) -> tuple[int, ...]:
+        lots = _like_together([lot._replace(bonus=0) for lot in dice if lot.count])
+        shown: list[int] = []
+        while lots:
+            handfuls = tuple(self.handful(lot, label, _own_name(statement.target)) for lot in lots)
+            latest = [int(die.value) for each in handfuls if isinstance(each, Rolled) for die in each.dice]
+            self.story.append(Thrown(label, handfuls, sum(latest), is_summed=False))
+            shown += latest
+            if len(shown) > LONGEST_LIST:
+                raise failure("long list", statement.place)
+            more = latest.count(max(2, lots[0].sides)) if statement.explodes else 0
+            lots = [Dice(more, lots[0].sides)] if more else []
+        return tuple(sorted(shown))
+
     def throw(self, statement: Roll, dice: Any, label: Words) -> int:
-        into = "" if statement.target.startswith("%") else statement.target
+        into = _own_name(statement.target)
         handfuls = tuple(
             self.handful(lot, label, into)
             for lot in _like_together([dice] if isinstance(dice, Dice) else dice)
@@ -209,17 +302,23 @@ class Machine:
         if not SMALLEST <= total <= LARGEST:
             raise failure("overflow", statement.place)
         total.thrown = Thrown(label, handfuls, int(total))
-        self.story.append(total.thrown)
+        if label or any(lot.is_rolled for lot in ([dice] if isinstance(dice, Dice) else dice)):
+            self.story.append(total.thrown)
         return total
 
     def handful(self, dice: Dice, label: Words, into: str) -> Rolled | Drawn:
-        if dice.notation and self.totals:
+        if dice.made and dice.is_fancy and self.totals:
+            left, right = (int(self.handful(each, label, into).total) for each in dice.made[1:3])
+            return Drawn(dice, SIGNS[dice.made.sign](left, right) + dice.bonus)
+        if dice.is_fancy and self.totals:
             return Drawn(dice, self.answer(Total(dice), SMALLEST, LARGEST) + dice.bonus)
         rule, arguments = next(call for call in reversed(self.calls) if not call[0].name.startswith("_"))
         given = zip(arguments, rule.parameters, strict=True)
         # A side of hundreds would be listed afresh for each die, and would tell nobody whose it is.
         among = tuple(
-            self.outward(value, p.type) for value, p in given if p.type.has_records and _is_few(value)
+            self.outward(value, p.type)
+            for value, p in given
+            if p.type.has_records and _is_few(value) and _own_name(p.name)
         )
         start = len(self.tape)
 
@@ -229,6 +328,10 @@ class Machine:
             )
 
         return roll(_expression(dice), face)
+
+
+def _own_name(local: str) -> str:
+    return "" if local.startswith("%") else local
 
 
 @lru_cache(maxsize=256)

@@ -12,6 +12,7 @@ from tenfoot.engines.evaluating import Evaluate, Evaluators, Frame
 from tenfoot.engines.layout import World
 from tenfoot.program.effects import effects_of, effects_of_rules
 from tenfoot.program.instructions import (
+    BY_CHANCE,
     Append,
     Aside,
     Assign,
@@ -24,14 +25,15 @@ from tenfoot.program.instructions import (
     Fail,
     Field,
     FieldName,
+    Fold,
     For,
     Gather,
     If,
     Local,
     Loop,
-    Pick,
+    Muster,
+    Passed,
     Return,
-    Roll,
     Say,
     Section,
     Statement,
@@ -48,13 +50,18 @@ from tenfoot.program.values import LONGEST_LIST, Value
 END = 0
 RESULT = 0
 """The slot of the frame that holds a rule's result."""
-_PAUSES = (Roll, Pick, Decide, Say, Tally, Loop)
+_PAUSES = (*BY_CHANCE, Muster, Decide, Say, Fold, Passed, Tally, Loop)
+RESERVE_USED_UP = "reserve used up"
 
 Step = Callable[[Frame, World], int]
 
 
 class OutOfStepsError(Exception):
     pass
+
+
+class ReserveUsedUpError(OutOfStepsError):
+    """More were mustered than the exact engine had set aside."""
 
 
 @dataclass
@@ -220,6 +227,8 @@ class _Flattener:
 
     def fail(self, statement: Fail) -> int:
         def step(frame: Frame, world: World) -> int:
+            if statement.failure == RESERVE_USED_UP:
+                raise ReserveUsedUpError
             raise failure(statement.failure, statement.place)
 
         return self.add(Line(()), step)
@@ -297,6 +306,8 @@ class _Flattener:
             frame[slot] += (value(frame, world),)
             if len(frame[slot]) > LONGEST_LIST:
                 raise failure("long list", statement.place)
+            if is_copied and statement.in_any_order:
+                frame[slot] = tuple(sorted(frame[slot]))
             if is_copied:
                 spend_on(len(frame[slot]))
             return then

@@ -8,9 +8,10 @@ from collections import Counter
 from collections.abc import Hashable
 from contextlib import suppress
 
-from tenfoot.dice.distribution import TooLarge
+from tenfoot.dice.weights import TooLarge
 from tenfoot.engines.evaluating import Frame
 from tenfoot.engines.events import Source
+from tenfoot.engines.exact.reserve import RESERVES, with_a_reserve
 from tenfoot.engines.exact.solver import Solver
 from tenfoot.engines.layout import World
 from tenfoot.engines.machine import Machine
@@ -33,8 +34,8 @@ class Traps:
     """The traps of one question. Those that are found are kept, since its runs mostly fall into the same."""
 
     def __init__(self, pruned: Pruned) -> None:
-        self.pruned, self.meter = pruned, Meter(0, items_to_a_step=4)
-        self.solver = Solver(pruned, self.meter)
+        self.pruned, self.meter = with_a_reserve(pruned, max(RESERVES)), Meter(0, items_to_a_step=4)
+        self.solver = Solver(self.pruned, self.meter)
         self.known: dict[Hashable, dict[Hashable, frozenset[str]]] = {}
         self.spent = self.spent_in_vain = 0
 

@@ -2,10 +2,23 @@
 
 import ast
 
-from tenfoot.errors import suggest
-from tenfoot.language.refusals import Refusal, quoted
+from tenfoot.language import mends
+from tenfoot.language.refusals import Refusal, misspelt, quoted
 from tenfoot.language.scope import Declared
-from tenfoot.program.types import BOOL, DICE, INT, NONE, TEXT, Type, either, list_of, one_of, record_of
+from tenfoot.program.types import (
+    BOOL,
+    DICE,
+    INT,
+    NONE,
+    TEXT,
+    Type,
+    dict_of,
+    either,
+    list_of,
+    one_of,
+    record_of,
+    tuple_of,
+)
 
 _NAMED = {"int": INT, "bool": BOOL, "str": TEXT, "Dice": DICE}
 _ALL = 'Use int, bool, Dice, Literal["a", "b"], a class such as Creature, or list[Creature].'
@@ -21,23 +34,28 @@ def annotated_type(node: ast.expr, declared: Declared) -> Type:
             return declared.types[name]
         case ast.Constant(None):
             return NONE
+        case ast.BoolOp(ast.Or(), [ast.Name("yes"), ast.Name("no")]):
+            raise Refusal(node, "A yes or no is called bool.", "Write bool.", mends.written(node, "bool"))
         case ast.Name("float"):
-            raise Refusal(node, "Rules use whole numbers only.", "Use int.")
+            raise Refusal(node, "Rules use whole numbers only.", "Use int.", mends.written(node, "int"))
         case ast.Name("list"):
             raise Refusal(
                 node, "This does not say what the list holds.", "Write list[Creature] or list[int]."
             )
         case ast.Name(name):
             unbuilt = 'Start the file with builds_on("bx"), or write "class Creature:".'
-            fix = suggest(
-                name, [*_NAMED, *declared.classes, *declared.types], unbuilt if name == "Creature" else _ALL
-            )
-            raise Refusal(node, f'There is no type called "{name}".', fix)
+            otherwise = (unbuilt, mends.ON_THE_USUAL_GAME) if name == "Creature" else (_ALL, None)
+            known = [*_NAMED, *declared.classes, *declared.types]
+            raise misspelt(node, f'There is no type called "{name}".', name, known, *otherwise)
         case ast.Subscript(ast.Name("list"), inner):
             item = annotated_type(inner, declared)
-            if item.kind in ("list", "none") or item.optional:
+            if item.kind == "none" or item.optional:
                 raise Refusal(inner, f"A list cannot hold {item}.", "Use a list of records, dice or numbers.")
             return list_of(item)
+        case ast.Subscript(ast.Name("tuple"), ast.Tuple([_, *_] as parts)):
+            return tuple_of(*(annotated_type(part, declared) for part in parts))
+        case ast.Subscript(ast.Name("dict"), ast.Tuple([key, value])):
+            return dict_of(annotated_type(key, declared), annotated_type(value, declared))
         case ast.Subscript(ast.Name("Literal"), inner):
             elements = inner.elts if isinstance(inner, ast.Tuple) else [inner]
             choices = [e.value for e in elements if isinstance(e, ast.Constant) and isinstance(e.value, str)]

@@ -2,10 +2,12 @@
 
 import ast
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 
-from tenfoot.language import calls, conditions, expressions
+from tenfoot.language import calls, conditions, dictionaries, expressions, tuples
 from tenfoot.language.refusals import Refusal, left_out, quoted
 from tenfoot.language.scope import Scope
+from tenfoot.language.unseen_order import order_is_unseen
 from tenfoot.program.instructions import (
     NO,
     NO_VALUE,
@@ -23,31 +25,45 @@ from tenfoot.program.instructions import (
     Local,
     RulingValue,
 )
-from tenfoot.program.types import BOOL, INT, Type, either, list_of
+from tenfoot.program.types import BOOL, DICE, INT, Type, either, list_of
 
 _Visit = Callable[[Expression, ast.expr], None]
 _MOST_CLAUSES = 8
+_LONGEST_FIXED_REPEAT = 10_000
 
 
 def loop_items(scope: Scope, node: ast.expr) -> tuple[Expression, Type]:
     """What a `for` runs through, and the type of each item."""
-    if isinstance(node, ast.Tuple):
-        items = expressions.list_literal(scope, node, node.elts)
-    else:
-        items = _range(scope, node) if _is_range(scope, node) else expressions.value(scope, node)
+    items = _range(scope, node) if _is_range(scope, node) else as_list(scope, node)
     return items, expressions.item_type(items, node)
 
 
-def as_list(scope: Scope, node: ast.expr) -> Expression:
-    """A list, where Python would take a tuple or a range as well."""
+def as_list(scope: Scope, node: ast.expr, or_dice: bool = False) -> Expression:
+    """A list, where Python would take a tuple, a range or a dictionary's keys as well."""
     if _is_range(scope, node):
         return gathered(scope, node)
     if isinstance(node, ast.Tuple):
         return expressions.list_literal(scope, node, node.elts)
-    items = expressions.value(scope, node)
-    if items.type.kind != "list":
+    items = dictionaries.view(scope, node) or expressions.value(scope, node)
+    if items.type.kind == "tuple":
+        return tuples.as_a_list(items, node)
+    if items.type.kind == "dict":
+        return dictionaries.keys_of(scope, items, node)
+    if items.type.kind != "list" and not (or_dice and items.type == DICE):
         expressions.item_type(items, node)
     return items
+
+
+def repeated(scope: Scope, items: Expression, times: Expression, node: ast.AST) -> Expression:
+    match items, times:
+        case Constant(tuple(fixed)), Constant(int(count)) if len(fixed) * count <= _LONGEST_FIXED_REPEAT:
+            return Constant(fixed * count, items.type)
+    items, whole = scope.keep(items), Local(scope.fresh("list"), items.type)
+    item = Local(scope.fresh("item"), items.type.item)
+    once = For(scope.fresh("loop"), item.name, items, (Append(whole.name, item, scope.place(node)),))
+    each = scope.operate("range", list_of(INT), node, Constant(0, INT), times, Constant(1, INT))
+    scope.emit(Gather(whole.name, (For(scope.fresh("loop"), scope.fresh("item"), each, (once,)),)))
+    return whole
 
 
 def gathered(scope: Scope, node: ast.expr) -> Expression:
@@ -55,7 +71,8 @@ def gathered(scope: Scope, node: ast.expr) -> Expression:
 
     def append(item: Expression, at: ast.expr) -> None:
         item_types.append(expressions.listable(item.type, at))
-        scope.emit(Append(target, item, scope.place(at)))
+        may_roll = item.type == INT and any(isinstance(part, ast.Call) for part in ast.walk(at))
+        scope.emit(Append(target, item, scope.place(at), may_roll and order_is_unseen(node, scope.rule)))
 
     with scope.capture() as body:
         _each(scope, node, scope.fresh("loop"), append, through_list=True)
@@ -99,6 +116,10 @@ def least_or_most(scope: Scope, node: ast.Call, name: str) -> Expression:
     items = ast.copy_location(ast.List(node.args), node) if len(node.args) > 1 else None
     call = ast.copy_location(ast.Call(node.func, [items], node.keywords), node) if items else node
     given = calls.bind(call, ["items"], by_name=["key", "default"])
+    is_walked = isinstance(given["items"], ast.GeneratorExp) or _is_range(scope, given["items"])
+    whole = None if is_walked else as_list(scope, given["items"], or_dice=len(given) == 1)
+    if whole and whole.type == DICE:
+        return scope.operate("utmost", INT, node, whole, Constant(name == "max", BOOL))
     best, best_key = scope.fresh("best"), Local(scope.fresh("key"), INT)
     seen, item_types = Local(scope.fresh("seen"), BOOL), []
 
@@ -115,7 +136,10 @@ def least_or_most(scope: Scope, node: ast.Call, name: str) -> Expression:
     scope.emit(
         Assign(seen.name, NO), Assign(best, default or NO_VALUE), Assign(best_key.name, Constant(0, INT))
     )
-    _each(scope, given["items"], scope.fresh("loop"), weigh)
+    if whole:
+        _each_item(scope, whole, given["items"], scope.fresh("loop"), weigh)
+    else:
+        _each(scope, given["items"], scope.fresh("loop"), weigh)
     if default is None:
         scope.emit(If(seen, (), (Fail("empty", scope.place(node)),)))
         return Local(best, item_types[0])
@@ -125,10 +149,14 @@ def least_or_most(scope: Scope, node: ast.Call, name: str) -> Expression:
 
 def in_order(scope: Scope, node: ast.Call) -> Expression:
     given = calls.bind(node, ["items"], by_name=["key", "reverse"])
-    items = scope.keep(gathered(scope, given["items"]))
+    is_made_here = isinstance(given["items"], ast.GeneratorExp | ast.ListComp)
+    items = scope.keep((gathered if is_made_here else as_list)(scope, given["items"]))
+    expressions.item_type(items, given["items"])
     descending: Expression = NO
     if "reverse" in given:
         descending = scope.keep(conditions.test(scope, given["reverse"]).value)
+    if items.type.item == INT and "key" not in given:
+        return scope.operate("sort", items.type, node, items, items, descending)
     item, keys = Local(scope.fresh("item"), items.type.item), Local(scope.fresh("list"), list_of(INT))
     with scope.capture() as body:
         scope.emit(Append(keys.name, _rank(scope, item, given["items"], given.get("key")), scope.place(node)))
@@ -152,6 +180,10 @@ def _rank(scope: Scope, item: Expression, at: ast.expr, key: ast.expr | None) ->
             raise Refusal(
                 at, f"There is no saying which {item.type.record} is less.", "Add key=lambda c: c.hp"
             )
+        if item.type.is_sequence:
+            raise Refusal(
+                at, "Only numbers have an order.", "Say which part counts: key=lambda each: each[0]"
+            )
         return expressions.convert(scope, item, INT, at)
     if not (isinstance(key, ast.Lambda) and len(key.args.args) == 1 and ast.unparse(key.args).isidentifier()):
         raise Refusal(key, "A key is a lambda with one name.", "Write it as key=lambda c: c.hp")
@@ -171,9 +203,12 @@ def _each(scope: Scope, node: ast.expr, label: str, visit: _Visit, through_list:
             raise Refusal(node, 'This has too many "for" and "if" parts.', "Split it into steps.")
         calls.forget_what_changes(scope, node)
         _clauses(scope, node.generators, label, lambda: visit(expressions.value(scope, node.elt), node.elt))
-        return
-    items, item_type = loop_items(scope, node)
-    item = Local(scope.fresh("item"), item_type)
+    else:
+        _each_item(scope, loop_items(scope, node)[0], node, label, visit)
+
+
+def _each_item(scope: Scope, items: Expression, node: ast.expr, label: str, visit: _Visit) -> None:
+    item = Local(scope.fresh("item"), expressions.item_type(items, node))
     with scope.capture() as body:
         visit(item, node)
     scope.emit(For(label, item.name, items, tuple(body)))
@@ -189,13 +224,21 @@ def _clauses(
     if not clauses:
         return innermost()
     clause = clauses[0]
-    if not isinstance(clause.target, ast.Name) or clause.is_async:
+    if clause.is_async:
         raise left_out(clause.target)
     items, item_type = loop_items(scope, clause.iter)
     item = Local(scope.fresh("item"), item_type)
     # In Python, a later clause's name hides an outer one even before that clause has set it.
-    not_yet_set = {quoted(later.target): "%unset" for later in clauses[1:] if outermost}
-    with scope.capture() as body, scope.naming({**not_yet_set, clause.target.id: item.name}, item):
+    later = (name for each in clauses[1:] if outermost for name in ast.walk(each.target))
+    not_yet_set = {name.id: "%unset" for name in later if isinstance(name, ast.Name)}
+    with scope.capture() as body, ExitStack() as names:
+        for target, part in list(tuples.taken_apart(scope, clause.target, item)):
+            if not isinstance(target, ast.Name):
+                raise left_out(target)
+            named = scope.keep(part)
+            assert isinstance(named, Local)
+            names.enter_context(scope.naming({**not_yet_set, target.id: named.name}, named))
+            not_yet_set = {}
         _filters(
             scope, clause.ifs, lambda: _clauses(scope, clauses[1:], scope.fresh("loop"), innermost, False)
         )

@@ -1,31 +1,39 @@
 """Declares what a stack of books names: types, constants, rulings, fields and rules, with any clashes."""
 
 import ast
+from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import Any
 
-from tenfoot.errors import Fault, suggest
-from tenfoot.language import expressions, lookups
+from tenfoot.errors import Fault, listed
+from tenfoot.language import expressions, mends
 from tenfoot.language.annotations import annotated_type
 from tenfoot.language.calls import PROVIDED
 from tenfoot.language.drafts import Draft
 from tenfoot.language.expiry import expiry_rules
 from tenfoot.language.features import COUNTED, DraftFeature
+from tenfoot.language.first_values import ranged, worded
 from tenfoot.language.giving_way import with_clashes_settled
 from tenfoot.language.outline import Described, Names
-from tenfoot.language.refusals import AlreadyRefused, Refusal, noting_refusals, quoted
-from tenfoot.language.roles import with_role
+from tenfoot.language.refusals import AlreadyRefused, Refusal, misspelt, noting_refusals, quoted
+from tenfoot.language.roles import owned, with_role
 from tenfoot.language.scope import Declared, Scope
-from tenfoot.program.game import Game
+from tenfoot.language.table_files import TableFiles
+from tenfoot.language.written_tables import written_table
+from tenfoot.program.game import Owned
 from tenfoot.program.instructions import Constant
 from tenfoot.program.rulebook import Feature, Setting, creature_class
 from tenfoot.program.types import BOOL, INT, NONE, Type, list_of, one_of
 from tenfoot.program.values import Value
+from tenfoot.remedies import SetRuling
 
 BLOW = "blow"
 """A rule with a parameter of this name is about one blow of a routine, which a trait may be kept to."""
+_FIRST_VALUES = {"int": "0", "bool": "False", "dice": "d6", "list": "[]"}
+_MARKS = ("replaces", "adds", "rewrites")
 _RESERVED = {*PROVIDED, "range", "scene", "replaces", "builds_on", "conflicts_with"}
 
 
@@ -41,6 +49,10 @@ class Written:
     adds: bool = False
     part: str = ""
     feature: DraftFeature | None = None
+    rewrites: str | None = None
+    """The key of the version whose place it takes."""
+    books: tuple[str, ...] = ()
+    """Those, apart from its own, whose private names it may use."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +65,8 @@ class Additions:
 
 
 class Declarations:
-    def __init__(self, drafts: tuple[Draft, ...]) -> None:
+    def __init__(self, drafts: tuple[Draft, ...], table_files: TableFiles) -> None:
+        self._table_files = dict(table_files)
         self._rests_on = _books_beneath(drafts)
         self.drafts = drafts = with_clashes_settled(drafts, self._rests_on)
         self.faults: list[Fault] = [fault for draft in drafts for fault in draft.faults]
@@ -64,17 +77,19 @@ class Declarations:
         self.additions: dict[str, Additions] = {}
         self.constants: dict[str, dict[str, Constant]] = {}
         self.features: dict[DraftFeature, Feature] = {}
-        self.game = Game()
+        self.owned: dict[str, Owned] = {}
         for _, files in groupby(drafts, key=lambda draft: draft.name):
             self._declare_book(list(files))
 
-    def scope(self, draft: Draft) -> Scope:
+    def scope(self, draft: Draft, rewritten: Sequence[str] = ()) -> Scope:
         """A book sees only the rulings of those it builds on, so another's cannot clash with its locals."""
         books = self._rests_on[draft.name]
         rulings = {name: ruling for name, ruling in self.declared.rulings.items() if ruling.book in books}
-        return Scope(
-            self.declared, draft.source, draft.name, self.constants[draft.name], rulings, self.faults
+        seen = (draft.name, *rewritten)
+        constants = (
+            ChainMap(*(self.constants[book] for book in seen)) if rewritten else self.constants[draft.name]
         )
+        return Scope(self.declared, draft.source, seen, constants, rulings, self.faults)
 
     def _declare_book(self, files: Sequence[Draft]) -> None:
         """Each step is taken in every chapter before the next, so chapters may use one another's names."""
@@ -104,10 +119,12 @@ class Declarations:
                 if name in self.constants[draft.name] and name != "YARDSTICK":
                     problem = f"{name} is already set in a book below, whose rules would not see this value."
                     raise Refusal(value, problem, "Use another name, or make it a ruling in that book.")
-                found = lookups.table(value) or self.fixed_value(draft, value, None)
+                found = written_table(value, draft.path, self._table_files) or self.fixed_value(
+                    draft, value, None
+                )
                 self.constants[draft.name][name] = found
                 if name == "YARDSTICK" and isinstance(found.value, str):
-                    self.game = replace(self.game, yardstick=found.value)
+                    self.declared.game = replace(self.declared.game, yardstick=found.value)
 
     def _spells(self) -> Type:
         return one_of(*(each.spoken for d in self.drafts for each in d.features if each.kind == "spell"))
@@ -133,7 +150,11 @@ class Declarations:
     def _roles(self, draft: Draft) -> None:
         for role in draft.roles:
             with noting_refusals(draft.source, self.faults):
-                self.game = with_role(self.game, role, self.scope(draft))
+                self.declared.game = with_role(self.declared.game, role, self.scope(draft))
+        for call in draft.owned:
+            with noting_refusals(draft.source, self.faults):
+                kind = owned(call, self.scope(draft))
+                self.owned[kind.of_class] = kind
 
     def _changes(self, draft: Draft) -> None:
         for node, names in draft.rules.items():
@@ -146,7 +167,7 @@ class Declarations:
                 with noting_refusals(draft.source, self.faults):
                     of_class = str(self.of_creatures)
                     keeper = self.declared.classes[of_class].get(feature.kept_by)
-                    rules |= expiry_rules(feature, self.game, of_class, keeper and keeper.type)
+                    rules |= expiry_rules(feature, self.declared.game, of_class, keeper and keeper.type)
             for node, names in rules.items():
                 with noting_refusals(draft.source, self.faults):
                     if node.name.startswith("_") and node not in feature.rules:
@@ -174,19 +195,43 @@ class Declarations:
     def _setting(self, draft: Draft, described: Described, may_be_worded: bool = False) -> Setting:
         name, node, prose = described
         holds = annotated_type(node.annotation, self.declared)
+        if holds.is_nested or holds.kind == "tuple":
+            fix = "Use a field for each part. What never changes can be a constant, in capitals."
+            raise Refusal(
+                node, f"A field or a ruling holds one value or a plain list, and this is {holds}.", fix
+            )
         if holds.kind == "record" and not holds.optional:
             raise Refusal(
                 node,
                 f'"{name}" has no {holds.record} to start with.',
                 f"Write {name}: {holds.record} | None = None",
+                mends.written(node, f"{name}: {holds.record} | None = None"),
             )
         if node.value is None or holds == NONE:
-            raise Refusal(
-                node, f'"{name}" needs a type and a value to start with.', f"Write it as in: {name}: int = 0"
+            whole = (
+                f"{name}: {quoted(node.annotation)} = {_FIRST_VALUES[holds.kind]}"
+                if holds.kind in _FIRST_VALUES
+                else ""
             )
-        start, words = _worded(node.value) if may_be_worded else (node.value, ())
+            fix = f"Write {whole}" if whole else f"Write it as in: {name}: int = 0"
+            raise Refusal(
+                node,
+                f'"{name}" needs a value to start with.',
+                fix,
+                mends.written(node, whole) if whole else None,
+            )
+        start, words = worded(node.value) if may_be_worded else (node.value, ())
+        start, ends = ranged(start, holds)
         default = self.fixed_value(draft, start, holds).value
-        return Setting(name, holds, default, prose, draft.name, draft.source.place(node), words)
+        limits: dict[str, Any] = {end: self.fixed_value(draft, at, INT).value for end, at in ends.items()}
+        setting = Setting(name, holds, default, prose, draft.name, draft.source.place(node), words, **limits)
+        if not setting.allows(default):
+            raise Refusal(
+                start,
+                f'"{name}" starts outside its own range, which is {setting.range}.',
+                "Change one of them.",
+            )
+        return setting
 
     def _declare_ruling(self, draft: Draft, described: Described) -> None:
         self._refuse_taken_name(described.name, described.node)
@@ -214,7 +259,12 @@ class Declarations:
         prose = ast.get_docstring(node) or ""
         if self.of_creatures is None:
             fix = 'Start the file with builds_on("bx"), or write "class Creature:".'
-            raise Refusal(node, f"A {feature.kind} is for creatures, and these books have none.", fix)
+            raise Refusal(
+                node,
+                f"A {feature.kind} is for creatures, and these books have none.",
+                fix,
+                mends.ON_THE_USUAL_GAME,
+            )
         if feature.kind != "spell":
             holds, absent = (INT, 0) if feature.lasts in COUNTED else (BOOL, False)
             self._implied_field(Setting(feature.name, holds, absent, prose, draft.name, place), node)
@@ -238,12 +288,15 @@ class Declarations:
             raise Refusal(node, f'"{name}" already means something in every rule file.', "Use another name.")
         if name in self.declared.rulings:
             problem = f'There is already a ruling called "{name}", at {self.declared.rulings[name].place}.'
-            raise Refusal(node, problem, f"Use another name, or change that one with --set {name}=...")
+            raise Refusal(node, f"{problem} Use another name.", SetRuling(name))
         if name in self.declared.topmost:
             first = self._first_version(name)
             problem = f'There is already a rule called "{name}", at {first.draft.source.place(first.node)}.'
             raise Refusal(
-                node, problem, "To take it over, put @replaces on the line above. Or use another name."
+                node,
+                problem,
+                "To take it over, put @replaces on the line above. Or use another name.",
+                mends.line_above(node, "@replaces") if isinstance(node, ast.FunctionDef) else None,
             )
 
     def _first_version(self, name: str) -> Written:
@@ -271,11 +324,15 @@ class Declarations:
     def _declare_change(self, written: Written) -> None:
         draft, node, feature, topmost = written.draft, written.node, written.feature, self.declared.topmost
         marks = [quoted(mark) for mark in node.decorator_list] or ["adds"]
-        if marks not in (["replaces"], ["adds"]):
+        if marks[1:] or marks[0] not in (known := _MARKS[:2] if feature else _MARKS):
             fix = "Write @replaces to take a rule over, or @adds to do more after it."
-            raise Refusal(node.decorator_list[0], "A rule takes one mark: @replaces or @adds.", fix)
+            problem = f"A rule takes one mark: {listed((f'@{mark}' for mark in known), 'or')}."
+            raise misspelt(node.decorator_list[0], problem, marks[0], () if marks[1:] else known, fix)
         if node.name not in topmost:
             raise self._nothing_to_change(written, marks[0])
+        if marks == ["rewrites"]:
+            self._declare_rewrite(written)
+            return
         over, adds = topmost[node.name], marks == ["adds"]
         part = f"{feature.kind} {feature.name} {node.lineno}" if feature else draft.chapter
         gathered = self.additions.get(over) if adds and over.startswith(f"{draft.name}:") else None
@@ -290,6 +347,36 @@ class Declarations:
         if feature and feature.kind == "trait":
             self._keep_to_blows(feature, self._first_version(node.name).node)
 
+    def _declare_rewrite(self, written: Written) -> None:
+        """It stands where the rule as written stood, under what traits and other books have laid on it."""
+        draft, node, topmost = written.draft, written.node, self.declared.topmost
+        beneath = self._rests_on[draft.name] - {draft.name}
+        versions = [
+            key for key, each in self.written.items() if each.node.name == node.name and not each.part
+        ]
+        old = next((key for key in reversed(versions) if self.written[key].draft.name in beneath), None)
+        if old is None:
+            fix = "Build on the book that has it, or write @replaces."
+            raise Refusal(node, f'No book that this one builds on has a rule "{node.name}" to rewrite.', fix)
+        if rival := next((each for each in self.written.values() if each.rewrites == old), None):
+            problem = f'"{rival.draft.name}" has rewritten {node.name} already.'
+            raise Refusal(
+                node, problem, "Make both changes in one book, or write @replaces and call usual(...)."
+            )
+        was = self.written[old]
+        new = self._keep(
+            replace(written, over=was.over or old, rewrites=old, books=(was.draft.name, *was.books))
+        )
+        self.written |= {
+            key: replace(each, over=new)
+            for key, each in self.written.items()
+            if each.over == old and key != new
+        }
+        self.additions |= {
+            key: replace(each, over=new) for key, each in self.additions.items() if each.over == old
+        }
+        topmost[node.name] = new if topmost[node.name] == old else topmost[node.name]
+
     def _nothing_to_change(self, written: Written, mark: str) -> Exception:
         name, topmost = written.node.name, self.declared.topmost
         if name in self.declared.refused:
@@ -297,9 +384,13 @@ class Declarations:
         new = (
             "Move it to the left margin if it is new." if written.feature else f"Remove @{mark} if it is new."
         )
-        fix = suggest(name, topmost, new if topmost else 'Start the file with builds_on("bx").')
-        to = "replace" if mark == "replaces" else "add to"
-        return Refusal(written.node, f'No book below has a rule "{name}" to {to}.', fix)
+        otherwise = (
+            (new, None) if topmost else ('Start the file with builds_on("bx").', mends.ON_THE_USUAL_GAME)
+        )
+        to = {"replaces": "replace", "rewrites": "rewrite", "adds": "add to"}[mark]
+        return misspelt(
+            written.node, f'No book below has a rule "{name}" to {to}.', name, topmost, *otherwise
+        )
 
     def _keep_to_blows(self, trait: DraftFeature, rule: ast.FunctionDef) -> None:
         declared = self.features[trait]
@@ -319,15 +410,3 @@ def _books_beneath(drafts: Sequence[Draft]) -> dict[str, set[str]]:
         bases = (books for book, books in found.items() if book.casefold() in named or not named)
         found[draft.name] = {draft.name}.union(*bases)
     return found
-
-
-def _worded(node: ast.expr) -> tuple[ast.expr, tuple[str, ...]]:
-    """A field's first value, and the phrases of `worded(VALUE, "phrase", ...)`."""
-    match node:
-        case ast.Call(ast.Name("worded"), given):
-            words = [str(each.value) for each in given[1:] if isinstance(each, ast.Constant)]
-            if not words or len(words) != len(given) - 1 or node.keywords:
-                problem = "worded takes a value to start with, and then phrases in quotes."
-                raise Refusal(node, problem, 'Write worded(3, "{} hp").')
-            return given[0], tuple(words)
-    return node, ()

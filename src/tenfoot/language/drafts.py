@@ -4,13 +4,23 @@ import ast
 import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from tenfoot.errors import Fault
+from tenfoot.files import LIBRARY
+from tenfoot.language import mends
 from tenfoot.language.features import DraftFeature, read_feature
-from tenfoot.language.outline import Described, Names, guessed_type, names_in, read_field, with_docstrings
+from tenfoot.language.outline import (
+    Described,
+    Names,
+    given_a_type,
+    guessed_type,
+    names_in,
+    read_field,
+    with_docstrings,
+)
 from tenfoot.language.parsing import Source, parse_book
 from tenfoot.language.refusals import Refusal, left_out, noting_refusals, quoted
 from tenfoot.language.renaming import Renaming
@@ -43,6 +53,7 @@ class Draft:
     chapters: list[Chapter] = field(default_factory=list)
     companions: dict[str, ast.AST] = field(default_factory=dict)
     roles: list[ast.keyword] = field(default_factory=list)
+    owned: list[ast.Call] = field(default_factory=list)
     colour: list[str] = field(default_factory=list)
     same_words: dict[str, str] = field(default_factory=dict)
     types: dict[str, ast.expr] = field(default_factory=dict)
@@ -55,6 +66,10 @@ class Draft:
     lowered: dict[Hashable, Rule] = field(default_factory=dict)
     """Its rules as they were last lowered, by all that the lowering depended on."""
     tree: ast.Module | None = None
+
+    @cached_property
+    def is_shipped(self) -> bool:
+        return self.path.resolve().is_relative_to(LIBRARY.resolve())
 
 
 @lru_cache(maxsize=512)
@@ -79,6 +94,8 @@ def read_draft(
 
 def _declare(draft: Draft, node: ast.stmt, prose: str) -> None:
     match node:
+        case ast.Expr(ast.Call(ast.Name("owns")) as call):
+            draft.owned.append(call)
         case ast.Expr(ast.Call(ast.Name(name)) as call) if name in _HEADINGS:
             _heading(draft, name, call)
         case ast.Assign([ast.Name(name)], ast.Subscript(ast.Name("Literal")) as value) | ast.Assign(
@@ -95,7 +112,9 @@ def _declare(draft: Draft, node: ast.stmt, prose: str) -> None:
             draft.refused.add(name)
             as_ruling = f"{name}: {guessed_type(value)} = {quoted(value)}"
             fix = f"For a ruling, give its type: {as_ruling}. For a constant, write {name.upper()}."
-            raise Refusal(node, f'"{name}" is neither a ruling nor a constant.', fix)
+            raise Refusal(
+                node, f'"{name}" is neither a ruling nor a constant.', fix, given_a_type(node, value)
+            )
         case ast.ClassDef(name, decorator_list=[_, *_]):
             draft.refused.add(name)
             draft.features.append(read_feature(node, draft.source, draft.faults, draft.refused))
@@ -106,7 +125,12 @@ def _declare(draft: Draft, node: ast.stmt, prose: str) -> None:
             draft.rules[node] = names_in(node)
         case ast.Expr(ast.Name(word)):
             problem = "This looks like a title or a description, without its quotes."
-            raise Refusal(node, problem, f'Put three quotes on each side: """{word}"""')
+            raise Refusal(
+                node,
+                problem,
+                f'Put three quotes on each side: """{word}"""',
+                mends.wrapped(node, '"""', '"""'),
+            )
         case ast.Import() | ast.ImportFrom():
             raise left_out(node)
         case _:

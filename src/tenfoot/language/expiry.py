@@ -43,6 +43,13 @@ def expiry_rules(
         for role, lines in steps.items()
         if lines
     ]
+    if kept_by and game.take_stock:
+        left = (
+            f"not any(each in present for each in self.{kept_by})"
+            if is_list
+            else f"self.{kept_by} is not None and self.{kept_by} not in present"
+        )
+        rules.append(_rule(f"def {game.take_stock}(self, present):\n if {left}: {end}", condition))
     if condition.ends:
         ends = copy.copy(condition.ends)
         ends.name, ends.args = f"_{name}_ends", _rule(f"def _(self: {of_class}): pass", condition).args

@@ -8,29 +8,35 @@ import ast
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 
-from tenfoot.errors import FaultsError, TenfootError, listed, suggest
-from tenfoot.language import calls, comprehensions, conditions, lookups
-from tenfoot.language.refusals import AlreadyRefused, Refusal, left_out, quoted
-from tenfoot.language.scope import Scope, Unusable
+from tenfoot.errors import FaultsError, TenfootError
+from tenfoot.language import calls, comprehensions, conditions, dictionaries, lookups, mends, tuples
+from tenfoot.language.foregone import note_throw
+from tenfoot.language.guessing import name_a_column, no_such_field, unknown_name, unrolled
+from tenfoot.language.refusals import AlreadyRefused, Refusal, left_out, misspelt, quoted
+from tenfoot.language.scope import DICE_OR_A_NUMBER, Scope, Unusable
+from tenfoot.program.dice_values import NO_DICE, read_dice
 from tenfoot.program.instructions import (
     NO_VALUE,
     SCENE,
     Constant,
     Expression,
+    Fail,
     Field,
     FieldName,
+    If,
     Local,
     Roll,
     RulingValue,
     TheScene,
 )
 from tenfoot.program.types import BOOL, DICE, INT, NONE, UNKNOWN, Type, either, fits, list_of, one_of
-from tenfoot.program.values import LARGEST, SMALLEST, Dice, read_dice
+from tenfoot.program.values import LARGEST, SMALLEST
 
 DICE_LITERAL = re.compile(r"\d.*|[dD](\d+|F)((k|kh|kl|d|dh|dl|ro|rr|min|max)\d*|daro)*")
 _SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%"}
-_OTHER_LANGUAGES = {"true": "True", "yes": "True", "false": "False", "no": "False", "none": "None"}
+_DEEPEST_LISTS, _MOST_PARTS = 6, 200
 
 
 def value(scope: Scope, node: ast.expr) -> Expression:
@@ -50,6 +56,13 @@ def value(scope: Scope, node: ast.expr) -> Expression:
                 if isinstance(sign, ast.USub)
                 else amount
             )
+        case ast.BinOp(_, ast.Mult(), ast.Constant(float(share)) as factor) if 0 < share < 1000:
+            times, over = Fraction(share).limit_denominator(100).as_integer_ratio()
+            steps = " ".join([f"* {times}"] * (times > 1 or over == 1) + [f"// {over}"] * (over > 1))
+            edit = mends.swapped(node, r"\*\s*[\d.]+$", steps)
+            raise Refusal(
+                factor, "Rules use whole numbers only.", f"Write {quoted(node.left)} {steps}.", edit
+            )
         case ast.BinOp(left, _, right):
             return arithmetic(scope, node, *values(scope, [left, right]))
         case ast.BoolOp() | ast.Compare() | ast.UnaryOp(ast.Not()):
@@ -63,13 +76,11 @@ def value(scope: Scope, node: ast.expr) -> Expression:
         case ast.Subscript(items, ast.Slice() as bounds):
             return _slice(scope, node, items, bounds)
         case ast.Subscript(items, position):
-            listed_items, at = values(scope, [items, position])
-            if listed_items.type.kind == "table":
-                return lookups.row_at(scope, listed_items, convert(scope, at, INT, position), node)
-            if listed_items.type.kind == "row":
-                return lookups.cell_named(scope, listed_items, at, node)
-            item = item_type(listed_items, items)
-            return scope.operate("item", item, node, listed_items, convert(scope, at, INT, position))
+            return _item(scope, node, *values(scope, [items, position]))
+        case ast.Tuple():
+            return tuples.literal(scope, node)
+        case ast.Dict():
+            return dictionaries.literal(scope, node)
         case ast.Call():
             result = calls.call(scope, node)
             if result.type.kind == "nothing":
@@ -104,32 +115,37 @@ def convert(scope: Scope, given: Expression, wanted: Type, node: ast.AST, role: 
         return scope.operate("as number", INT, node, given)
     if wanted.kind == "int" and given.type == DICE:
         return rolled(scope, given, node)
+    if wanted == list_of(DICE) and given.type == list_of(INT) and isinstance(node, ast.List):
+        places = (scope.operate("item", INT, node, given, Constant(at, INT)) for at in range(len(node.elts)))
+        return scope.operate("list", wanted, node, *(convert(scope, each, DICE, node) for each in places))
     if wanted.kind == "dice" and given.type == INT:
-        return scope.operate("add bonus", DICE, node, Constant(Dice(0, 1), DICE), given)
+        return scope.operate("add bonus", DICE, node, Constant(NO_DICE, DICE), given)
     if wanted.kind == "dice" and isinstance(given, Constant) and isinstance(given.value, str):
         return dice_constant(given.value, node)
     if given.type.optional and fits(given.type.present, wanted):
         raise _may_be_none(node)
-    fix = f"Give it {wanted}."
+    problem, fix, edit = f"{role} should be {wanted}, but it is {given.type}.", f"Give it {wanted}.", None
     if wanted.choices and given.type.choices:
-        fix = suggest(
-            next((c for c in given.type.choices if c not in wanted.choices), ""), wanted.choices, fix
-        )
-    elif wanted.kind == "list" and fits(given.type, wanted.item):
-        fix = f"Make a list of one: [{quoted(node)}]."
+        stray = next((each for each in given.type.choices if each not in wanted.choices), "")
+        raise misspelt(node, problem, stray, wanted.choices, fix)
+    if wanted.kind == "list" and fits(given.type, wanted.item):
+        fix, edit = f"Make a list of one: [{quoted(node)}].", mends.wrapped(node, "[", "]")
     elif given.type.kind == "list" and fits(given.type.item, wanted):
         fix = f"Take one from the list, as in pick({quoted(node)}), or loop over it with for."
+    elif given.type.kind == "row":
+        fix, edit = name_a_column(given.type, node, wanted)
     elif wanted == BOOL and given.type == INT:
         fix = "Write True or False, or compare it with something."
-    raise Refusal(node, f"{role} should be {wanted}, but it is {given.type}.", fix)
+        edit = mends.reworded(node, lambda text: {"1": "True", "0": "False"}.get(text, text))
+    raise Refusal(node, problem, fix, edit)
 
 
 def rolled(scope: Scope, dice: Expression, node: ast.AST) -> Expression:
     if scope.rolling is None:
-        problem = f"{quoted(node)} is dice that have not been rolled."
-        raise Refusal(node, problem, f"Roll it first: roll({quoted(node)}).")
+        raise unrolled(scope, node)
     total = Local(scope.fresh("roll"), INT)
     scope.emit(Roll(total.name, dice, scope.rolling, scope.place(node)))
+    note_throw(scope, total.name, dice)
     return total
 
 
@@ -147,7 +163,7 @@ def dice_constant(notation: str, node: ast.AST) -> Constant:
 def item_type(items: Expression, node: ast.AST) -> Type:
     if items.type.kind != "list":
         name = quoted(node)
-        on_dice = f"The most that they can roll is {name}.count * {name}.sides + {name}.bonus."
+        on_dice = f"For what each die shows, write faces({name})."
         fix = on_dice if items.type == DICE else "Use a list, or range(...)."
         raise Refusal(node, f"{name} is {items.type}, not a list.", fix)
     if items.type.item is UNKNOWN:
@@ -179,19 +195,19 @@ def field_of(scope: Scope, owner: Expression, node: ast.Attribute) -> Expression
         fixes = {
             "dice": "Dice have .count, .sides and .bonus.",
             "list": "Loop over the list with for.",
+            "dict": f'Look an entry up, as in {quoted(node.value)}["{node.attr}"].',
+            "tuple": f"Take it apart, as in: first, second = {quoted(node.value)}",
             "table": f"Take a row first, as in {quoted(node.value)}[3] or roll({quoted(node.value)}).",
         }
         problem = f'{quoted(node.value)} is {owner.type}, which has no "{node.attr}".'
-        raise Refusal(node, problem, fixes.get(owner.type.kind, "Only records have fields."))
+        edit = mends.swapped(node, r"\.\w+$", f'["{node.attr}"]') if owner.type.kind == "dict" else None
+        raise Refusal(node, problem, fixes.get(owner.type.kind, "Only records have fields."), edit)
     fields = scope.declared.classes[owner.type.record]
     if node.attr not in fields:
         if node.attr in scope.declared.refused:
             raise AlreadyRefused
-        add = f'Add it under "class {owner.type.record}:", as in {node.attr}: int = 0'
-        raise Refusal(
-            node, f'{owner.type.record} has no field "{node.attr}".', suggest(node.attr, fields, add)
-        )
-    if node.attr.startswith("_") and (keeper := fields[node.attr].book) != scope.book:
+        raise no_such_field(scope, owner.type.record, node)
+    if node.attr.startswith("_") and (keeper := fields[node.attr].book) not in scope.books:
         fix = "Call one of its rules instead, or add a field of your own."
         raise Refusal(node, f'"{node.attr}" is private to the book "{keeper}".', fix)
     return _narrowed(scope, Field(owner, FieldName(owner.type.record, node.attr), fields[node.attr].type))
@@ -208,35 +224,57 @@ def arithmetic(scope: Scope, node: ast.BinOp, left: Expression, right: Expressio
     sign, kinds = _SIGNS[type(node.op)], (left.type.kind, right.type.kind)
     if "text" in kinds and scope.rolling is not None:
         raise Refusal(
-            node, "Dice in quotes must be the whole roll.", 'To add to them, write dice("2d6!") + bonus.'
+            node,
+            "Dice in quotes must be the whole roll.",
+            'To add to them, write dice("2d6!") + bonus.',
+            mends.wrapped(node.left if kinds[0] == "text" else node.right, "dice(", ")"),
         )
     if sign == "*" and "list" in kinds:
-        raise Refusal(node, "A list cannot be multiplied.", "For so many dice, write dice(count, sides).")
+        items, times = (left, right) if kinds[0] == "list" else (right, left)
+        return comprehensions.repeated(scope, items, convert(scope, times, INT, node), node)
     if "text" in kinds:
         raise Refusal(node, "Texts cannot be joined or changed.", 'Put values in a text with say(f"{...}").')
     if sign == "+" and kinds[0] == "list":
         both = either(left.type, right.type) or convert(scope, right, left.type, node.right).type
         return scope.operate("join", both, node, left, right)
-    if sign == "+" and left.type == right.type == DICE:
-        if scope.rolling is None:
-            raise Refusal(
-                node,
-                "Two lots of dice can only be added in a roll.",
-                f'Write roll({quoted(node)}). To keep them unrolled, write dice("d6+d4").',
-            )
+    if sign == "+" and left.type == right.type == DICE and scope.rolling is not None:
         return rolled(scope, scope.operate("list", list_of(DICE), node, left, right), node)
     if sign in "+-" and left.type == DICE and right.type != DICE:
         bonus = convert(scope, right, INT, node.right)
         bonus = bonus if sign == "+" else scope.operate("-", INT, node, Constant(0, INT), bonus)
         return scope.operate("add bonus", DICE, node, left, bonus)
-    if sign == "+" and right.type == DICE:
+    if sign == "+" and right.type == DICE and left.type != DICE:
         return scope.operate("add bonus", DICE, node, right, convert(scope, left, INT, node.left))
+    if scope.rolling is None and (unrolled := _made_dice(scope, node, sign, left, right)):
+        return unrolled
     first = convert(scope, left, INT, node.left)
     return scope.operate(sign, INT, node, first, convert(scope, right, INT, node.right))
 
 
+def _made_dice(
+    scope: Scope, node: ast.BinOp, sign: str, left: Expression, right: Expression
+) -> Expression | None:
+    """Dice that are added, multiplied or divided stay dice, until somebody rolls them."""
+    sides = [(left, node.left), (right, node.right)]
+    are_dice = (left.type == DICE, right.type == DICE)
+    if sign == "*" and are_dice == (False, True):
+        sides.reverse()
+    elif not (any(are_dice) if sign in "+-" else sign != "%" and are_dice == (True, False)):
+        return None
+    first, second = (side if side.type == DICE else convert(scope, side, INT, at) for side, at in sides)
+    if sign == "//" and not (isinstance(second, Constant) and second.value):
+        first, second = scope.keep(first), scope.keep(second)
+        is_zero = scope.operate("==", BOOL, node, second, Constant(0, INT))
+        scope.emit(If(is_zero, (Fail("zero", scope.place(node)),)))
+    return scope.operate(
+        f"dice {sign}", DICE, node, *(convert(scope, each, DICE, node) for each in (first, second))
+    )
+
+
 def list_literal(scope: Scope, node: ast.expr, elements: Sequence[ast.expr]) -> Expression:
     items, item = values(scope, elements), UNKNOWN
+    if {each.type for each in items} == {DICE, INT}:
+        items = [convert(scope, each, DICE, node) for each in items]
     for element, found in zip(elements, items, strict=True):
         both = either(item, listable(found.type, element))
         if both is None:
@@ -247,8 +285,7 @@ def list_literal(scope: Scope, node: ast.expr, elements: Sequence[ast.expr]) -> 
 
 
 def listable(item: Type, node: ast.AST) -> Type:
-    if item.kind == "list":
-        raise Refusal(node, "A list cannot hold lists.", "Join them into one with +.")
+    shallow(list_of(item), node)
     if item.kind == "table":
         raise Refusal(node, "A list cannot hold tables.", "Look each one up, and list the rows.")
     if item.optional or item == NONE:
@@ -256,10 +293,25 @@ def listable(item: Type, node: ast.AST) -> Type:
     return item
 
 
+def shallow(holds: Type, node: ast.AST) -> Type:
+    """A loop that wraps a name in itself would otherwise be checked for ever."""
+    level, size = [holds], 0
+    for _ in range(_DEEPEST_LISTS + 1):
+        level = [part for each in level if each.kind != "row" for part in each.parts]
+        size += len(level)
+    if level or size > _MOST_PARTS:
+        problem = (
+            f"Lists and tuples may be {_DEEPEST_LISTS} deep, with {_MOST_PARTS} different places in all."
+        )
+        raise Refusal(node, problem, "Join lists into one with +, or use several names.")
+    return holds
+
+
 def _may_be_none(node: ast.AST) -> Refusal:
-    return Refusal(
-        node, f"{quoted(node)} may be None here.", f"Test it first: if {quoted(node)} is not None:"
-    )
+    fix = f"Test it first: if {quoted(node)} is not None:"
+    if not all(name.isidentifier() for name in ast.unparse(node).split(".")):
+        fix = f"Give it a name, as in found = {quoted(node)}, and test that: if found is not None:"
+    return Refusal(node, f"{quoted(node)} may be None here.", fix)
 
 
 def _literal(literal: object, node: ast.expr) -> Constant:
@@ -285,6 +337,8 @@ def _name(scope: Scope, node: ast.Name) -> Expression:
     if DICE_LITERAL.fullmatch(name):
         return dice_constant(name, node)
     known = scope.variables.get(name)
+    if known is DICE_OR_A_NUMBER:
+        return Local(scope.as_dice(name), DICE)
     if isinstance(known, Unusable):
         raise Refusal(node, *known) if known.problem else AlreadyRefused
     if name in scope.assignments or name != node.id:
@@ -301,27 +355,26 @@ def _name(scope: Scope, node: ast.Name) -> Expression:
         return SCENE
     if name in scope.declared.refused:
         raise AlreadyRefused
-    if scope.declared.rule_key(name, scope.book):
+    if scope.rule_key(name):
         raise Refusal(node, f'"{name}" is a rule, not a value.', f"Call it with brackets: {name}(...).")
-    raise Refusal(node, f'Nothing here is called "{name}".', _hint(scope, name))
+    raise unknown_name(scope, node, name)
 
 
-def _hint(scope: Scope, name: str) -> str:
-    if name.lower() in _OTHER_LANGUAGES:
-        return f"Write {_OTHER_LANGUAGES[name.lower()]}."
-    if (sized := re.fullmatch(r"(\w+?)_?d(\d+)", name)) and sized[1] in scope.assignments:
-        return f"For that many dice, write dice({sized[1]}, {sized[2]})."
-    owners = [
-        f"{local}.{name}"
-        for local, known in {**scope.variables, "scene": SCENE.type}.items()
-        if isinstance(known, Type)
-        and name in scope.declared.classes.get(known.record, ())
-        and "%" not in local
-    ]
-    if owners:
-        return f"Say whose: {listed(owners, 'or')}."
-    in_reach = [*scope.assignments, *scope.aliases, *scope.constants, *scope.rulings, "scene"]
-    return suggest(name, in_reach, f'Set it first, or put it in quotes if it is a text: "{name}".')
+def _item(scope: Scope, node: ast.Subscript, whole: Expression, at: Expression) -> Expression:
+    match whole.type.kind, at:
+        case "table", _:
+            return lookups.row_at(scope, whole, convert(scope, at, INT, node.slice), node)
+        case "row", _:
+            return lookups.cell_named(scope, whole, at, node)
+        case "dict", _:
+            return dictionaries.entry(scope, whole, at, node)
+        case "tuple", Constant(int(place)):
+            return tuples.part_at(scope, whole, place, node)
+        case "tuple", _:
+            whole = tuples.as_a_list(whole, node.value)
+    return scope.operate(
+        "item", item_type(whole, node.value), node, whole, convert(scope, at, INT, node.slice)
+    )
 
 
 def _slice(scope: Scope, node: ast.expr, items: ast.expr, bounds: ast.Slice) -> Expression:

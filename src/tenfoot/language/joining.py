@@ -83,6 +83,8 @@ def gathered(additions: Additions, usual: Rule, parts: Sequence[tuple[Rule, Expr
         body=(*body, _giving(so_far)),
         replaces=usual.key,
         part=additions.part,
+        rewrites=None,
+        cautions=(),
     )
 
 

@@ -1,16 +1,21 @@
 """Stacks books on what they build on, and refuses stacks that cannot work."""
 
 import ast
-from collections.abc import Sequence
+import time
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from tenfoot.errors import Fault, FaultsError, Place, TenfootError
+from tenfoot.errors import Fault, FaultsError, Mend, Place, TenfootError
 from tenfoot.files import LIBRARY, read_text
+from tenfoot.language import checked_before
 from tenfoot.language.drafts import Draft, read_draft
 from tenfoot.language.giving_way import needs
 from tenfoot.language.linking import link
 from tenfoot.language.parsing import LARGEST_RULE_FILE
+from tenfoot.language.refusals import misspelt
 from tenfoot.language.shelf import (
+    RECIPES,
     SUFFIX,
     UnsavedBook,
     books_in,
@@ -18,42 +23,98 @@ from tenfoot.language.shelf import (
     no_such_book_hint,
     own_books_folder,
 )
+from tenfoot.language.table_files import TableFiles, table_files_of
 from tenfoot.program.rulebook import Program
 
 MOST_BOOKS = 40
+_MOST_CHANGES_TRIED = 12
 
 BookSource = str | Path | UnsavedBook
 
 
 def load_rules(books: Sequence[BookSource]) -> Program:
     """Check these books, each laid on those before it, and lower them to one program."""
-    named = [_draft_of(book) for book in books]
+    named = [draft_of(book) for book in books]
     stack: dict[str, Draft] = {}
     for draft in named:
         _lay(draft, stack, named, ())
     _refuse_conflicts(stack)
     _refuse_two_games(stack)
+    texts = (
+        each
+        for book in stack.values()
+        for each in ((book.path, book.source.file, book.text), *_chapter_files(book))
+    )
+    mark = checked_before.mark_of(str(part) for parts in texts for part in parts)
+    if program := checked_before.recalled(mark):
+        return program
+    began = time.monotonic()
     files = tuple(file for book in stack.values() for file in (book, *_chapters_of(book)))
+    program = _linked(files, tables := table_files_of(files))
+    is_saved = not any(isinstance(book, UnsavedBook) for book in books)
+    # A table file could change, or be shadowed by the user's own, without changing the mark.
+    if is_saved and not tables and time.monotonic() - began > checked_before.WORTH_KEEPING:
+        checked_before.keep(mark, program)
+    return program
+
+
+def _linked(files: tuple[Draft, ...], tables: TableFiles) -> Program:
     try:
-        return link(files)
+        return link(files, tables)
     except FaultsError as error:
         # A fault in a shipped book only follows from one in a book above it, where there is one.
-        shipped = {file.source.file for file in files if file.path.is_relative_to(LIBRARY.resolve())}
+        shipped = {file.source.file for file in files if file.is_shipped}
         own = [fault for fault in error.faults if fault.place.file not in shipped]
-        raise FaultsError(*own or error.faults) from None
+        raise FaultsError(*own or _traced(error.faults, files, shipped)) from None
+
+
+def _traced(faults: Sequence[Fault], files: Sequence[Draft], shipped: Collection[str]) -> Sequence[Fault]:
+    """Faults that lie only in shipped books, put down to the first change without which there are none."""
+    changes = [
+        (draft, node)
+        for draft in files
+        if draft.source.file not in shipped
+        for node in (*draft.rules, *(rule for feature in draft.features for rule in feature.rules))
+        if node.decorator_list or node not in draft.rules
+    ]
+    for draft, node in changes[:_MOST_CHANGES_TRIED]:
+        first, last = (
+            _first_line(node),
+            node.end_lineno or node.lineno,
+        )
+        text = Mend(first, last - first + 1, (" " * node.col_offset + "pass",)).applied_to(draft.text)
+        without = read_draft(
+            draft.path, draft.source.file, text, draft.chapter and draft.name, draft.gives_way
+        )
+        with suppress(FaultsError):
+            link(tuple(without if each is draft else each for each in files), table_files_of(files))
+            problem = (
+                f"With this {node.name}, the rule at {faults[0].place} no longer works: {faults[0].problem}"
+            )
+            fix = f'That line is "{faults[0].place.text.strip()}". Make this rule do less, or change another.'
+            return [Fault(draft.source.place(node), problem, fix)]
+    return faults
 
 
 def written_out(book: BookSource, place: Place) -> str:
-    """The rule, trait, spell or condition that starts at a place in a book, as its file has it."""
-    draft = _draft_of(book)
+    """What is declared at a place, as its file has it."""
+    draft, node = declared_at(book, place)
+    return "\n".join(draft.source.lines(_first_line(node), node.end_lineno or node.lineno))
+
+
+def declared_at(book: BookSource, place: Place) -> tuple[Draft, ast.FunctionDef | ast.ClassDef]:
+    """The rule, trait, spell or condition that starts at a place in a book."""
+    draft = draft_of(book)
     draft = next((each for each in _chapters_of(draft) if Path(each.source.file).stem == _stem(place)), draft)
     nodes: tuple[ast.FunctionDef | ast.ClassDef, ...] = (
         *draft.rules,
         *(feature.node for feature in draft.features),
     )
-    node = next(node for node in nodes if node.lineno == place.line)
-    first = min([node.lineno, *(mark.lineno for mark in node.decorator_list)])
-    return "\n".join(draft.source.at(line).text for line in range(first, (node.end_lineno or first) + 1))
+    return draft, next(node for node in nodes if node.lineno == place.line)
+
+
+def _first_line(node: ast.FunctionDef | ast.ClassDef) -> int:
+    return min([node.lineno, *(mark.lineno for mark in node.decorator_list)])
 
 
 def _stem(place: Place) -> str:
@@ -61,6 +122,13 @@ def _stem(place: Place) -> str:
 
 
 def _chapters_of(book: Draft) -> list[Draft]:
+    return [
+        read_draft(path, shown_as, text, book.name, gives_way)
+        for path, shown_as, text, gives_way in _chapter_files(book)
+    ]
+
+
+def _chapter_files(book: Draft) -> list[tuple[Path, str, str, bool]]:
     """A chapter that is not beside its book is the library's, so a copy of a book needs only itself."""
     chapters = []
     for file, gives_way, node in book.chapters[:MOST_BOOKS]:
@@ -69,13 +137,13 @@ def _chapters_of(book: Draft) -> list[Draft]:
             fix = f'Save it as "{file}{SUFFIX}", beside this book.'
             raise _refusal(book, node, f'There is no chapter "{file}".', fix)
         shown_as = f"{file}{SUFFIX}" if path.is_relative_to(LIBRARY) else str(path)
-        chapters.append(read_draft(path, shown_as, read_text(path, LARGEST_RULE_FILE), book.name, gives_way))
+        chapters.append((path, shown_as, read_text(path, LARGEST_RULE_FILE), gives_way))
     if len(chapters) < len(book.chapters):
         raise TenfootError(f"A book may have {MOST_BOOKS} chapters.")
     return chapters
 
 
-def _draft_of(book: BookSource) -> Draft:
+def draft_of(book: BookSource) -> Draft:
     if isinstance(book, UnsavedBook):
         return read_draft(book.path, book.path.name, book.text)
     path = find_book(book) if isinstance(book, str) else book
@@ -115,10 +183,13 @@ def _book_below(draft: Draft, name: str, node: ast.AST, at_hand: Sequence[Draft]
     for book in at_hand:
         if book.name.casefold() == name.casefold():
             return book
-    books = books_in(draft.path.parent, LIBRARY, own_books_folder())
+    books = books_in(draft.path.parent, LIBRARY, own_books_folder(), RECIPES)
     if name.casefold() not in books:
-        raise _refusal(draft, node, f'There is no book called "{name}".', no_such_book_hint(name, books))
-    return _draft_of(books[name.casefold()])
+        unknown = misspelt(
+            node, f'There is no book called "{name}".', name, books, no_such_book_hint(name, books)
+        )
+        raise FaultsError(*sorted([*draft.faults, unknown.as_fault(draft.source)]))
+    return draft_of(books[name.casefold()])
 
 
 def _refusal(draft: Draft, node: ast.AST, problem: str, fix: str) -> FaultsError:

@@ -3,18 +3,20 @@
 import ast
 import graphlib
 import re
+from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
-from tenfoot.errors import Fault, FaultsError, suggest
-from tenfoot.language import expressions, joining
+from tenfoot.errors import Fault, FaultsError
+from tenfoot.language import expressions, joining, mends
 from tenfoot.language.annotations import annotated_type
 from tenfoot.language.declaring import Declarations, Written
 from tenfoot.language.drafts import Draft
-from tenfoot.language.refusals import AlreadyRefused, Refusal, noting_refusals
+from tenfoot.language.refusals import AlreadyRefused, Refusal, misspelt, noting_refusals, quoted
 from tenfoot.language.statements import lower_body
+from tenfoot.language.table_files import TableFiles
 from tenfoot.program.effects import effects_of
 from tenfoot.program.instructions import YES, Expression, Local
 from tenfoot.program.rulebook import Book, Parameter, Program, Rule, Vocabulary
@@ -26,13 +28,13 @@ LARGEST_RULE = 1_000_000
 
 
 @lru_cache(maxsize=256)
-def link(drafts: tuple[Draft, ...]) -> Program:
-    return _Linker(drafts).program()
+def link(drafts: tuple[Draft, ...], table_files: TableFiles) -> Program:
+    return _Linker(drafts, table_files).program()
 
 
 class _Linker:
-    def __init__(self, drafts: tuple[Draft, ...]) -> None:
-        self.declarations = Declarations(drafts)
+    def __init__(self, drafts: tuple[Draft, ...], table_files: TableFiles) -> None:
+        self.declarations, self.table_files = Declarations(drafts, table_files), table_files
         self.drafts, self.additions = self.declarations.drafts, self.declarations.additions
         self.declared, self.written = self.declarations.declared, self.declarations.written
         self.faults = self.declarations.faults
@@ -56,7 +58,9 @@ class _Linker:
                 tuple(phrase for draft in self.drafts for phrase in draft.colour),
                 {word: meant for draft in self.drafts for word, meant in draft.same_words.items()},
             ),
-            self.declarations.game,
+            declared.game,
+            tuple(dict.fromkeys(file.name for _, file in self.table_files if file.stands_in)),
+            self.declarations.owned,
         )
 
     def _book(self, draft: Draft) -> Book:
@@ -93,23 +97,31 @@ class _Linker:
     def _calls_in(self, written: Written) -> Iterator[tuple[str, ast.AST]]:
         if written.over:
             yield written.over, written.node
+        if written.rewrites:
+            yield written.rewrites, written.node
         for name, call in written.names.calls.items():
-            if key := self.declared.rule_key(name, written.draft.name):
+            if key := self.declared.rule_key(name, (written.draft.name, *written.books)):
                 yield key, call
 
     def _refuse_circle(self, circle: list[str], node: ast.AST) -> None:
         written = self.written[circle[0]]
         names = [name for name, _ in groupby(self._written(key).node.name for key in circle[:-1])]
         names = names[:-1] if names[1:] and names[-1] == names[0] else names
-        fix = "Repeat with a while loop instead."
-        if written.over:
-            fix = (
-                "For the replaced rule, write usual(...). To repeat it, put that in a while loop."
-                if len(names) == 1
-                else f"Replace {names[-1]} instead, and loop there."
-            )
+        fix, edit = "Repeat with a while loop instead.", None
+        if written.over and len(names) == 1:
+            fix = "For the replaced rule, write usual(...). To repeat it, put that in a while loop."
+            edit = None if written.adds else mends.respelt(node, names[0], "usual")
+        elif (
+            written.over
+            and (later := f"free_{names[1]}") in self.declared.topmost
+            and quoted(node).startswith(names[1])
+        ):
+            fix = f"Write {later}(...), which comes when this one is over."
+            edit = mends.respelt(node, names[1], later)
+        elif written.over:
+            fix = f"Note it in a field here. Then replace {names[1]} too, and call usual(...) again there."
         problem = f"A rule cannot lead back to itself: {' calls '.join([*names, names[0]])}."
-        self.faults.append(Fault(written.draft.source.place(node), problem, fix))
+        self.faults.append(Refusal(node, problem, fix, edit).as_fault(written.draft.source))
 
     def _lowered(self, key: str) -> Rule:
         written = self.written[key]
@@ -122,6 +134,7 @@ class _Linker:
             written.node,
             self.drafts[: last + 1],
             self.types,
+            self.table_files,
             *map(self._outline, dict(self._calls_in(written))),
         )
         rule = draft.lowered.get(circumstances) or self._checked(written)
@@ -164,16 +177,20 @@ class _Linker:
 
     def _checked(self, written: Written) -> Rule:
         draft, node = written.draft, written.node
-        scope, over = self.declarations.scope(draft), self.declared.rules.get(written.over or "")
+        scope, over = (
+            self.declarations.scope(draft, written.books),
+            self.declared.rules.get(written.over or ""),
+        )
         if over and written.adds and not joining.can_be_added_to(over.result):
             problem = f"{node.name} gives {over.result}, which nothing can be added to."
             raise Refusal(node, problem, "Put @replaces on the line above, and call usual(...).")
-        scope.replaced = None if written.adds else over
+        scope.replaced, scope.is_an_addition = None if written.adds else over, written.adds
+        scope.is_followed = not draft.is_shipped and draft.name != self.drafts[0].name
         parameters = self._parameters(draft, node, over)
         named = tuple(argument.arg for argument in node.args.args)
         scope.passed_on = {p.name: Local(f"%passed {p.name}", p.type) for p in parameters[len(named) :]}
         inputs = (*named, *(local.name for local in scope.passed_on.values()))
-        scope.assignments = written.names.assignments
+        scope.assignments, scope.rule = written.names.assignments, node
         if len(scope.assignments) > MOST_LOCALS:
             raise Refusal(node, f"A rule may set {MOST_LOCALS} different names.", "Split it into several.")
         scope.variables = {name: parameter.type for name, parameter in zip(named, parameters, strict=False)}
@@ -190,8 +207,28 @@ class _Linker:
             self.faults.append(Fault(scope.place(node.returns), f"{node.name} gives {result}.", fix))
         replaces = scope.replaced.key if scope.replaced else None
         place = scope.place(node)
+        heading = scope.replaced.heading if scope.replaced else ""
+        if headed := re.match(r"# +(\S.*)\s*", prose):
+            heading, prose = headed[1].strip(), prose[headed.end() :]
+        mentioned = (
+            each.id for each in ast.walk(node) if isinstance(each, ast.Name) and each.id in scope.constants
+        )
+        constants = tuple(dict.fromkeys(mentioned))
         rule = Rule(
-            node.name, draft.name, prose, place, parameters, inputs, result, body, replaces, written.part
+            node.name,
+            draft.name,
+            prose,
+            place,
+            parameters,
+            inputs,
+            result,
+            body,
+            replaces,
+            written.part,
+            heading,
+            constants,
+            written.rewrites,
+            tuple(sorted(set(scope.cautions))),
         )
         test = self._test(written, rule)
         if scope.replaced and written.part:
@@ -219,7 +256,12 @@ class _Linker:
                 )
         if replaced and len(names) > len(replaced.parameters):
             fix = f"Write def {node.name}({', '.join(parameter.name for parameter in replaced.parameters)}):"
-            raise Refusal(node, f"This does not take what the {node.name} of {replaced.book} takes.", fix)
+            raise Refusal(
+                node,
+                f"This does not take what the {node.name} of {replaced.book} takes.",
+                fix,
+                mends.swapped(node, r"def [^:]*\):", fix.removeprefix("Write ")),
+            )
         defaults = [None] * (len(names) - len(given.defaults)) + given.defaults
         inherited = replaced.parameters if replaced else [None] * len(names)
         own = (self._parameter(draft, *each) for each in zip(given.args, defaults, inherited, strict=False))
@@ -233,7 +275,14 @@ class _Linker:
         if argument.annotation:
             holds = annotated_type(argument.annotation, self.declared)
         if holds is None:
-            raise Refusal(argument, f'"{name}" needs a type.', f"Write {name}: int, or {name}: Creature.")
+            likely = self._usual_annotation(name)
+            fix = f"Write {name}: {likely}." if likely else f"Write {name}: int, or {name}: Creature."
+            raise Refusal(
+                argument,
+                f'"{name}" needs a type.',
+                fix,
+                mends.wrapped(argument, "", f": {likely}") if likely else None,
+            )
         value = self.declarations.fixed_value(draft, default, holds).value if default else None
         if inherited and (
             holds != inherited.type or (default and (inherited.required or value != inherited.default))
@@ -241,6 +290,14 @@ class _Linker:
             problem = f'"{name}" differs from that of the rule it replaces, where it is {inherited.type}.'
             raise Refusal(argument, problem, "Leave out its type and default: they are inherited.")
         return inherited or Parameter(name, holds, required=default is None, default=value)
+
+    def _usual_annotation(self, name: str) -> str:
+        """What other rules take under this name."""
+        taken = (each for written in self.written.values() for each in written.node.args.args)
+        found = Counter(
+            ast.unparse(each.annotation) for each in taken if each.arg == name and each.annotation
+        )
+        return max(found, key=found.__getitem__, default="")
 
 
 def _as_far_as_written(result: Type, stated: Type, rule: ast.FunctionDef) -> Type:
@@ -254,7 +311,7 @@ def _as_far_as_written(result: Type, stated: Type, rule: ast.FunctionDef) -> Typ
 def _refuse_unknown_mentions(
     prose: str, node: ast.FunctionDef, known: Mapping[str, object], refused: set[str]
 ) -> None:
-    for name in re.findall(r"\{([^\W\d]\w*)\}", prose):
+    for name in re.findall(r"\{([^\W\d]\w*)(?::\+)?\}", prose):
         if name not in known and name not in refused:
-            fix = suggest(name, known, "Name a ruling, or remove the curly brackets.")
-            raise Refusal(node.body[0], f'This description names "{name}", which is not a ruling.', fix)
+            problem = f'This description names "{name}", which is not a ruling.'
+            raise misspelt(node.body[0], problem, name, known, "Name a ruling, or remove the curly brackets.")

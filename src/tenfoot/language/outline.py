@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from tenfoot.language import mends
+from tenfoot.language.mends import Edit
 from tenfoot.language.refusals import Refusal, quoted
 
 
@@ -44,7 +46,7 @@ def read_field(node: ast.stmt, prose: str, refused: set[str]) -> Described:
         case ast.Assign([ast.Name(name)], value):
             refused.add(name)
             fix = f"Write {name}: {guessed_type(value)} = {quoted(value)}"
-            raise Refusal(node, f'The field "{name}" needs a type.', fix)
+            raise Refusal(node, f'The field "{name}" needs a type.', fix, given_a_type(node, value))
     raise Refusal(node, "A class holds only fields.", "Move rules out, to the left margin.")
 
 
@@ -56,12 +58,18 @@ def names_in(rule: ast.FunctionDef) -> Names:
         if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.For):
             value = node.value if isinstance(node, ast.Assign) else None
             for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
-                for name in target.elts if isinstance(target, ast.Tuple) else [target]:
-                    if isinstance(name, ast.Name):
-                        names.assignments.setdefault(name.id, []).append(value)
+                for name in ast.walk(target):
+                    if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store):
+                        names.assignments.setdefault(name.id, []).append(value if name is target else None)
     return names
+
+
+def given_a_type(node: ast.stmt, value: ast.expr) -> Edit:
+    return mends.swapped(node, r"\s*=", f": {guessed_type(value)} =")
 
 
 def guessed_type(value: ast.expr) -> str:
     text = quoted(value)
+    if isinstance(value, ast.Constant) and isinstance(value.value, str):
+        return "str"
     return "bool" if text in ("True", "False") else "Dice" if re.match(r"\d*d\d", text) else "int"

@@ -13,7 +13,8 @@ import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 
-from tenfoot.errors import Fault, FaultsError, Place
+from tenfoot.errors import Fault, FaultsError, Mend, Place
+from tenfoot.language.syntax_advice import advice_on
 
 LARGEST_RULE_FILE = 256 * 1024
 LONGEST_STATEMENT = 2000
@@ -34,47 +35,6 @@ _PASTED = {
     **{"≥": ">=", "≤": "<=", "≠": "!=", "×": "*", "÷": "//", "\u200b": "", "\ufeff": ""},
 }
 
-_KEYWORD = r"(?i:if|elif|else|while|for|def|class|return)\b"
-# What Python's complaint, then the line itself, suggests.
-_SYNTAX_ADVICE = [
-    (
-        rf"^(?!.*indent).*\n\s*(?!{_KEYWORD}.*[^.\s]\s*$)[A-Z][\w',-]*( [\w',-]+)+[.!]?\s*$",
-        "This looks like a title or a description, without its quotes.",
-        'Put three quotes on each side: """Like this."""',
-    ),
-    (r"expected ':'.*\n\s*else\s+if\b", 'There is no "else if".', 'Write "elif".'),
-    (
-        rf"\n\s*(?=[A-Z]){_KEYWORD}",
-        "The words of the rule language have no capitals.",
-        "Write if, else, for, while, def and return in small letters.",
-    ),
-    (r"\n\s*(el)?if\b.*\bthen\b", 'There is no "then".', 'End the test with ":", and indent what follows.'),
-    (r"expected ':'", "This line needs a colon.", 'End it with ":".'),
-    (r"Maybe you meant '=='", 'A single "=" sets a value; it does not compare.', 'Write "==".'),
-    (
-        r"expected an indented block",
-        "Something indented must come before this line.",
-        "Indent it four spaces.",
-    ),
-    (r"indent|tabs", "This line is not indented like those around it.", "Use four spaces for each level."),
-    (r"unterminated", "This text has no closing quote.", "End it with the quote that opens it."),
-    (r"never closed", "This bracket is never closed.", "Add the closing bracket."),
-    (r"unmatched|does not match", "This bracket closes nothing.", "Remove it, or add its opening bracket."),
-    (r"forgot a comma", "Something is missing between these.", "Add a comma, or a sign such as +."),
-    (r"\n.*\b\d*d(%|\d+!)", "These dice need quotes.", 'Write them as a text: roll("2d6!").'),
-    (r"\n.*\w!\s*[),]", 'The sign "!" is only for dice in quotes.', "Write roll(explode(the_dice))."),
-    (r"\n.*(=>|=<|<>)", "This is not a comparison.", "Write >=, <= or !=."),
-    (r"\n.*(&&|\|\||!\w)", "This sign is not part of the rule language.", 'Write "and", "or" or "not".'),
-    (r"\n.*\+\+\s*$", 'There is no "++".', 'Write "+= 1".'),
-    (
-        r"\n(.*\.class\b|\s*class\s*[:=])",
-        '"class" is a word of the rule language, so no field has that name.',
-        'Use another, such as "kind". "tenfoot rules BOOK" lists the fields that there are.',
-    ),
-    (r"\n.*\d\s*(\.\.|to\b)\s*\d", "A range is not written so in a rule.", "Write 5 <= total <= 8."),
-    (r"", "This line cannot be read.", 'Look for a stray or missing sign. A comment starts with "#".'),
-]
-
 
 @dataclass(frozen=True)
 class Source:
@@ -88,8 +48,17 @@ class Source:
         return Place(self.file, line, max(column, 1), self.masked_lines[line - 1].translate(_UNMASK))
 
     def place(self, node: ast.AST) -> Place:
-        line = min(getattr(node, "lineno", 1), len(self.masked_lines))
-        before = self.masked_lines[line - 1].encode()[: getattr(node, "col_offset", 0)]
+        return self._at_byte(getattr(node, "lineno", 1), getattr(node, "col_offset", 0))
+
+    def end_of(self, node: ast.AST) -> Place:
+        return self._at_byte(getattr(node, "end_lineno", 1), getattr(node, "end_col_offset", 0))
+
+    def lines(self, first: int, last: int) -> list[str]:
+        return [self.at(line).text for line in range(first, last + 1)]
+
+    def _at_byte(self, line: int, offset: int) -> Place:
+        line = min(line, len(self.masked_lines))
+        before = self.masked_lines[line - 1].encode()[:offset]
         return self.at(line, len(before.decode(errors="ignore")) + 1)
 
 
@@ -121,8 +90,7 @@ def parse_book(file: str, text: str) -> tuple[Source, ast.Module, list[Fault]]:
             if pasted := _mend_pasted(error, place, lines):
                 faults.append(pasted)
                 continue
-            advice = next(a for a in _SYNTAX_ADVICE if re.search(a[0], f"{error.msg}\n{place.text[:500]}"))
-            faults.append(Fault(place, *advice[1:]))
+            faults.append(advice_on(error.msg, place))
             whole = False
             if "triple-quoted" in error.msg or not _blank_declaration(place.line - 1, lines):
                 break
@@ -154,10 +122,13 @@ def _mend_pasted(error: SyntaxError, place: Place, lines: list[str]) -> Fault | 
     if found is None:
         return None
     lines[place.line - 1] = line.translate(str.maketrans(_PASTED))
+    mend = Mend(place.line, 1, (lines[place.line - 1].translate(_UNMASK),))
     if found.isspace() or not found.isprintable():
-        return Fault(place, "There is an invisible character here, from pasting.", "Type this part again.")
+        return Fault(
+            place, "There is an invisible character here, from pasting.", "Type this part again.", mend
+        )
     return Fault(
-        place, f"{found} is a word processor's sign.", f"Type a plain {_PASTED[found]} in its place."
+        place, f"{found} is a word processor's sign.", f"Type a plain {_PASTED[found]} in its place.", mend
     )
 
 

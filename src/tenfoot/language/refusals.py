@@ -1,16 +1,33 @@
 """How the checker refuses, and what it says of the parts of Python that the language leaves out."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from tenfoot.errors import Fault
+from tenfoot.errors import Fault, nearest, suggest
+from tenfoot.language import mends
+from tenfoot.language.mends import Edit
 from tenfoot.language.parsing import Source
+from tenfoot.remedies import Remedy
 
 
 class Refusal(Exception):
-    def __init__(self, node: ast.AST, problem: str, fix: str) -> None:
-        self.node, self.problem, self.fix = node, problem, fix
+    def __init__(self, node: ast.AST, problem: str, fix: str | Remedy, edit: Edit | None = None) -> None:
+        self.node, self.problem, self.fix, self.edit = node, problem, fix, edit
+
+    def as_fault(self, source: Source) -> Fault:
+        return Fault(
+            source.place(self.node), self.problem, self.fix, self.edit(source) if self.edit else None
+        )
+
+
+def misspelt(
+    node: ast.AST, problem: str, word: str, known: Iterable[str], otherwise: str, edit: Edit | None = None
+) -> Refusal:
+    """A word that means nothing, with the nearest that does, or else some other fix."""
+    if (near := nearest(word, known)) is None:
+        return Refusal(node, problem, otherwise, edit)
+    return Refusal(node, problem, suggest(word, [near]), mends.respelt(node, word, near))
 
 
 class AlreadyRefused(Exception):
@@ -23,7 +40,7 @@ def noting_refusals(source: Source, faults: list[Fault]) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        faults.append(Fault(source.place(refusal.node), refusal.problem, refusal.fix))
+        faults.append(refusal.as_fault(source))
     except AlreadyRefused:
         pass
 
@@ -39,9 +56,8 @@ _LEFT_OUT: list[tuple[tuple[type, ...], str, str]] = [
     ((ast.Div,), '"/" would give a fraction, and rules use whole numbers.', 'Write "//", which rounds down.'),
     ((ast.Pow, ast.BitXor), "There are no powers in a rule.", "Multiply in a loop."),
     ((ast.BitAnd, ast.BitOr, ast.Invert), "This sign is not part of a test.", 'Write "and", "or" or "not".'),
-    ((ast.Dict, ast.DictComp), "There are no dictionaries in a rule.", "Use if and elif, or a list."),
+    ((ast.DictComp,), "A dictionary is written out in full.", 'Write {"dagger": d4, "sword": d8}.'),
     ((ast.Set, ast.SetComp), "Curly brackets do not make a list.", "Use square brackets: [1, 2, 3]."),
-    ((ast.Tuple,), "A rule handles one value at a time.", "Use a line for each, or a list: [1, 2]."),
     ((ast.Try, ast.TryStar, ast.Raise, ast.Assert), "There are no exceptions in a rule.", "Test with if."),
     ((ast.Global, ast.Nonlocal), "There are no changing globals.", 'Give "class Scene:" a field for it.'),
     ((ast.FunctionDef, ast.ClassDef), "This cannot stand inside a rule.", "Move it out, to the left margin."),
@@ -58,9 +74,22 @@ _LEFT_OUT: list[tuple[tuple[type, ...], str, str]] = [
 def left_out(construct: ast.AST, at: ast.AST | None = None) -> Refusal:
     for kinds, problem, fix in _LEFT_OUT:
         if isinstance(construct, kinds):
-            return Refusal(at or construct, problem, fix)
+            return Refusal(at or construct, problem, fix, _edit_of(at or construct))
     return Refusal(
         at or construct,
         "This is not part of the rule language.",
         "Rules have if, for, while, return, calls, and the signs + - * // %.",
     )
+
+
+def _edit_of(node: ast.AST) -> Edit | None:
+    match node:
+        case ast.Import() | ast.ImportFrom():
+            return mends.left_out_whole(node)
+        case ast.BinOp(op=ast.Div()):
+            return mends.swapped(node, r"(?<!/)/(?!/)", "//")
+        case ast.BinOp(op=ast.BitAnd() | ast.BitOr() as sign):
+            return mends.swapped(node, r"\s*[&|]\s*", " and " if isinstance(sign, ast.BitAnd) else " or ")
+        case ast.Set() | ast.SetComp():
+            return mends.reworded(node, lambda text: f"[{text[1:-1]}]")
+    return None

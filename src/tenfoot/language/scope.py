@@ -2,7 +2,7 @@
 
 import ast
 import itertools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from tenfoot.errors import Fault, Place
 from tenfoot.language.parsing import Source
 from tenfoot.program.effects import Effects
+from tenfoot.program.game import Game
 from tenfoot.program.instructions import (
     Assign,
     Constant,
@@ -23,7 +24,7 @@ from tenfoot.program.instructions import (
 )
 from tenfoot.program.operations import folded
 from tenfoot.program.rulebook import Rule, Setting
-from tenfoot.program.types import Type, either
+from tenfoot.program.types import DICE, INT, Type, either
 
 
 @dataclass
@@ -38,12 +39,14 @@ class Declared:
     rule_keys: set[str] = field(default_factory=set)
     rules: dict[str, Rule] = field(default_factory=dict)
     effects: dict[str, Effects] = field(default_factory=dict)
+    game: Game = field(default_factory=Game)
     refused: set[str] = field(default_factory=set)
     """Names whose declarations have a fault."""
 
-    def rule_key(self, name: str, book: str) -> str | None:
-        key = f"{book}:{name}" if name.startswith("_") else self.topmost.get(name)
-        return key if key in self.rule_keys else None
+    def rule_key(self, name: str, books: Sequence[str]) -> str | None:
+        """`books` are those whose private names can be seen."""
+        keys = [f"{book}:{name}" for book in books] if name.startswith("_") else [self.topmost.get(name)]
+        return next((key for key in keys if key in self.rule_keys), None)
 
 
 class Unusable(NamedTuple):
@@ -51,6 +54,14 @@ class Unusable(NamedTuple):
 
     problem: str = ""
     fix: str = ""
+
+
+DICE_OR_A_NUMBER = Unusable("dice on one path, and a number on another")
+"""It is read as dice, through a second local that holds each of its values as dice."""
+
+
+class StartAgain(Exception):
+    """What has just been learnt changes how the rule's earlier lines must be lowered."""
 
 
 Variables = dict[str, Type | Unusable]
@@ -74,49 +85,70 @@ def merged(paths: Iterable[Variables]) -> Variables:
 
 
 def _either_way(name: str, first: Type | Unusable | None, second: Type | Unusable | None) -> Type | Unusable:
-    if isinstance(first, Unusable):
-        return first
-    if isinstance(second, Unusable):
-        return second
+    if first != second and {first, second} <= {INT, DICE, DICE_OR_A_NUMBER}:
+        return DICE_OR_A_NUMBER
+    for each in (first, second):
+        if isinstance(each, Unusable) and each is not DICE_OR_A_NUMBER:
+            return each
     if first is None or second is None:
         return Unusable(
             f'"{name}" is not set on every path that leads here.',
             "Give it a value before the if or the loop that sets it.",
         )
-    return either(first, second) or Unusable(
-        f'"{name}" is {first} on one path that leads here, and {second} on another.', "Use two names."
-    )
+    both = either(first, second) if isinstance(first, Type) and isinstance(second, Type) else None
+    one, other = (DICE if each is DICE_OR_A_NUMBER else each for each in (first, second))
+    problem = f'"{name}" is {one} on one path that leads here, and {other} on another.'
+    return both or Unusable(problem, "Use two names.")
 
 
 @dataclass
 class Scope:
     declared: Declared
     source: Source
-    book: str
+    books: tuple[str, ...]
+    """Its own, and any whose rule it rewrites: those whose private names it may use."""
     constants: Mapping[str, Constant]
     rulings: Mapping[str, Setting]
     faults: list[Fault]
+    cautions: list[Fault] = field(default_factory=list)
+    is_followed: bool = False
+    """Whether a run keeps track of its lines, to say which of them led to a failure in another book."""
+    is_an_addition: bool = False
     replaced: Rule | None = None
     passed_on: Mapping[str, Local] = field(default_factory=dict)
     """The parameters that a replacement does not name, which go on to `usual` as they came."""
     assignments: Mapping[str, list[ast.expr | None]] = field(default_factory=dict)
     """What each local is ever set to. As in Python, a name set anywhere in a rule is local throughout."""
+    rule: ast.FunctionDef | None = None
     variables: Variables = field(default_factory=dict)
     aliases: Mapping[str, str] = field(default_factory=dict)
     """The private locals of the comprehensions and lambdas that are open."""
     rolling: Wording | None = None
     """Inside roll(...), its label."""
+    mixed: dict[str, str] = field(default_factory=dict)
+    """For each local that is read where it may be dice or a number, the one that holds it as dice."""
+    reach: dict[str, range] = field(default_factory=dict)
+    """What a local can be, if it is only ever one roll of known dice."""
     block: list[Statement] = field(default_factory=list)
     _made: Iterator[int] = field(default_factory=itertools.count)
 
     def place(self, node: ast.AST) -> Place:
         return self.source.place(node)
 
+    def rule_key(self, name: str) -> str | None:
+        return self.declared.rule_key(name, self.books)
+
     def emit(self, *statements: Statement) -> None:
         self.block += statements
 
     def fresh(self, hint: str) -> str:
         return f"%{hint}{next(self._made)}"
+
+    def as_dice(self, local: str) -> str:
+        if local not in self.mixed:
+            self.mixed[local] = self.fresh("dice")
+            raise StartAgain
+        return self.mixed[local]
 
     def operate(self, name: str, result: Type, node: ast.AST, *operands: Expression) -> Expression:
         return folded(Operation(name, operands, result, self.place(node)))

@@ -9,6 +9,7 @@ from tenfoot.errors import TenfootError, listed, suggest
 from tenfoot.files import LIBRARY, user_folder
 
 SUFFIX = ".rules"
+RECIPES = LIBRARY / "recipes"
 
 
 class UnsavedBook(NamedTuple):
@@ -38,8 +39,8 @@ def shelved_books() -> dict[str, Path]:
 
 
 def books_at_hand() -> dict[str, Path]:
-    """Those on the shelf, and those in the current folder."""
-    return books_in(LIBRARY, own_books_folder(), Path())
+    """Those on the shelf, those in the current folder, and any recipe whose name they leave free."""
+    return books_in(LIBRARY, own_books_folder(), Path(), RECIPES)
 
 
 def find_book(name: str) -> Path:
@@ -58,9 +59,19 @@ def find_book(name: str) -> Path:
 
 
 def no_such_book_hint(name: str, books: Iterable[str]) -> str:
-    return suggest(name, books, f"The books are {listed(books)}.")
+    return suggest(
+        name, books, f"The books are {listed(each for each in books if each not in books_in(RECIPES))}."
+    )
 
 
 def starting_text() -> str:
     """A commented house rule, for a user to change into their own."""
     return (LIBRARY / "templates" / f"house-rule{SUFFIX}").read_text(encoding="utf-8")
+
+
+def books_that_declare(name: str) -> list[str]:
+    """The shipped books that seem to have a ruling or a field of this name. It is only for a hint."""
+    declared = re.compile(rf"(?mi)^ *{re.escape(name.strip().replace(' ', '_')[:80])}: .* = ")
+    return sorted(
+        path.stem for path in books_in(LIBRARY).values() if declared.search(path.read_text("utf-8"))
+    )

@@ -1,32 +1,45 @@
 """Checks and lowers the body of one rule, following what each local holds along every path."""
 
 import ast
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from tenfoot.language import calls, comprehensions, conditions, expressions
+from tenfoot.language import calls, comprehensions, conditions, expressions, mends, tuples
 from tenfoot.language.annotations import annotated_type
+from tenfoot.language.foregone import (
+    caution_if_life_is_only_counted_down,
+    caution_if_only_a_word,
+    caution_if_unheeded,
+    note_reach,
+)
+from tenfoot.language.guessing import name_a_column
+from tenfoot.language.mends import Edit
 from tenfoot.language.refusals import Refusal, left_out, noting_refusals, quoted
-from tenfoot.language.scope import Facts, Scope, Unusable, Variables, merged
+from tenfoot.language.scope import Facts, Scope, StartAgain, Unusable, Variables, merged
 from tenfoot.program.instructions import (
     NO,
     NO_VALUE,
+    Aside,
     Assign,
     Block,
     Break,
     Constant,
     Continue,
     Expression,
+    Faces,
     Field,
     For,
     If,
     Local,
     Loop,
+    Passed,
     Return,
     Roll,
     Store,
 )
-from tenfoot.program.types import NONE, NOTHING, UNKNOWN, Type, either, fits
+from tenfoot.program.types import DICE, INT, NONE, NOTHING, UNKNOWN, Type, either, fits, list_of
 
 _DEEPEST_LOOPS = 10
 
@@ -40,10 +53,17 @@ class _OpenLoop:
 
 def lower_body(scope: Scope, rule: ast.FunctionDef, promised: Type | None) -> tuple[Block, Type]:
     """A rule's instructions and its result, which must be of the `promised` kind if there is one."""
-    body = _Body(scope)
-    faults_before = len(scope.faults)
-    with scope.capture() as block:
-        body.statements(rule.body)
+    faults_before, parameters = len(scope.faults), scope.variables
+    while True:
+        body, scope.variables = _Body(scope, promised), dict(parameters)
+        del scope.faults[faults_before:], scope.cautions[:]
+        with suppress(StartAgain), scope.capture() as block:
+            for name in parameters:
+                body.keep_as_dice(name, rule)
+            body.statements(rule.body)
+            if promised is not None or {returned for _, returned in body.returns} != {DICE, INT}:
+                break
+            promised = DICE
     scope.block = block
     result = promised if promised is not None else UNKNOWN
     for node, returned in body.returns:
@@ -54,10 +74,41 @@ def lower_body(scope: Scope, rule: ast.FunctionDef, promised: Type | None) -> tu
         if result not in (UNKNOWN, NOTHING, NONE) and len(scope.faults) == faults_before:
             with noting_refusals(scope.source, scope.faults):
                 problem = f"{rule.name} gives {result}, but it can reach its end without giving anything."
-                raise Refusal(rule, problem, "Add a return after its last line.")
+                if scope.replaced is None:
+                    raise Refusal(rule, problem, "Add a return after its last line.")
+                raise Refusal(rule, problem, *_deferring(rule))
     if result == UNKNOWN and body.lost_a_return:
         return tuple(block), UNKNOWN
     return tuple(block), NOTHING if result in (UNKNOWN, NONE) else result
+
+
+def _deferring(rule: ast.FunctionDef) -> tuple[str, Edit | None]:
+    """A second call of the usual rule would have everything happen twice."""
+    last, ending = rule.body[-1], f"return {calls.usual_call(rule)}"
+    unheeded = [
+        each for each in ast.walk(rule) if isinstance(each, ast.Expr) and quoted(each).startswith("usual(")
+    ]
+    if not unheeded:
+        return f"To carry on by the book, end it with: {ending}", mends.line_below(last, ending)
+    if unheeded == [last]:
+        return 'Put "return" before its last line.', mends.wrapped(last, "return ")
+    fix = "Keep what the usual rule gives, as in result = usual(...), and end with: return result"
+    if (first := min(unheeded, key=lambda each: each.lineno)) not in rule.body:
+        return fix, None
+    closing = f"\n{' ' * first.col_offset}return result"
+    return fix, mends.wrapped(mends.spanning(first, last), "result = ", closing)
+
+
+def _use_of(value: ast.expr) -> tuple[str, Edit | None]:
+    match value:
+        case ast.Compare():
+            return 'To set it, write a single "=".', mends.swapped(value, "==", "=")
+        case ast.BinOp(ast.Name() | ast.Attribute() as changed, ast.Add() | ast.Sub() | ast.Mult() as how):
+            sign = "+" if isinstance(how, ast.Add) else "-" if isinstance(how, ast.Sub) else "*"
+            return f'To change {quoted(changed)}, write "{sign}=".', mends.swapped(
+                value, re.escape(sign), f"{sign}="
+            )
+    return "Give it a name, or return it.", None
 
 
 def _widened(result: Type, returned: Type, node: ast.Return, fixed: bool) -> Type:
@@ -68,13 +119,15 @@ def _widened(result: Type, returned: Type, node: ast.Return, fixed: bool) -> Typ
         problem = (
             f"This gives {returned}, where the rule {'should give' if fixed else 'also gives'} {result}."
         )
-        raise Refusal(node, problem, "Make every return give the same kind of thing.")
+        if returned.kind == "row" and node.value:
+            raise Refusal(node, problem, *name_a_column(returned, node.value, result))
+        raise Refusal(node, problem, f"Return {result} here{'' if fixed else ' too'}.")
     return both
 
 
 class _Body:
-    def __init__(self, scope: Scope) -> None:
-        self.scope = scope
+    def __init__(self, scope: Scope, promised: Type | None) -> None:
+        self.scope, self.promised = scope, promised
         self.reachable = True
         self.returns: list[tuple[ast.Return, Type]] = []
         self.lost_a_return = False
@@ -88,6 +141,8 @@ class _Body:
                 self.reachable = False
                 return
             finished = False
+            if self.scope.is_followed:
+                self.scope.emit(Aside((Passed(self.scope.place(node)),)))
             with noting_refusals(self.scope.source, self.scope.faults):
                 self.statement(node)
                 finished = True
@@ -117,21 +172,19 @@ class _Body:
     def statement(self, node: ast.stmt) -> None:
         scope = self.scope
         match node:
-            case ast.Pass() | ast.Expr(ast.Constant(str())):
+            case ast.Pass():
                 pass
+            case ast.Expr(ast.Constant(str())):
+                caution_if_only_a_word(scope, node)
             case ast.Expr(ast.Call() as call):
-                scope.keep(calls.call(scope, call))
+                caution_if_unheeded(scope, call, scope.keep(calls.call(scope, call)))
             case ast.Expr(value):
-                fix = (
-                    'To set it, write a single "=".'
-                    if isinstance(value, ast.Compare)
-                    else "Give it a name, or return it."
-                )
                 expressions.value(scope, value)
-                raise Refusal(node, "This line works out a value and does nothing with it.", fix)
+                raise Refusal(node, "This line works out a value and does nothing with it.", *_use_of(value))
             case ast.Assign(targets, value):
+                caution_if_life_is_only_counted_down(scope, node)
                 found = expressions.value(scope, value)
-                found = scope.keep(found) if len(targets) > 1 else self._named_at_once(found, targets[0])
+                found = self._copied(found) if len(targets) > 1 else self._named_at_once(found, targets[0])
                 for target in targets:
                     self._assign(target, found, value)
             case ast.AnnAssign(ast.Name() as target, annotation, ast.expr() as value):
@@ -141,6 +194,7 @@ class _Body:
                 )
                 scope.variables[target.id] = wanted
             case ast.AugAssign():
+                caution_if_life_is_only_counted_down(scope, node)
                 self._update(node)
             case ast.If():
                 self._if(node)
@@ -158,29 +212,49 @@ class _Body:
 
     def _returned(self, node: ast.expr) -> Expression:
         """`return usual(...)` is allowed even where the usual rule gives nothing."""
-        return (
-            calls.call(self.scope, node)
-            if isinstance(node, ast.Call)
-            else expressions.value(self.scope, node)
-        )
+        scope, promised = self.scope, self.promised
+        found = calls.call(scope, node) if isinstance(node, ast.Call) else expressions.value(scope, node)
+        if promised and {promised, found.type} in ({DICE, INT}, {list_of(DICE), list_of(INT)}):
+            return expressions.convert(scope, found, promised, node)
+        return found
+
+    def keep_as_dice(self, name: str, node: ast.AST) -> None:
+        scope, holds = self.scope, self.scope.variables[name]
+        if name in scope.mixed and isinstance(holds, Type) and holds in (DICE, INT):
+            scope.emit(Assign(scope.mixed[name], expressions.convert(scope, Local(name, holds), DICE, node)))
+
+    def _copied(self, found: Expression) -> Local:
+        copy = Local(self.scope.fresh("kept"), found.type)
+        self.scope.emit(Assign(copy.name, found))
+        return copy
 
     def _named_at_once(self, found: Expression, target: ast.expr) -> Expression:
         """In `party = roll(d6)` the roll takes the name, so a prompt for real dice can say whose it is."""
         match self.scope.block[-1:], found, target:
-            case [Roll(total) as throw], Local(name), ast.Name(own) if name == total and name.startswith("%"):
+            case [Roll(total) | Faces(total) as throw], Local(name), ast.Name(own) if (
+                name == total and name.startswith("%")
+            ):
                 self.scope.block[-1] = replace(throw, target=own)
+                note_reach(self.scope, own, found)
                 return Local(own, found.type)
         return found
 
     def _assign(self, target: ast.expr, found: Expression, value: ast.AST) -> None:
         if isinstance(target, ast.Name):
             self._set_local(target, found.type)
+            note_reach(self.scope, target.id, found)
             if not (isinstance(found, Local) and found.name == target.id):
                 self.scope.emit(Assign(target.id, found))
+            self.keep_as_dice(target.id, target)
         elif isinstance(target, ast.Attribute):
             found, owner = expressions.values(self.scope, [target.value], earlier=[found])
             self._store(owner, target, found, value)
+        elif isinstance(target, ast.Tuple | ast.List):
+            for inner, part in tuples.taken_apart(self.scope, target, found):
+                self._assign(inner, part, value)
         elif isinstance(target, ast.Subscript):
+            if expressions.value(self.scope, target.value).type.kind == "dict":
+                raise Refusal(target, "A dictionary cannot be changed.", "Keep what changes in a field.")
             raise Refusal(
                 target, "A list cannot be changed.", "Make a new one: xs = xs[:i] + [x] + xs[i + 1:]"
             )
@@ -239,7 +313,8 @@ class _Body:
         if before.type.kind == "list":
             # In Python this would change the list under every other name that it has.
             name = quoted(target)
-            raise Refusal(node, "A list cannot be changed.", f"Make a new one: {name} = {name} + [...]")
+            edit = mends.swapped(node, r"\+=", f"= {ast.unparse(target)} +")
+            raise Refusal(node, "A list cannot be changed.", f"Make a new one: {name} = {name} + [...]", edit)
         both = expressions.values(scope, [node.value], earlier=[before])
         after = expressions.arithmetic(
             scope, ast.copy_location(ast.BinOp(target, node.op, node.value), node), *both
@@ -330,14 +405,16 @@ class _Body:
 
     def _for(self, node: ast.While | ast.For, loop: _OpenLoop, items: Expression, item: Type) -> For:
         assert isinstance(node, ast.For)
-        if not isinstance(node.target, ast.Name):
+        if not isinstance(node.target, ast.Name | ast.Tuple):
             raise left_out(node.target)
         loop.at_breaks.append(dict(self.scope.variables))
-        self._set_local(node.target, item)
+        each = Local(node.target.id if isinstance(node.target, ast.Name) else self.scope.fresh("item"), item)
+        with self.scope.capture() as naming:
+            self._assign(node.target, each, node.iter)
         body, ends = self.block(node.body, self.scope.variables)
         loop.at_continues += ends
         loop.at_breaks += loop.at_continues
-        return For(loop.label, node.target.id, items, body)
+        return For(loop.label, each.name, items, (*naming, *body))
 
 
 def _new_in(end: Variables, head: Variables) -> Variables:

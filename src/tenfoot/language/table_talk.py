@@ -1,27 +1,33 @@
-"""Checks and lowers what a rule does at the table: roll, explode, pick, ask, choose, say and tally."""
+"""Checks and lowers what a rule does at the table: roll, pick, ask, choose, say, briefly and tally."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from tenfoot.language import calls, comprehensions, conditions, expressions, lookups
+from tenfoot.document.names import as_heading, capitalised
+from tenfoot.language import calls, comprehensions, conditions, expressions, lookups, mends
+from tenfoot.language.plain_words import as_a_test, as_a_value
 from tenfoot.language.refusals import Refusal, quoted
 from tenfoot.language.scope import Scope
+from tenfoot.language.unseen_order import order_is_unseen
+from tenfoot.language.written_tables import KeyedTable, WrittenTable
 from tenfoot.program.effects import effects_of
 from tenfoot.program.instructions import (
+    BY_CHANCE,
     NO_VALUE,
     Aside,
-    Assign,
-    Break,
     Constant,
     Decide,
     Expression,
+    Faces,
     Fail,
-    For,
+    Fold,
     If,
     Local,
-    Loop,
+    Muster,
+    Operation,
     Pick,
+    PickSeveral,
     Roll,
     Say,
     Spoken,
@@ -37,85 +43,106 @@ _DONE = Constant(None, NOTHING)
 
 def roll(scope: Scope, node: ast.Call) -> Expression:
     given = calls.bind(node, ["dice"], ["label"])
-    with scope.in_roll(None), _aside(scope, node):
-        label = _wording(scope, given["label"]) if "label" in given else ()
-        label = tuple(p._replace(value=scope.keep(p.value)) if isinstance(p, Spoken) else p for p in label)
-    if (named := scope.constants.get(quoted(given["dice"]))) and named.type.kind == "table":
-        with scope.in_roll(label):
+    label = label_of(scope, given.get("label"), node)
+    if (named := scope.constants.get(quoted(given["dice"]))) and isinstance(
+        named.value, WrittenTable | KeyedTable
+    ):
+        with scope.in_roll(label or (as_heading(quoted(given["dice"]).lower().strip("_")),)):
             return lookups.row_at(
                 scope, named, expressions.rolled(scope, lookups.die_of(named, given["dice"]), node), node
             )
     with scope.in_roll(label), scope.capture() as rolls:
         total = _total(scope, given["dice"])
     if total.type not in (INT, BOOL) or not any(
-        isinstance(statement, Roll) for statement in walk(tuple(rolls))
+        isinstance(statement, Roll | Faces) for statement in walk(tuple(rolls))
     ):
         problem = f"There are no dice to roll in {quoted(given['dice'])}: it is {total.type}."
+        if total.type == INT and isinstance(given["dice"], ast.Name | ast.Attribute):
+            edit = mends.written(node, ast.unparse(given["dice"]))
+            raise Refusal(given["dice"], problem, "A number needs no rolling, so leave out the roll.", edit)
         raise Refusal(given["dice"], problem, 'Give dice, such as d20, dice(count, sides) or dice("2d6!").')
     scope.emit(*rolls)
     return total
 
 
+def label_of(scope: Scope, label: ast.expr | None, call: ast.Call) -> Wording:
+    with scope.in_roll(None), _aside(scope, call):
+        wording = _wording(scope, label) if label else ()
+        return tuple(p._replace(value=scope.keep(p.value)) if isinstance(p, Spoken) else p for p in wording)
+
+
 def _total(scope: Scope, node: ast.expr) -> Expression:
     if isinstance(node, ast.JoinedStr):
-        fix = "Write dice(count, sides), or explode(the_dice)."
+        fix = "Write dice(count, sides), explode(the_dice) or highest(the_dice, 3)."
         raise Refusal(node, "Dice cannot be put together from a text.", fix)
     dice = expressions.value(scope, node)
     if isinstance(dice, Constant) and isinstance(dice.value, str):
         dice = expressions.dice_constant(dice.value, node)
+    if dice.type == INT and isinstance(dice, Operation) and dice.name == "cell":
+        dice = expressions.convert(
+            scope, dice, DICE, node
+        )  # a column of dice may be edited into one of numbers
     return expressions.rolled(scope, dice, node) if dice.type in (DICE, list_of(DICE)) else dice
 
 
-def explode(scope: Scope, node: ast.Call) -> Expression:
-    """As "!" in notation, for dice that are not known until the rule runs. It is lowered to two loops."""
-    given = calls.bind(node, ["dice"])["dice"]
-    if scope.rolling is None:
-        raise Refusal(node, "Dice explode only as they are rolled.", f"Write roll({quoted(node)}).")
-    with scope.in_roll(None):
-        dice = scope.keep(expressions.convert(scope, expressions.value(scope, given), DICE, given))
-    count, sides, bonus = (scope.operate(part, INT, node, dice) for part in ("count", "sides", "bonus"))
-    total, again = Local(scope.fresh("sum"), INT), scope.fresh("loop")
-    zero, one, two = (Constant(number, INT) for number in range(3))
-    with scope.capture() as throw:
-        face = expressions.rolled(scope, scope.operate("dice", DICE, node, one, sides), node)
-        scope.emit(Assign(total.name, scope.operate("+", INT, node, total, face)))
-        # A d1 would explode for ever.
-        top_face = scope.operate("max", INT, node, sides, two)
-        scope.emit(If(scope.operate("<", BOOL, node, face, top_face), (Break(again),)))
-    each_die = scope.operate("range", list_of(INT), node, zero, count, one)
-    scope.emit(Assign(total.name, bonus))
-    scope.emit(For(scope.fresh("loop"), scope.fresh("die"), each_die, (Loop(again, tuple(throw)),)))
-    return total
-
-
 def pick(scope: Scope, node: ast.Call) -> Expression:
-    among = calls.bind(node, ["items"])["items"]
-    items = scope.keep(comprehensions.as_list(scope, among))
-    picked = Local(scope.fresh("pick"), expressions.item_type(items, among))
-    scope.emit(If(conditions.truth(scope, items, node), (), (Fail("empty", scope.place(node)),)))
-    scope.emit(Pick(picked.name, items))
+    if (
+        len(node.args) == 2
+        and isinstance(node.args[1], ast.Constant | ast.JoinedStr)
+        and _is_words(node.args[1])
+    ):
+        given = calls.bind(node, ["items", "label"])
+    else:
+        given = calls.bind(node, ["items"], ["count", "label"])
+    items = scope.keep(comprehensions.as_list(scope, given["items"]))
+    item = expressions.item_type(items, given["items"])
+    count = scope.keep(expressions.number(scope, given["count"])) if "count" in given else None
+    is_told = "label" not in given or quoted(given["label"]) != "None"
+    label = label_of(scope, given.get("label") if is_told else None, node)
+    if count is None:
+        picked = Local(scope.fresh("pick"), item)
+        scope.emit(If(conditions.truth(scope, items, node), (), (Fail("empty", scope.place(node)),)))
+        scope.emit(Pick(picked.name, items, label, is_told))
+        return picked
+    too_few = (Fail("too few", scope.place(node)),)
+    scope.emit(If(scope.operate("<", BOOL, node, count, Constant(0, INT)), too_few))
+    scope.emit(If(scope.operate(">", BOOL, node, count, scope.operate("length", INT, node, items)), too_few))
+    picked = Local(scope.fresh("pick"), items.type)
+    in_any_order = item.kind in ("int", "text") and order_is_unseen(node, scope.rule)
+    scope.emit(PickSeveral(picked.name, items, count, label, is_told, in_any_order))
     return picked
 
 
+def _is_words(node: ast.Constant | ast.JoinedStr) -> bool:
+    return isinstance(node, ast.JoinedStr) or isinstance(node.value, str)
+
+
+def briefly(scope: Scope, node: ast.Call) -> Expression:
+    inner = calls.bind(node, ["call"])["call"]
+    scope.emit(Aside((Fold(opens=True),)))
+    found = calls.call(scope, inner) if isinstance(inner, ast.Call) else expressions.value(scope, inner)
+    found = scope.keep(found)
+    scope.emit(Aside((Fold(opens=False),)))
+    return found
+
+
 def ask(scope: Scope, node: ast.Call) -> Expression:
-    given = calls.bind(node, ["who", "question", "default"])
+    given = calls.bind(node, ["who", "question", "default"], ["in_words"])
     who = _decider(scope, given["who"])
     default = scope.keep(conditions.test(scope, given["default"]).value)
-    return _decide(
-        scope, given["question"], who, default, NO_VALUE, f"Yes if {_spelt_out(scope, given['default'])}"
-    )
+    return _decide(scope, given["question"], who, default, NO_VALUE, _policy(scope, given, is_a_test=True))
 
 
 def choose(scope: Scope, node: ast.Call) -> Expression:
-    given = calls.bind(node, ["who", "question", "options", "default"])
+    given = calls.bind(node, ["who", "question", "options", "default"], ["in_words"])
     who = _decider(scope, given["who"])
     options = scope.keep(comprehensions.as_list(scope, given["options"]))
     item = expressions.item_type(options, given["options"])
     default = expressions.convert(scope, expressions.value(scope, given["default"]), item, given["default"])
     default = scope.keep(default)
-    offered = scope.operate("contains", BOOL, node, options, default)
+    offered = conditions.is_among(scope, default, options, node)
     scope.emit(If(offered, (), (Fail("not offered", scope.place(given["default"])),)))
-    return _decide(scope, given["question"], who, default, options, _spelt_out(scope, given["default"]))
+    return _decide(scope, given["question"], who, default, options, _policy(scope, given, is_a_test=False))
 
 
 def say(scope: Scope, node: ast.Call) -> Expression:
@@ -139,11 +166,17 @@ def tally(scope: Scope, node: ast.Call) -> Expression:
     given = calls.bind(node, ["name"], ["amount"])
     name = scope.keep(expressions.value(scope, given["name"]))
     if not name.type.choices or name.type.optional:
+        if "amount" not in given and name.type in (INT, DICE):
+            whole = f'tally("{quoted(given["name"]).rpartition(".")[2]}", {ast.unparse(given["name"])})'
+            edit = mends.written(node, whole) if isinstance(given["name"], ast.Name | ast.Attribute) else None
+            raise Refusal(given["name"], "A tally needs a name, before the amount.", f"Write {whole}.", edit)
         raise Refusal(given["name"], "A tally's name is a plain text.", 'Write tally("rounds").')
     amount = scope.keep(expressions.number(scope, given["amount"])) if "amount" in given else Constant(1, INT)
     for choice in name.type.choices:
         named = scope.operate("==", BOOL, node, name, Constant(choice, name.type))
-        scope.emit(If(named, (Tally(choice, amount),)))
+        scope.emit(
+            Tally(choice, amount) if isinstance(name, Constant) else If(named, (Tally(choice, amount),))
+        )
     return _DONE
 
 
@@ -162,7 +195,9 @@ def _decide(
         wording = _wording(scope, question)
     pieces = question.values if isinstance(question, ast.JoinedStr) else [question]
     asked = "".join(
-        str(piece.value) if isinstance(piece, ast.Constant) else f"[{quoted(getattr(piece, 'value', piece))}]"
+        str(piece.value)
+        if isinstance(piece, ast.Constant)
+        else as_a_value(getattr(piece, "value", piece), scope.rulings)
         for piece in pieces
     )
     answer = Local(scope.fresh("answer"), BOOL if options is NO_VALUE else options.type.item)
@@ -170,17 +205,28 @@ def _decide(
     return answer
 
 
-def _spelt_out(scope: Scope, default: ast.expr) -> str:
-    """A default as written. A name that is set only once gives way to what it is set to."""
+def _policy(scope: Scope, given: Mapping[str, ast.expr], is_a_test: bool) -> str:
+    """The default in words. A name that is set only once gives way to what it is set to."""
+    match given.get("in_words"):
+        case ast.Constant(str(words)):
+            return capitalised(words.strip().removesuffix("."))
+        case ast.expr() as other:
+            raise Refusal(other, "in_words is a plain text.", 'Write in_words="Yes, if the blow would kill".')
+    default = given["default"]
     settings = scope.assignments.get(default.id, []) if isinstance(default, ast.Name) else []
-    return ast.unparse(settings[0] if len(settings) == 1 and settings[0] else default)
+    default = settings[0] if len(settings) == 1 and settings[0] else default
+    return (
+        f"Yes if {as_a_test(default, scope.rulings)}"
+        if is_a_test
+        else capitalised(as_a_value(default, scope.rulings))
+    )
 
 
 @contextmanager
 def _aside(scope: Scope, node: ast.AST) -> Iterator[None]:
     with scope.capture() as body:
         yield
-    if effects_of(tuple(body), scope.declared.effects).may(Roll, Pick, Decide, Store, Tally):
+    if effects_of(tuple(body), scope.declared.effects).may(*BY_CHANCE, Muster, Decide, Store, Tally):
         problem = "Narration may not roll or change anything, since odds and playtests leave it out."
         raise Refusal(node, problem, "Do that on the line above, and name the result here.")
     if body:
@@ -194,7 +240,10 @@ def _wording(scope: Scope, node: ast.expr) -> Wording:
         in_reach = [*scope.assignments, *scope.rulings]
         if any(f"{{{name}{after}" in node.value for name in in_reach for after in "}.:"):
             raise Refusal(
-                node, "The {name} in this text would be shown as it stands.", 'Put an f before it: f"...".'
+                node,
+                "The {name} in this text would be shown as it stands.",
+                'Put an f before it: f"...".',
+                mends.wrapped(node, "f"),
             )
         return (node.value,)
     return (Spoken(expressions.value(scope, node), ""),)

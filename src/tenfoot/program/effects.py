@@ -9,7 +9,9 @@ from tenfoot.program.instructions import (
     Call,
     Field,
     FieldName,
+    For,
     If,
+    Loop,
     Return,
     Store,
     expressions_in,
@@ -25,7 +27,7 @@ class Effects:
     statements: frozenset[type]
     """The kinds of statement that may run."""
     length: int
-    """The statements on the longest way through it, with every call written out and each loop run once."""
+    """The statements on the longest way through it, with every call written out. A loop pays for its own."""
     depth: int
     """How deep blocks nest, counting on through calls, each of which is two levels."""
 
@@ -58,7 +60,7 @@ def _length(block: Block, known: Mapping[str, Effects]) -> int:
             rest = max(_length(b, known) + (0 if b and isinstance(b[-1], Return) else rest) for b in branches)
         elif isinstance(statement, Call):
             rest += known[statement.rule].length
-        else:
+        elif not isinstance(statement, Loop | For):
             rest += _length(getattr(statement, "body", ()), known)
         rest += 1
     return rest

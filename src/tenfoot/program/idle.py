@@ -13,6 +13,7 @@ from tenfoot.program.instructions import (
     Gather,
     If,
     Local,
+    Rehearsal,
     Return,
     Statement,
     expressions_in,
@@ -22,7 +23,7 @@ from tenfoot.program.instructions import (
 )
 from tenfoot.program.operations import can_fail
 
-_QUIET = (Assign, If, For, Gather, Append, Break, Continue, Return, Call)
+_QUIET = (Assign, If, For, Gather, Append, Break, Continue, Return, Call, Rehearsal)
 
 
 def only_works_out(block: Block, quiet_rules: Collection[str]) -> bool:
@@ -30,6 +31,7 @@ def only_works_out(block: Block, quiet_rules: Collection[str]) -> bool:
     return all(
         isinstance(statement, _QUIET)
         and (not isinstance(statement, Call) or statement.rule in quiet_rules)
+        and (not isinstance(statement, Rehearsal) or statement.step == "note the dice")
         and not any(map(can_fail, operands(statement)))
         for statement in walk(block)
     )
@@ -52,6 +54,8 @@ def _swept(block: Block, read: Collection[str], quiet_rules: Collection[str]) ->
 def _is_heeded(statement: Statement, read: Collection[str]) -> bool:
     match statement:
         case Assign(target) | Call(target) | Gather(target):
+            return target in read
+        case Rehearsal("note the dice", target):
             return target in read
         case If(_, body, otherwise):
             return bool(body or otherwise)

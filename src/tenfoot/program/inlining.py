@@ -1,6 +1,7 @@
 """Writes chosen rules out where they are called. Each engine has its own reasons to choose them."""
 
 import itertools
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
@@ -17,6 +18,7 @@ from tenfoot.program.instructions import (
     Section,
     Statement,
     altered,
+    walk,
     with_blocks,
     with_operands,
     with_parts,
@@ -24,16 +26,20 @@ from tenfoot.program.instructions import (
 from tenfoot.program.pruning import Pruned, called_from
 from tenfoot.program.rulebook import Rule
 
+WorthIt = Callable[[Rule, Effects, int], bool]
+"""Given a rule, what it does, and how many lines call it."""
 
-def inline(pruned: Pruned, worth_it: Callable[[Rule, Effects], bool]) -> Pruned:
+
+def inline(pruned: Pruned, worth_it: WorthIt) -> Pruned:
     return replace(pruned, rules=_inlined(tuple(pruned.rules.values()), worth_it))
 
 
 @lru_cache(maxsize=32)
-def _inlined(callees_first: tuple[Rule, ...], worth_it: Callable[[Rule, Effects], bool]) -> dict[str, Rule]:
+def _inlined(callees_first: tuple[Rule, ...], worth_it: WorthIt) -> dict[str, Rule]:
     rules: dict[str, Rule] = {}
     effects: dict[str, Effects] = {}
     chosen: set[str] = set()
+    calls = Counter(s.rule for rule in callees_first for s in walk(rule.body) if isinstance(s, Call))
     copies = itertools.count()
 
     def written_out(block: Block) -> Block:
@@ -48,7 +54,7 @@ def _inlined(callees_first: tuple[Rule, ...], worth_it: Callable[[Rule, Effects]
         key = rule.key
         rules[key] = replace(rule, body=written_out(rule.body))
         effects[key] = effects_of(rules[key].body, effects)
-        if worth_it(rules[key], effects[key]):
+        if worth_it(rules[key], effects[key], calls[key]):
             chosen.add(key)
     return called_from(callees_first[-1].key, rules)
 

@@ -6,7 +6,7 @@ Locals that the lowering made start with "%", so they cannot meet a user's names
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias, get_args
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from tenfoot.errors import Place
 from tenfoot.program.types import BOOL, NONE, Type, record_of
@@ -158,6 +158,8 @@ class Append:
     target: str
     value: Expression
     place: Place
+    in_any_order: bool = False
+    """Whether nothing can tell the order of these numbers, so that an engine may keep them sorted."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,10 +179,48 @@ class Roll:
 
 
 @dataclass(frozen=True, eq=False)
+class Faces:
+    """One throw, as the list of what each die shows, lowest first."""
+
+    target: str
+    dice: Expression
+    """A list of plain dice."""
+    explodes: bool
+    """If so there is one lot, and each highest face brings another die."""
+    wording: Wording
+    place: Place
+
+
+@dataclass(frozen=True, eq=False)
 class Pick:
     target: str
     items: Expression
     """Never empty."""
+    wording: Wording
+    is_told: bool
+
+
+@dataclass(frozen=True, eq=False)
+class PickSeveral:
+    """Items at so many different places, in the list's order. The list has enough."""
+
+    target: str
+    items: Expression
+    count: Expression
+    wording: Wording
+    is_told: bool
+    in_any_order: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Muster:
+    """A list of new creatures."""
+
+    target: str
+    like: Expression
+    """The name of a kind, or a creature to copy."""
+    count: Expression
+    place: Place
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,7 +234,7 @@ class Decide:
     options: Expression
     asked: str
     policy: str
-    """The question and its default as they are written, for odds to list among their assumptions."""
+    """The question and its default in plain words, for odds to list among their assumptions."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -210,6 +250,20 @@ class Say:
 
 
 @dataclass(frozen=True, eq=False)
+class Fold:
+    """Opens or closes a stretch of the story that is told only on request."""
+
+    opens: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Passed:
+    """The start of a line of a house rule. Like narration, it stands only in an Aside."""
+
+    place: Place
+
+
+@dataclass(frozen=True, eq=False)
 class Tally:
     name: str
     amount: Expression
@@ -218,6 +272,22 @@ class Tally:
 @dataclass(frozen=True, eq=False)
 class CameIntoPlay:
     book: str
+
+
+Step: TypeAlias = Literal["note the dice", "may rehearse", "open", "close", "differs"]
+
+
+@dataclass(frozen=True, eq=False)
+class Rehearsal:
+    """One step in finding what the book's own rule would have done. See `coming_into_play.py`."""
+
+    step: Step
+    target: str
+    book: str
+    is_whole: bool
+    """Whether the rule can change anything, so that the whole world must be put back and compared."""
+    value: Expression = NO_VALUE
+    earlier: Expression = NO_VALUE
 
 
 @dataclass(frozen=True, eq=False)
@@ -229,9 +299,26 @@ class Fail:
 
 Compound: TypeAlias = If | Loop | For | Section | Gather | Aside
 Jump: TypeAlias = Break | Continue | Return | Fail
-Action: TypeAlias = Assign | Store | Append | Call | Roll | Pick | Decide | Say | Tally | CameIntoPlay
+Chance: TypeAlias = Roll | Faces | Pick | PickSeveral
+Action: TypeAlias = (
+    Assign
+    | Store
+    | Append
+    | Call
+    | Chance
+    | Muster
+    | Decide
+    | Say
+    | Fold
+    | Passed
+    | Tally
+    | CameIntoPlay
+    | Rehearsal
+)
 Statement: TypeAlias = Compound | Jump | Action
 Block: TypeAlias = tuple[Statement, ...]
+
+BY_CHANCE: tuple[type, ...] = get_args(Chance)
 
 # Testing for a union is several times slower, and every pass does it for every statement.
 _COMPOUNDS = frozenset(get_args(Compound))
@@ -243,9 +330,13 @@ _OPERANDS: dict[type, tuple[str, ...]] = {
     Return: ("value",),
     Append: ("value",),
     Roll: ("dice",),
+    Faces: ("dice",),
     Pick: ("items",),
+    PickSeveral: ("items", "count"),
+    Muster: ("like", "count"),
     Decide: ("who", "default", "options"),
     Tally: ("amount",),
+    Rehearsal: ("value", "earlier"),
 }
 
 
@@ -254,8 +345,8 @@ def operands(statement: Statement) -> Sequence[Expression]:
     if isinstance(statement, Call):
         return statement.arguments
     found = [getattr(statement, name) for name in _OPERANDS.get(type(statement), ())]
-    if isinstance(statement, (Roll, Decide, Say)):
-        found += [part.value for part in statement.wording if isinstance(part, Spoken)]
+    if wording := getattr(statement, "wording", ()):
+        found += [part.value for part in wording if isinstance(part, Spoken)]
     return found
 
 

@@ -5,20 +5,27 @@ These functions are the definition. The native engine has its own copies, tested
 
 import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from tenfoot.dice.modifiers import COMPARISONS
 from tenfoot.errors import Fault, FaultsError, Place
-from tenfoot.program.instructions import Constant, Expression, Operation, parts
-from tenfoot.program.values import (
-    LARGEST,
+from tenfoot.program.dice_values import (
     LARGEST_BONUS,
-    LONGEST_LIST,
+    LARGEST_MULTIPLE,
     MOST_DICE,
     MOST_SIDES,
-    SMALLEST,
+    MOST_TERMS,
+    SIGNS,
     Dice,
+    combined,
+    exploding,
+    utmost,
+    with_bonus,
 )
+from tenfoot.program.instructions import Constant, Expression, Operation, parts
+from tenfoot.program.values import LARGEST, LONGEST_LIST, MOST_CREATURES, SMALLEST
+
+T = TypeVar("T")
 
 FAILURES = {
     "overflow": (
@@ -31,16 +38,35 @@ FAILURES = {
         "Positions count from 0. Test len(...) first.",
     ),
     "empty": ("The list is empty, so there is nothing to take from it.", "Test it first: if the_list: ..."),
+    "too few": (
+        "The list does not have so many items to pick.",
+        "Pick from 0 up to its length: min(count, len(the_list)).",
+    ),
+    "miscounted": ("The list does not have one item for each of these names.", "Test len(...) first."),
+    "no such key": ("There is no entry of this name.", "Test it first: if the_name in THE_TABLE:"),
+    "crowd": (
+        f"A scene holds at most {MOST_CREATURES:,} creatures, counting the dead and those mustered before.",
+        "Muster fewer, or end the run sooner.",
+    ),
     "not offered": ("The default is not among the things to choose from.", "Take the default from the list."),
     "long list": (f"This list grew past {LONGEST_LIST:,} items.", "Keep a count in place of the list."),
     "impossible dice": (
         f"There are no such dice: the count runs from 0 to {MOST_DICE:,}, the sides from 1 to "
-        f"{MOST_SIDES:,}, and a bonus to {LARGEST_BONUS:,}.",
+        f"{MOST_SIDES:,}, and a bonus to {LARGEST_BONUS:,}. A sum has at most {MOST_TERMS} terms, "
+        f"multiplied by at most {LARGEST_MULTIPLE:,}.",
         "Keep them in range with max(...) or min(...).",
     ),
     "fancy dice": (
         "Only plain dice, such as 2d6+1, have a count, sides and a bonus.",
-        "Roll these dice and use the total.",
+        "Roll these dice and use the total. The most that they can roll is max(the_dice).",
+    ),
+    "cannot explode": (
+        "Dice that are kept, rerolled or counted cannot be made to explode.",
+        'Put the "!" in their notation, as in dice("4d6!kh3").',
+    ),
+    "no utmost": (
+        "There is no telling the most or the least of dice that explode, or are kept, rerolled or counted.",
+        "Take it before they are made to explode, or roll them.",
     ),
 }
 
@@ -71,6 +97,12 @@ def _item(items: tuple[Any, ...], position: int) -> Any:
     raise OperationError("no such item")
 
 
+def _position(keys: tuple[Any, ...], key: Any) -> int:
+    if key in keys:
+        return keys.index(key)
+    raise OperationError("no such key")
+
+
 def _join(first: tuple[Any, ...], second: tuple[Any, ...]) -> tuple[Any, ...]:
     if len(first) + len(second) > LONGEST_LIST:
         raise OperationError("long list")
@@ -87,10 +119,14 @@ def _dice(count: int, sides: int) -> Dice:
     raise OperationError("impossible dice")
 
 
-def _add_bonus(dice: Dice, bonus: int) -> Dice:
-    if abs(dice.bonus + bonus) > LARGEST_BONUS:
-        raise OperationError("impossible dice")
-    return Dice(dice.count, dice.sides, dice.bonus + bonus, dice.notation)
+def _possible(found: T | None, otherwise: str = "impossible dice") -> T:
+    if found is None:
+        raise OperationError(otherwise)
+    return found
+
+
+def _combining(sign: str) -> Callable[[Dice, Dice], Dice]:
+    return lambda left, right: _possible(combined(sign, left, right))
 
 
 def _plain(dice: Dice) -> Dice:
@@ -123,9 +159,13 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "%": lambda a, b: a % _divisor(b),
     "abs": lambda a: in_range(abs(a)),
     "item": _item,
+    "position": _position,
     "join": _join,
     "dice": _dice,
-    "add bonus": _add_bonus,
+    "add bonus": lambda dice, bonus: _possible(with_bonus(dice, bonus)),
+    **{f"dice {sign}": _combining(sign) for sign in SIGNS},
+    "explode": lambda dice: _possible(exploding(dice), "cannot explode"),
+    "utmost": lambda dice, highest: in_range(_possible(utmost(dice, highest), "no utmost")),
     "count": lambda dice: _plain(dice).count,
     "sides": lambda dice: _plain(dice).sides,
     "bonus": lambda dice: _plain(dice).bonus,
@@ -139,9 +179,16 @@ def can_fail(expression: Expression) -> bool:
 def folded(operation: Operation) -> Expression:
     """The operation's value, if its operands are constants. One that would fail is left to fail when run."""
     values = [operand.value for operand in operation.operands if isinstance(operand, Constant)]
+    if operation.name == "join" and values == [()]:
+        return next(operand for operand in operation.operands if not isinstance(operand, Constant))
+    match operation:
+        case Operation("+" | "-" | "add bonus", (kept, Constant(0))) | Operation(
+            "+", (Constant(0), kept)
+        ) if kept.type == operation.type:
+            return kept
     if len(values) < len(operation.operands) or operation.name == "range":
         return operation
-    if None in values and operation.name not in ("==", "!=", "contains"):
+    if None in values and operation.name not in ("==", "!=", "contains", "list"):
         return operation  # in a branch that a test for None keeps from running
     try:
         value = OPERATIONS[operation.name](*values)

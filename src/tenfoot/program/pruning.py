@@ -6,11 +6,13 @@ rulings and decisions the answer rests on. The pruned program rolls the same dic
 whole one.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import chain, groupby
 
 from tenfoot.program.counters import with_counters_capped
+from tenfoot.program.effects import Effects, effects_of_rules
 from tenfoot.program.idle import only_works_out, without_idle_work
 from tenfoot.program.instructions import (
     NO,
@@ -43,11 +45,12 @@ from tenfoot.program.instructions import (
     with_operands,
     with_parts,
 )
+from tenfoot.program.mustering import models_for, texts_in
 from tenfoot.program.operations import can_fail, folded
 from tenfoot.program.rulebook import Program, Rule
 from tenfoot.program.shortcuts import always_gives, formula_of, is_short, passes_on, same_constant
 from tenfoot.program.types import BOOL, UNKNOWN, list_of
-from tenfoot.program.values import Cast, Value, spell
+from tenfoot.program.values import Cast, Record, Value, spell
 
 _Known = dict[str, Expression]
 
@@ -62,26 +65,45 @@ class Pruned:
     narrated_rulings: frozenset[str]
     """Those that narration reads, which bear on a story though not on its odds."""
     decisions: tuple[str, ...]
-    fields: frozenset[FieldName] = frozenset()
+    fields: frozenset[FieldName]
     """Those that the answer rests on, whether or not they became constants."""
+    models: Mapping[str, Record]
+    """For each kind that may be mustered."""
 
     @property
     def entry(self) -> Rule:
         return list(self.rules.values())[-1]
 
+    @cached_property
+    def whole(self) -> Effects:
+        return effects_of_rules(self.rules)[self.entry.key]
 
-def prune(program: Program, rule: Rule, rulings: Mapping[str, Value], cast: Cast) -> Pruned:
-    uniform = tuple(_uniform_fields(program, cast).items())
-    given = (
-        *rulings.values(),
-        *cast.arguments,
-        *(v for r in (cast.scene, *cast.records) for v in r.fields.values()),
-    )
-    rules, pruner = _pruned_rules(
-        program, rule.key, tuple(rulings.items()), uniform, _unknown(program, given)
-    )
+
+def prune(
+    program: Program, rule: Rule, rulings: Mapping[str, Value], cast: Cast, company: Sequence[Record] = ()
+) -> Pruned:
+    """A creature that may be mustered wakes the rules of its traits, and those may muster others.
+
+    The program also suits the `company`, so that questions about any of them can share it.
+    """
+    models: dict[str, Record] = {}
+    while True:
+        records = _distinct((cast.scene, *company, *cast.records, *models.values()))
+        uniform = tuple(_uniform_fields(program, records).items())
+        given = (
+            *rulings.values(),
+            *cast.arguments,
+            *dict.fromkeys(chain(*(r.fields.values() for r in records))),
+        )
+        rules, pruner = _pruned_rules(
+            program, rule.key, tuple(rulings.items()), uniform, _unknown(program, given)
+        )
+        if (wanted := models_for(rules, given, cast)).keys() <= models.keys():
+            break
+        models |= wanted
     met, told = frozenset(pruner.rulings_met), frozenset(pruner.rulings_told)
-    return Pruned(program, rules, cast, met, told, tuple(pruner.decisions), frozenset(pruner.fields_met))
+    decisions = tuple(dict.fromkeys(decision for _, decision in pruner.decisions))
+    return Pruned(program, rules, cast, met, told, decisions, frozenset(pruner.fields_met), models)
 
 
 @lru_cache(maxsize=32)
@@ -103,15 +125,7 @@ def _pruned_rules(
 
 def _unknown(program: Program, given: Iterable[Value]) -> frozenset[str]:
     spells = {feature.name.replace("_", " ") for feature in program.features if feature.kind == "spell"}
-    return frozenset(spells.difference(_texts_in(given)) if spells else ())
-
-
-def _texts_in(values: Iterable[Value]) -> Iterable[str]:
-    for value in values:
-        if isinstance(value, str):
-            yield value
-        elif isinstance(value, tuple):
-            yield from _texts_in(value)
+    return frozenset(spells.difference(texts_in(given)) if spells else ())
 
 
 def called_from(key: str, rules: Mapping[str, Rule]) -> dict[str, Rule]:
@@ -123,16 +137,26 @@ def called_from(key: str, rules: Mapping[str, Rule]) -> dict[str, Rule]:
     return {key: rule for key, rule in rules.items() if key in needed}
 
 
-def _uniform_fields(program: Program, cast: Cast) -> dict[FieldName, Value]:
-    seen: dict[FieldName, set[Value]] = {}
-    for record in (cast.scene, *cast.records):
-        for name, value in record.fields.items():
-            seen.setdefault(FieldName(record.of_class, name), set()).add(value)
+def _uniform_fields(program: Program, records: Iterable[Record]) -> dict[FieldName, Value]:
+    firsts: dict[str, Mapping[str, Value]] = {}
+    unlike: set[tuple[str, str]] = set()
+    for record in records:
+        first = firsts.setdefault(record.of_class, record.fields)
+        unlike.update(
+            (record.of_class, name) for name, value in first.items() if record.fields[name] != value
+        )
     return {
         field: value
-        for field, (value, *others) in seen.items()
-        if not others and not (value and program.field_type(field).has_records)
+        for of_class, first in firsts.items()
+        for name, value in first.items()
+        if (field := FieldName(of_class, name)) not in unlike
+        and not (value and program.field_type(field).has_records)
     }
+
+
+def _distinct(records: Iterable[Record]) -> list[Record]:
+    """One of each row of like creatures."""
+    return [next(alike) for _, alike in groupby(records, lambda record: (record.of_class, record.fields))]
 
 
 class _Pruner:
@@ -156,17 +180,20 @@ class _Pruner:
         self.fields_met: set[FieldName] = set()
         self.rulings_met: set[str] = set()
         self.rulings_told: set[str] = set()
-        self.decisions: dict[str, None] = {}
+        self.decisions: dict[tuple[str, str], None] = {}
+        """Each with the key of the rule that meets it."""
+        self._in_hand = ""
 
     def rule(self, key: str) -> Rule:
         if key not in self.done:
             callers, self._supposed = self._supposed, set()
+            caller, self._in_hand = self._in_hand, key
             rule = self.program.rules[key]
             body = without_idle_work(self.block(rule.body, {}), self.quiet)
             self.done[key] = replace(rule, body=body)
             if only_works_out(body, self.quiet):
                 self.quiet.add(key)
-            self._supposed_by[key], self._supposed = self._supposed, callers
+            self._supposed_by[key], self._supposed, self._in_hand = self._supposed, callers, caller
         self._supposed |= self._supposed_by[key]
         return self.done[key]
 
@@ -177,6 +204,7 @@ class _Pruner:
         self.unknown_spells -= self.named
         self.done = {key: rule for key, rule in self.done.items() if self._supposed_by[key].isdisjoint(wrong)}
         self.quiet &= self.done.keys()
+        self.decisions = {met: None for met in self.decisions if met[0] in self.done}
         return bool(wrong)
 
     def block(self, block: Block, known: _Known) -> Block:
@@ -197,7 +225,7 @@ class _Pruner:
         if isinstance(statement, Decide):
             default = self.expression(statement.default, known)
             assumed = spell(default.value).capitalize() if isinstance(default, Constant) else statement.policy
-            self.decisions[f"{statement.asked} {assumed}."] = None
+            self.decisions[self._in_hand, f"{statement.asked} {assumed}."] = None
             statement = Assign(statement.target, statement.default)
         statement = with_operands(statement, lambda operand: self.expression(operand, known))
         match statement:
@@ -206,6 +234,8 @@ class _Pruner:
             case If(test, body, otherwise):
                 return self._either_way(test, body, otherwise, known)
             case For(items=Constant(value=())):
+                return ()
+            case Assign(target, Local(name)) if name == target:
                 return ()
             case Loop() | For() | Gather():
                 inside = dict(known)
@@ -275,7 +305,7 @@ class _Pruner:
             case Local(name):
                 return known.get(name, expression)
             case Constant(value):
-                self.named.update(_texts_in((value,)))
+                self.named.update(texts_in((value,)))
                 return expression
             case Operation("==", (other, Constant(str(text)))) if (
                 text in self.unknown_spells and not can_fail(other)

@@ -6,11 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from tenfoot.errors import Place
-from tenfoot.program.game import Game
+from tenfoot.document.names import as_heading
+from tenfoot.errors import Fault, Place
+from tenfoot.program.game import Game, Owned
 from tenfoot.program.instructions import Block, FieldName
 from tenfoot.program.types import Type
 from tenfoot.program.values import Value
+
+_LONGEST_SHORT_TITLE = 36
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,16 @@ class Book:
     def title(self) -> str:
         return self.prose.partition("\n")[0]
 
+    @property
+    def full_title(self) -> str:
+        return self.title.removesuffix(".") or as_heading(self.name)
+
+    @property
+    def short_title(self) -> str:
+        """Such as "B/X", for "B/X: the base game". A whole sentence gives way to the name."""
+        short = self.full_title.partition(": ")[0]
+        return short if len(short) <= _LONGEST_SHORT_TITLE else as_heading(self.name.replace("-", "_"))
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -42,6 +55,20 @@ class Setting:
     place: Place
     words: tuple[str, ...] = ()
     """The phrases in which a stat block gives its value."""
+    least: int | None = None
+    most: int | None = None
+
+    @property
+    def range(self) -> str:
+        """In words, if it has one."""
+        if self.least is None:
+            return "" if self.most is None else f"{self.most:,} or less"
+        return f"{self.least:,} or more" if self.most is None else f"from {self.least:,} to {self.most:,}"
+
+    def allows(self, value: Value) -> bool:
+        return not isinstance(value, int) or (
+            (self.least is None or self.least <= value) and (self.most is None or value <= self.most)
+        )
 
 
 @dataclass(frozen=True)
@@ -93,11 +120,28 @@ class Rule:
     """The key of the rule that `usual` calls."""
     part: str = ""
     """Tells apart the versions that one book's traits, spells, conditions and chapters lay on a rule."""
+    heading: str = ""
+    """From a first line of its docstring that starts with "# ", or else from the rule that it replaces."""
+    constants: tuple[str, ...] = ()
+    """Those that its text names."""
+    rewrites: str | None = None
+    """The key of the version whose place it has taken."""
+    cautions: tuple[Fault, ...] = ()
+    """What its lowering showed to be of no effect."""
+
+    @property
+    def title(self) -> str:
+        return self.heading or as_heading(self.name)
 
     @property
     def is_of_a_feature(self) -> bool:
         """Whether it was written inside a trait, a spell or a condition."""
         return self.part.startswith(("trait ", "spell ", "condition ")) and not self.part.endswith("+")
+
+    @property
+    def is_an_addition(self) -> bool:
+        """Whether it is marked @adds, in its book's own file."""
+        return self.part == "added"
 
     @property
     def key(self) -> str:
@@ -118,6 +162,10 @@ class Program:
     features: tuple[Feature, ...]
     vocabulary: Vocabulary
     game: Game
+    own_tables: tuple[str, ...]
+    """The user's files that a shipped book reads in place of its own."""
+    owned: Mapping[str, Owned]
+    """By class."""
 
     @cached_property
     def feature_of(self) -> Mapping[str, Feature]:

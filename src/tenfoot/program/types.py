@@ -1,11 +1,26 @@
 """The types of the rule language, how two of them meet, and what a referee calls them."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from tenfoot.errors import listed
 
-Kind = Literal["int", "bool", "text", "dice", "record", "list", "table", "row", "none", "nothing", "unknown"]
+Kind = Literal[
+    "int",
+    "bool",
+    "text",
+    "dice",
+    "record",
+    "list",
+    "tuple",
+    "dict",
+    "table",
+    "row",
+    "none",
+    "nothing",
+    "unknown",
+]
 
 
 @dataclass(frozen=True)
@@ -19,7 +34,7 @@ class Type:
     """Everything that a text can be, where that is known."""
     optional: bool = False
     columns: "tuple[tuple[str, Type], ...]" = ()
-    """What each cell of a table's row holds."""
+    """What each cell of a table's row holds, each place of a tuple, or a dictionary's keys and values."""
 
     @property
     def item(self) -> "Type":
@@ -30,9 +45,30 @@ class Type:
         """This type, once a test has ruled out None."""
         return replace(self, optional=False) if self.optional else self
 
-    @property
+    @cached_property
     def has_records(self) -> bool:
-        return "record" in (self.kind, self.item.kind)
+        return self.kind == "record" or any(part.has_records for part in self.parts)
+
+    @property
+    def parts(self) -> "tuple[Type, ...]":
+        return (self.holds,) if self.holds else tuple(part for _, part in self.columns)
+
+    @property
+    def is_sequence(self) -> bool:
+        return self.kind in ("list", "tuple")
+
+    @property
+    def is_nested(self) -> bool:
+        """Whether it is more than one value or a plain list, and so cannot be typed, stored or compared."""
+        return self.kind == "dict" or any(part.is_sequence or part.is_nested for part in self.parts)
+
+    @property
+    def has_odds(self) -> bool:
+        return self.kind not in ("list", "tuple", "dict", "row", "dice")
+
+    def at(self, place: int) -> "Type":
+        """Of the item at a place in a list, or in anything else that has parts."""
+        return self.columns[place][1] if self.columns else self.item
 
     def __str__(self) -> str:
         if self.optional:
@@ -42,6 +78,8 @@ class Type:
         if self.kind == "list":
             plural = _PLURALS.get(self.item.kind, f"{self.item.record}s")
             return "an empty list" if self.item is UNKNOWN else f"a list of {plural}"
+        if self.kind == "tuple":
+            return f"({', '.join(map(str, self.parts))})"
         if self.choices:
             return listed((f'"{choice}"' for choice in self.choices), "or")
         return _NAMES[self.kind]
@@ -52,13 +90,23 @@ _NAMES = {
     "bool": "a yes or no",
     "text": "a text",
     "dice": "dice",
+    "dict": "a dictionary",
     "table": "a table",
     "row": "a row of a table",
     "none": "None",
     "nothing": "nothing",
     "unknown": "an item of an empty list",
 }
-_PLURALS = {"int": "numbers", "bool": "yeses and noes", "text": "texts", "dice": "dice", "row": "rows"}
+_PLURALS = {
+    "int": "numbers",
+    "bool": "yeses and noes",
+    "text": "texts",
+    "dice": "dice",
+    "row": "rows",
+    "list": "lists",
+    "tuple": "tuples",
+    "dict": "dictionaries",
+}
 
 INT = Type("int")
 BOOL = Type("bool")
@@ -78,6 +126,14 @@ def list_of(item: Type) -> Type:
     return Type("list", holds=item)
 
 
+def tuple_of(*parts: Type) -> Type:
+    return Type("tuple", columns=tuple((str(place), part) for place, part in enumerate(parts)))
+
+
+def dict_of(key: Type, value: Type) -> Type:
+    return Type("dict", columns=(("keys", list_of(key)), ("values", list_of(value))))
+
+
 def one_of(*choices: str) -> Type:
     return Type("text", choices=tuple(dict.fromkeys(choices)))
 
@@ -95,8 +151,8 @@ def either(first: Type, second: Type) -> Type | None:
         return None
     if first.kind == "table":
         return None
-    if first.kind == "row":
-        return _either_row(first, second)
+    if first.kind in ("row", "tuple", "dict"):
+        return _either_by_parts(first, second)
     if first.kind == "list":
         item = either(first.item, second.item)
         return item and list_of(item)
@@ -104,7 +160,7 @@ def either(first: Type, second: Type) -> Type | None:
     return replace(first, choices=choices, optional=first.optional or second.optional)
 
 
-def _either_row(first: Type, second: Type) -> Type | None:
+def _either_by_parts(first: Type, second: Type) -> Type | None:
     if [name for name, _ in first.columns] != [name for name, _ in second.columns]:
         return None
     pairs = zip(first.columns, second.columns, strict=True)

@@ -1,52 +1,15 @@
 """What a rule's names can hold, and the cast of records that a question sets on the table."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
-from tenfoot.dice.expression import Expression, as_plain, is_whole, plain
-from tenfoot.dice.notation import parse
 from tenfoot.errors import TenfootError
+from tenfoot.program.dice_values import Dice
 
 SMALLEST, LARGEST = -(2**31), 2**31 - 1
-MOST_DICE = 100_000
-MOST_SIDES = 1_000_000
-LARGEST_BONUS = 10_000_000
 LONGEST_LIST = 100_000
-
-
-class Dice(NamedTuple):
-    """Dice not yet rolled: `count` plain ones, or else anything in `notation`, plus a bonus."""
-
-    count: int  # type: ignore[assignment]  # the table's word, though it hides tuple.count
-    sides: int
-    bonus: int = 0
-    notation: str = ""
-
-    @property
-    def expression(self) -> Expression:
-        return parse(str(self)) if self.notation else plain(self.count, self.sides, self.bonus)
-
-    def __str__(self) -> str:
-        if not self.notation:
-            return str(self.expression)
-        return f"({self.notation}){self.bonus:+}" if self.bonus else self.notation
-
-
-@lru_cache(maxsize=1024)
-def read_dice(text: str) -> Dice:
-    """Any notation that gives a whole number."""
-    expression = parse(text)
-    if simple := as_plain(expression):
-        if simple.count > MOST_DICE or simple.sides > MOST_SIDES or abs(simple.bonus) > LARGEST_BONUS:
-            raise TenfootError(
-                f"A rule takes at most {MOST_DICE:,} dice of {MOST_SIDES:,} sides, "
-                f"with a bonus of {LARGEST_BONUS:,}."
-            )
-        return Dice(simple.count, max(simple.sides, 1), simple.bonus)
-    if not is_whole(expression):
-        raise TenfootError(f"In a rule, dice must give a whole number, and {expression} may not.")
-    return Dice(0, 1, 0, str(expression))
+MOST_CREATURES = 2000
 
 
 @dataclass(eq=False)
@@ -67,6 +30,21 @@ class Record:
 Value: TypeAlias = "bool | int | str | Dice | Record | tuple[Value, ...] | None"
 
 
+NEWCOMER = Record("", "a newcomer", {})
+"""Stands for any mustered creature among the outcomes of many runs."""
+
+
+class Entries(NamedTuple):
+    """What a dictionary holds."""
+
+    keys: "tuple[Value, ...]"
+    values: "tuple[Value, ...]"
+
+
+def _no_kinds(kind: str) -> Record:
+    raise TenfootError(f'"{kind[:80]}" cannot be mustered here.')
+
+
 @dataclass(frozen=True)
 class Cast:
     """What a rule is run on."""
@@ -75,6 +53,8 @@ class Cast:
     arguments: tuple[Value, ...]
     records: tuple[Record, ...] = field(default=())
     """Every record that the arguments reach."""
+    model_of: Callable[[str], Record] = _no_kinds
+    """The creature of which those of a kind are mustered as copies. It refuses a kind that it lacks."""
 
     @property
     def step_budget(self) -> int:
@@ -86,6 +66,8 @@ def spell(value: Value) -> str:
     """A value as a user would type it."""
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, Entries):
+        return ", ".join(f"{spell(key)}: {spell(each)}" for key, each in zip(*value, strict=True))
     if isinstance(value, tuple) and not isinstance(value, Dice):
         return "/".join(map(spell, value)) or "none"
     return "none" if value is None else str(value)

@@ -18,12 +18,11 @@ _CHANCE = (
 _OPENING = re.compile(rf"{_CHANCE}(?: ?[:=,.]| [-–—](?= ))? ?(?P<text>.*)", re.IGNORECASE)
 _CLOSING = re.compile(rf"(?P<text>.*?) ?(?:\(|: ){_CHANCE}\)?\.?", re.IGNORECASE)
 _WEIGHT = re.compile(
-    r"(?P<plain>[0-9]{1,30}(?:\.[0-9]{1,30})?(?:e[-+]?[0-9]{1,2})?|\.[0-9]{1,30}|[0-9]{1,15}/[1-9][0-9]{0,5})"
-    # Three figures after a lone comma are left unread: 1,000 may be a thousand.
-    r"|(?P<grouped>[0-9]{1,3}(?:(?:,[0-9]{3}){2,9}|(?:,[0-9]{3}){1,9}\.[0-9]{1,30}|(?: [0-9]{3}){1,9}))"
-    r"|(?P<comma>0,[0-9]{1,30}|[0-9]{1,30},(?:[0-9]{1,2}|[0-9]{4,30}))",
+    r"(?:[0-9]{1,30}|[1-9][0-9]{0,2}(?:[, ][0-9]{3}){1,9}|(?=\.))(?:\.[0-9]{1,30})?(?:e[-+]?[0-9]{1,2})?"
+    r"|[0-9]{1,15}/[1-9][0-9]{0,5}",
     re.IGNORECASE,
 )
+_CONTINENTAL = str.maketrans(".,", ",.")
 
 
 class Chance(NamedTuple):
@@ -77,12 +76,28 @@ def make_a_whole(chances: Sequence[Chance]) -> bool:
     return len(chances) > 1 and short <= min(rounding, 0.02) + 1e-12
 
 
-def read_weight(cell: str) -> Fraction | None:
+def read_weights(cells: Sequence[str]) -> list[Fraction | None]:
+    """A column writes all its decimals with points or all with commas, which settles what 1,200 is.
+
+    Where nothing settles it, 1.200 has a decimal point, and 1,200 is left unread.
+    """
+    points = [_weight(cell) for cell in cells]
+    commas = [_weight(cell.translate(_CONTINENTAL)) for cell in cells]
+    for_points = commas.count(None) - points.count(None)
+
+    def settled(cell: str, point: Fraction | None, comma: Fraction | None) -> Fraction | None:
+        if point is None or comma is None:
+            return comma if point is None else point
+        return comma if for_points < 0 else point if for_points or "," not in cell else None
+
+    return list(map(settled, cells, points, commas))
+
+
+def _weight(cell: str) -> Fraction | None:
     if "in" in cell and (chance := read_chance(cell)):
         return chance.share
-    if not (found := _WEIGHT.fullmatch(normalize("NFKC", cell).removesuffix("%").rstrip())):
-        return None
-    return Fraction(re.sub("[, ]", "", found[0]) if found["grouped"] else found[0].replace(",", "."))
+    text = normalize("NFKC", cell).removesuffix("%").rstrip()
+    return Fraction(re.sub("[, ]", "", text)) if _WEIGHT.fullmatch(text) and text[-1:].isdigit() else None
 
 
 def shares(weights: Sequence[Fraction]) -> tuple[list[int], bool]:

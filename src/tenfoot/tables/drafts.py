@@ -45,6 +45,7 @@ class Draft:
     """The die that its weights make."""
     drawn: list[Row] = field(default_factory=list)
     uses_up_rows: bool = False
+    refusal: Fault | None = None
 
     @property
     def stated_die(self) -> str:
@@ -177,9 +178,8 @@ def _table(draft: Draft, title: str, file: str) -> Table:
         dict.fromkeys(filter(None, (*draft.aliases, draft.title, without_die(draft.title), short)))
     )
     faults, drawn = tuple(draft.faults), tuple(draft.drawn)
-    return Table(
-        title, die, draft.columns, rows, draft.line, aliases, notes, faults, drawn, draft.uses_up_rows
-    )
+    table = Table(title, die, draft.columns, rows, draft.line, aliases, notes, faults)
+    return replace(table, drawn=drawn, uses_up_rows=draft.uses_up_rows, refusal=draft.refusal)
 
 
 def _numbered(draft: Draft, stated: Die | None) -> tuple[Die, tuple[Row, ...], str]:

@@ -163,6 +163,8 @@ class Linker:
 
     def _covered(self, target: Target) -> list[Band]:
         table, modifier = target.table, 0 if target.table.is_template else target.modifier
+        if table.refusal:
+            self.fatal[table.refusal] = None
         if table.checks_each:
             self.notes |= dict.fromkeys(table.notes)
             self.faults |= dict.fromkeys(table.faults)

@@ -16,8 +16,8 @@ from tenfoot.tables.foundry import read_foundry
 from tenfoot.tables.grids import read_grid
 from tenfoot.tables.lines import split_number
 from tenfoot.tables.lists import part_inner_lists
-from tenfoot.tables.notes import read_notes
 from tenfoot.tables.records import Row, Table, TableFile, name_key, quoted, tidy
+from tenfoot.tables.running_text import read_notes
 from tenfoot.tables.spans import SPAN, Span, read_spans
 
 TABLE_SUFFIXES = (".md", ".markdown", ".txt", ".json", *SHEET_SUFFIXES)

@@ -43,6 +43,8 @@ class Table:
     drawn: tuple[Row, ...] = ()
     """Rows that Foundry has marked as used up. A roll that falls on one is made again."""
     uses_up_rows: bool = False
+    refusal: Fault | None = None
+    """Why it cannot be rolled. The file's other tables still can."""
 
     @property
     def checks_each(self) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tenfoot.errors import Fault, Place
 from tenfoot.sheets import SheetRow
-from tenfoot.tables.chances import CERTAIN, counts_up, read_chance, read_weight, split_chance
+from tenfoot.tables.chances import CERTAIN, counts_up, read_chance, read_weights, split_chance
 from tenfoot.tables.die import CHECKS, DICE
 from tenfoot.tables.drafts import LONGEST_TITLE, UNNUMBERED, Draft, fitted, weigh
 from tenfoot.tables.records import Row, across, name_key, quoted
@@ -44,15 +44,17 @@ def _weigh(draft: Draft, file: str) -> bool:
     if column is None or not draft.rows:
         return False
     name, cells = draft.columns[column], [row.cell(column) for row in draft.rows]
-    heading, weights = quoted(name), [read for cell in cells if (read := read_weight(cell)) is not None]
+    heading, read = quoted(name), read_weights(cells)
+    weights = [weight for weight in read if weight is not None]
     if len(weights) * 2 < len(cells):
         draft.notes.append(f"has no plain numbers under {heading}, so every row is as likely as any other")
         return False
-    if unread := [row for row in draft.rows if read_weight(row.cell(column)) is None]:
-        problem = f"{quoted(unread[0].cell(column))} is no number, so the column {heading} sets no chances."
-        fix = "Write a number such as 3, 12000 or 0.5, with no comma."
-        draft.faults.append(Fault(Place(file, unread[0].line), problem, fix))
-        return False
+    if None in read:
+        unread = draft.rows[read.index(None)]
+        problem = f"{quoted(unread.cell(column))} is no number, so the chances under {heading} are not known."
+        fix = "Write a number such as 3, 12000 or 0.5, with no comma. If these are not chances, rename them."
+        draft.refusal = Fault(Place(file, unread.line), problem, fix)
+        return True
     draft.columns, draft.notes = _without(draft.columns, column), []
     draft.rows = [replace(row, cells=_without(row.cells, column)) for row in draft.rows]
     if name_key(name) not in _RELATIVE and all(chances := list(map(read_chance, cells))):

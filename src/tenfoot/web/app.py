@@ -13,10 +13,12 @@ from starlette.exceptions import HTTPException
 
 from tenfoot.errors import TenfootError
 from tenfoot.web import campaigns, work
-from tenfoot.web.addresses import fields_in, in_the_other_order, with_drawn_seed
+from tenfoot.web.addresses import fields_in, with_drawn_seed
+from tenfoot.web.answers.rules import warm_up
 from tenfoot.web.books import books_in_force, games, in_laid_order, ruling_key, rulings_of
+from tenfoot.web.offers import offer
 from tenfoot.web.pages import page, templates
-from tenfoot.web.routes import dice, discarded, handout, home, monsters, rules, tables, write
+from tenfoot.web.routes import dice, discarded, handout, home, monsters, recipes, rules, tables, write
 from tenfoot.web.safety import LOOPBACK, Guard
 from tenfoot.web.workers import OWN_FAULT
 
@@ -26,7 +28,7 @@ templates.globals.update(
     books_in_force=books_in_force,
     in_laid_order=in_laid_order,
     fields_in=fields_in,
-    in_the_other_order=in_the_other_order,
+    offer=offer,
     with_drawn_seed=with_drawn_seed,
 )
 
@@ -49,12 +51,12 @@ class Lan(NamedTuple):
 
 def create_app(lan: Lan | None = None) -> FastAPI:
     app = FastAPI(openapi_url=None, lifespan=_lifespan)
-    app.state.desk, app.state.phone_link = work.Desk(), lan and lan.link
+    app.state.desk, app.state.phone_link = work.Desk(warm_up), lan and lan.link
     app.add_middleware(Guard, hosts=(*LOOPBACK, lan.host) if lan else LOOPBACK, secret=lan and lan.secret)
     for kind in (TenfootError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _refusal)
     app.mount("/static", StaticFiles(packages=[("tenfoot.web", "static")]))
-    for section in (home, dice, rules, write, tables, monsters, handout, discarded, campaigns, work):
+    for section in (home, dice, rules, write, recipes, tables, monsters, handout, discarded, campaigns, work):
         app.include_router(section.router)
     return app
 

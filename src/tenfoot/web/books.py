@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 from fastapi import HTTPException
 
+from tenfoot.books.contents import shelf
+from tenfoot.casting.rulings import full_name
 from tenfoot.language.layering import BookSource, load_rules
 from tenfoot.language.shelf import no_such_book_hint, shelved_books
 from tenfoot.program.rulebook import Book, Setting
 from tenfoot.program.values import spell
-from tenfoot.questions.books import shelf
-from tenfoot.questions.rulings import full_name
 from tenfoot.web.pages import Form, text_in, texts_in
 
-_RULING = "set."
+RULING = "set."
 
 
 def shelved(name: str) -> str:
@@ -61,7 +61,7 @@ def rulings_of(book: Book) -> list[Setting]:
 
 def ruling_key(ruling: Setting) -> str:
     """The name of its control. Rival books may each have a ruling of one name."""
-    return _RULING + full_name(ruling)
+    return RULING + full_name(ruling)
 
 
 @dataclass(frozen=True)
@@ -91,16 +91,16 @@ class Ticked:
         programs = [load_rules([book]) for book in (*under, *self.books)]
         in_force = {book.name for program in programs for book in program.books}
         usual = {ruling_key(r): spell(r.default) for program in programs for r in program.rulings.values()}
-        typed = {key: text_in(self.form, key).strip() for key in self.form if key.startswith(_RULING)}
+        typed = {key: text_in(self.form, key).strip() for key in self.form if key.startswith(RULING)}
         return {
             (book, name): text
             for key, text in typed.items()
-            for book, _, name in [key.removeprefix(_RULING).rpartition(".")]
+            for book, _, name in [key.removeprefix(RULING).rpartition(".")]
             if book in in_force and text not in ("", usual.get(key))
         }
 
     def ruling_fields(self, under: Iterable[str]) -> dict[str, str]:
-        return {f"{_RULING}{book}.{name}": text for (book, name), text in self.rulings(under).items()}
+        return {f"{RULING}{book}.{name}": text for (book, name), text in self.rulings(under).items()}
 
     def short_name(self, book: str, name: str, under: Iterable[str] = ()) -> str:
         """A ruling goes without its book's name, unless another book here has one that is called the same."""

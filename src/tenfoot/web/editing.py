@@ -12,11 +12,11 @@ from starlette.datastructures import FormData
 from tenfoot.errors import TenfootError
 from tenfoot.files import decode, read_bytes
 from tenfoot.sheets import WORKBOOK_SUFFIXES
-from tenfoot.web.bringing import Brought
 from tenfoot.web.kept import Folder, TakenError, fingerprint
 from tenfoot.web.pages import address, download, page, text_in
-from tenfoot.web.work import Answer, Desk, Work
-from tenfoot.web.workers import Tell
+from tenfoot.web.tasks import Answer, Tell
+from tenfoot.web.uploads import Brought
+from tenfoot.web.work import Desk, Work
 
 Reader = Callable[[bytes, str, Tell], Answer]
 Converter = Callable[[bytes, str], tuple[str, str]]

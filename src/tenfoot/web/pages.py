@@ -1,21 +1,26 @@
 """What routes are made of: a query or a form coming in, and a page or a download going out."""
 
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from pathlib import PurePath
 from typing import Annotated, Any
 from urllib.parse import quote, urlencode
+from xml.etree.ElementTree import Element
 
 from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 from starlette.datastructures import FormData, ImmutableMultiDict
 
+from tenfoot.document.blocks import text_of
+from tenfoot.document.elements import written
+from tenfoot.document.names import capitalised
+from tenfoot.document.prose import prose
+from tenfoot.document.svg import bar_svg, plot_svg, swatch_svg
 from tenfoot.errors import TenfootError, listed
 from tenfoot.program.values import spell
-from tenfoot.report import wording
 from tenfoot.seeds import LARGEST_SEED, settle_seed
-from tenfoot.web.advice import for_the_page
 from tenfoot.web.own_books import books_to_mend
 from tenfoot.web.safety import LARGEST_BODY
 
@@ -32,6 +37,7 @@ _MEDIA_TYPES = {
     ".csv": "text/csv",
     ".json": "application/json",
     ".md": "text/markdown",
+    ".html": "text/html",
     ".pdf": "application/pdf",
     ".rules": "text/plain",
     ".png": "image/png",
@@ -50,9 +56,8 @@ def label(name: str) -> str:
     return name[:1].upper() + name[1:].replace("_", " ")
 
 
-def paragraphs(prose: str) -> list[str]:
-    """A docstring's paragraphs. The items of a list count as such."""
-    return [" ".join(p.split()) for p in re.split(r"\n\s*\n|\n(?=\s*(?:[-*]|\d+\.)\s)", prose) if p.strip()]
+def _drawn(draw: Callable[..., Element]) -> Callable[..., Markup]:
+    return lambda *given: Markup(written(draw(*given), "html"))
 
 
 templates = Environment(
@@ -62,10 +67,13 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.globals.update(address=address, wording=wording, books_to_mend=books_to_mend)
+templates.globals.update(address=address, books_to_mend=books_to_mend)
+templates.globals.update(plot_svg=_drawn(plot_svg), bar_svg=_drawn(bar_svg), swatch_svg=_drawn(swatch_svg))
 templates.filters.update(
-    label=label, spell=spell, listed=listed, for_the_page=for_the_page, paragraphs=paragraphs
+    label=label, spell=spell, listed=listed, prose=prose, text_of=text_of, capitalised=capitalised
 )
+templates.filters["kind"] = lambda block: type(block).__name__
+templates.tests["round_heading"] = lambda line: bool(re.fullmatch(r"\w+ \d+\.", text_of(line)))
 
 
 def fragment(template: str, /, **context: Any) -> str:

@@ -9,16 +9,17 @@ import secrets
 import threading
 import time
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Annotated, NamedTuple, TypeVar
-from urllib.parse import quote
+from typing import Annotated, TypeVar
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 
 from tenfoot.errors import TenfootError
+from tenfoot.web.addresses import address_asked
 from tenfoot.web.pages import download, page
-from tenfoot.web.workers import MOST_AT_ONCE, OWN_FAULT, CancelledError, Progress, Task, Workers
+from tenfoot.web.tasks import Answer, Progress, Task
+from tenfoot.web.workers import MOST_AT_ONCE, OWN_FAULT, CancelledError, Workers
 
 # In seconds.
 _PAGE_WAITS = 0.6
@@ -35,31 +36,13 @@ _Result = TypeVar("_Result")
 router = APIRouter()
 
 
-class File(NamedTuple):
-    """Something to download. It is made only when asked for."""
-
-    label: str
-    name: str
-    make: Callable[[], str | bytes]
-    view: str = ""
-    """The tab of the answer that it belongs to, if only to one."""
-
-
-@dataclass(frozen=True)
-class Answer:
-    html: str
-    files: Sequence[File] = ()
-    seed: int | None = None
-    """What a bookmark needs to repeat it, if its figures were left to chance."""
-
-
 @dataclass
 class Work:
     tab: str = ""
     turn: int = 0
     """Which browser tab asked, and how many questions it had asked by then."""
     address: str = ""
-    """The address that asked, unless a form was posted."""
+    """The address that asked. That of a form which was posted has no query."""
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     progress: Progress = field(default_factory=lambda: Progress("Working it out"))
     started: float = field(default_factory=time.monotonic)
@@ -96,20 +79,22 @@ class Work:
 class Desk:
     """The server's workers, and the work that they were given lately."""
 
-    def __init__(self) -> None:
-        self.workers = Workers()
+    def __init__(self, warm_up: Callable[[], object]) -> None:
+        self.workers = Workers(warm_up)
         self._kept: dict[str, Work] = {}
         self._lock = threading.Lock()
 
     def call(self, function: Callable[[], _Result]) -> _Result:
         return self.workers.call(function)
 
-    def start(self, request: Request, task: Task[Answer]) -> Work:
-        """A tab's latest question takes the place of its others, in whatever order they arrive."""
+    def start(self, request: Request, task: Task[Answer], query: str = "") -> Work:
+        """A tab's latest question takes the place of its others, in whatever order they arrive.
+
+        `query` is given where the page filled in more than its address held.
+        """
         asker = re.fullmatch(r"(\S+) ([0-9]{1,9})", request.headers.get("tenfoot-tab", ""))
         work = Work(asker[1], int(asker[2])) if asker else Work()
-        if request.method == "GET":
-            work.address = f"{quote(request.scope['path'])}?{request.scope['query_string'].decode('latin-1')}"
+        work.address = address_asked(request, query)
         with self._lock:
             under_way = [each for each in self._kept.values() if not each.over.is_set()]
             if len(under_way) >= _MOST_UNDER_WAY:
@@ -123,12 +108,12 @@ class Desk:
         threading.Thread(target=self._see_through, args=(work, task), daemon=True).start()
         return work.after(_PAGE_WAITS)
 
-    def attempt(self, request: Request, prepare: Callable[[], Task[Answer]]) -> Work:
+    def attempt(self, request: Request, prepare: Callable[[], Task[Answer]], query: str = "") -> Work:
         """As `start`, but a form that cannot be read becomes refused work, shown in the same place."""
         try:
-            return self.start(request, prepare())
+            return self.start(request, prepare(), query)
         except TenfootError as error:
-            return Work(refusal=error)
+            return Work(address=address_asked(request, query), refusal=error)
 
     def find(self, work_id: str) -> Work:
         if work := self._kept.get(work_id):
@@ -144,7 +129,7 @@ class Desk:
 
     def _see_through(self, work: Work, task: Task[Answer]) -> None:
         def tell(progress: Progress) -> None:
-            work.progress = progress
+            work.progress = progress._replace(meanwhile=progress.meanwhile or work.progress.meanwhile)
 
         try:
             work.answer = self.workers.run(task, tell, work.wanted)
@@ -182,7 +167,7 @@ def cancel(request: Request, desk: AtDesk, work_id: str) -> Response:
 @router.get("/work/{work_id}/{name}")
 def file(desk: AtDesk, work_id: str, name: str) -> Response:
     answer = desk.find(work_id).answer
-    for each in answer.files if answer else ():
+    for each in answer.every_file if answer else ():
         if each.name == name:
             return download(desk.call(each.make), name)
     raise HTTPException(404)

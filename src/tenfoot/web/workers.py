@@ -13,10 +13,11 @@ import traceback
 from collections.abc import Callable
 from functools import partial
 from multiprocessing.connection import Connection
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from tenfoot.errors import TenfootError
 from tenfoot.files import user_folder
+from tenfoot.web.tasks import Progress, Task, Tell, unheard
 
 MOST_AT_ONCE = 6
 LONGEST_TASK_MINUTES = 10
@@ -28,35 +29,15 @@ _GLANCE = 0.05
 _Result = TypeVar("_Result")
 
 
-class Progress(NamedTuple):
-    doing: str
-    done: float = 0
-    planned: float = 0
-
-
-Tell = Callable[[Progress], None]
-Task = Callable[[Tell], _Result]
-"""It is sent to another process, so it is a module's function or a `partial` of one."""
-
-
-def _unheard(progress: Progress) -> None:
-    """For work whose progress nobody is shown."""
-
-
-def telling(tell: Tell, doing: str) -> Callable[[float, float], None]:
-    """What a question reports its progress to."""
-    return lambda done, planned: tell(Progress(doing, done, planned))
-
-
 class CancelledError(TenfootError):
     """The task was stopped before its end."""
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, warm_up: Callable[[], object]) -> None:
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        self.process = context.Process(target=_serve, args=(theirs, warm_up), daemon=True)
         self.process.start()
         theirs.close()
 
@@ -67,7 +48,9 @@ class _Worker:
 
 
 class Workers:
-    def __init__(self) -> None:
+    def __init__(self, warm_up: Callable[[], object] = tuple) -> None:
+        """Each worker calls `warm_up` while nobody is waiting."""
+        self._warm_up = warm_up
         self._idle: list[_Worker] = []
         self._lock = threading.Lock()
         self._room = threading.Semaphore(MOST_AT_ONCE)
@@ -78,7 +61,7 @@ class Workers:
         """See that a worker stands ready."""
         with self._lock:
             if not self._idle and not self._closed:
-                self._idle.append(_Worker())
+                self._idle.append(_Worker(self._warm_up))
 
     def close(self) -> None:
         with self._lock:
@@ -88,10 +71,10 @@ class Workers:
 
     def call(self, function: Callable[[], _Result]) -> _Result:
         """Short work that a page cannot be shown without. It never waits behind questions."""
-        return self._run(self._room_for_calls, partial(_silently, function), _unheard, lambda: True)
+        return self._run(self._room_for_calls, partial(_silently, function), unheard, lambda: True)
 
     def run(
-        self, task: Task[_Result], tell: Tell = _unheard, wanted: Callable[[], bool] = lambda: True
+        self, task: Task[_Result], tell: Tell = unheard, wanted: Callable[[], bool] = lambda: True
     ) -> _Result:
         """Wait for a task's result, or raise its refusal. It is cancelled once it is no longer `wanted`."""
         return self._run(self._room, task, tell, wanted)
@@ -145,7 +128,7 @@ class Workers:
         """The worker used last, whose caches are warmest. Another is readied for the next question."""
         with self._lock:
             self._idle = [worker for worker in self._idle if worker.process.is_alive()]
-            worker = self._idle.pop() if self._idle else _Worker()
+            worker = self._idle.pop() if self._idle else _Worker(self._warm_up)
         self.warm()
         return worker
 
@@ -160,11 +143,11 @@ def _silently(function: Callable[[], _Result], tell: Tell) -> _Result:
     return function()
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(pipe: Connection, warm_up: Callable[[], object]) -> None:
     # Ctrl-C reaches every process in the terminal, and is the server's to answer.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_the_server, daemon=True).start()
-    _warm_up()
+    warm_up()
     try:
         while True:
             os.environ["TENFOOT_HOME"], task = pipe.recv()
@@ -187,14 +170,3 @@ def _end_with_the_server() -> None:
     if server := multiprocessing.parent_process():
         server.join()
         os._exit(1)
-
-
-def _warm_up() -> None:
-    """Load the engines and check the usual book while nobody is waiting."""
-    from tenfoot.questions.question import Question
-    from tenfoot.web.answers import dice, rules
-    from tenfoot.web.asking import Asked
-
-    dice.answer(("2d6",), 1, 0, _unheard)
-    attack = Question("bx", "attack", ("orc", "orc"))
-    rules.answer(Asked(attack, how="playtest", runs=1), _unheard)

@@ -16,26 +16,38 @@ from typing import Any
 
 from flint import fmpq
 
-from tenfoot.dice.distribution import TooLarge
+from tenfoot.dice.weights import TooLarge
 from tenfoot.engines.evaluating import Frame
 from tenfoot.engines.exact import chain
 from tenfoot.engines.exact.chain import ONE, ZERO
+from tenfoot.engines.exact.reserve import RESERVES, with_a_reserve
 from tenfoot.engines.exact.states import Footprint, Live, liveness, with_arguments_settled
-from tenfoot.engines.exact.throws import Branch, branch, totals
-from tenfoot.engines.layout import Layout, World
-from tenfoot.engines.routines import END, RESULT, Line, Meter, OutOfStepsError, Routine, Routines
+from tenfoot.engines.exact.throws import Branch, branch, exploding_handfuls, handfuls, hands, totals
+from tenfoot.engines.layout import Layout, World, with_records_changed
+from tenfoot.engines.routines import (
+    END,
+    RESULT,
+    Line,
+    Meter,
+    OutOfStepsError,
+    ReserveUsedUpError,
+    Routine,
+    Routines,
+)
 from tenfoot.errors import FaultsError
-from tenfoot.program.effects import Effects, effects_of_rules
+from tenfoot.program.dice_values import Dice
+from tenfoot.program.effects import Effects
 from tenfoot.program.inlining import inline
-from tenfoot.program.instructions import Call, Loop, Pick, Roll, Tally, walk
+from tenfoot.program.instructions import Call, Faces, Loop, Muster, Pick, PickSeveral, Roll, Tally, walk
+from tenfoot.program.mustering import model_at
 from tenfoot.program.operations import failure
 from tenfoot.program.pruning import Pruned
 from tenfoot.program.rulebook import Rule
-from tenfoot.program.types import Type
-from tenfoot.program.values import LARGEST, SMALLEST, Dice, Value
+from tenfoot.program.values import LARGEST, NEWCOMER, SMALLEST, Record, Value
 
 MOST_UNRESOLVED = Fraction(1, 10**12)
 _MOST_CUT_FROM_ONE_CALL = fmpq(1, 10**15)
+_QUICK = 400_000
 _ENDLESS, _CUT, _START = 0, 1, 2
 
 
@@ -46,34 +58,64 @@ class Solution:
     tallies: Mapping[str, Fraction | None]
 
 
-def solve(pruned: Pruned, budget: int) -> Solution | None:
+class _WarningMeter(Meter):
+    """Gives out the budget in two parts, and says when it comes to the second."""
+
+    def __init__(self, budget: int, when_slow: Callable[[], None]) -> None:
+        super().__init__(_QUICK, items_to_a_step=4)
+        self.held_back, self.when_slow = budget - _QUICK, when_slow
+
+    def spend(self, steps: int) -> None:
+        self.left -= steps
+        if self.left < 0:
+            self.left, self.held_back = self.left + self.held_back, 0
+            if self.left < 0:
+                raise OutOfStepsError
+            self.when_slow()
+
+
+def solve(pruned: Pruned, budget: int, when_slow: Callable[[], None] | None = None) -> Solution | None:
     """The odds, or None if they take more than the budget: roughly, that many microseconds."""
-    try:
-        solver = Solver(inline(pruned, _is_a_phase), Meter(budget, items_to_a_step=4))
-        arguments = [solver.layout.inward(argument) for argument in pruned.cast.arguments]
-        summary, footprint = solver.summary(
-            pruned.entry.key, arguments, solver.layout.opening_world(), frozenset()
-        )
-    except (OutOfStepsError, TooLarge):
-        return None
+    may_be_slow = when_slow and budget > 2 * _QUICK
+    meter = (
+        _WarningMeter(budget, when_slow) if when_slow and may_be_slow else Meter(budget, items_to_a_step=4)
+    )
+    phased = inline(pruned, _is_a_phase)
+    for size in RESERVES:
+        try:
+            return _solved(with_a_reserve(phased, size), meter)
+        except ReserveUsedUpError:
+            continue
+        except (OutOfStepsError, TooLarge):
+            break
+    return None
+
+
+def _solved(pruned: Pruned, meter: Meter) -> Solution | None:
+    solver = Solver(pruned, meter)
+    arguments = [solver.layout.inward(argument) for argument in pruned.cast.arguments]
+    summary, footprint = solver.summary(
+        pruned.entry.key, arguments, solver.layout.opening_world(), frozenset()
+    )
     if _fraction(summary.cut) > MOST_UNRESOLVED:
         return None
-    result = pruned.entry.result
-    chances = {
-        solver.layout.outward(_renamed(end.value, result, footprint.records.__getitem__), result): _fraction(
-            end.chance
-        )
-        for end in summary.branches
-    }
+
+    def known_as(position: int) -> Record:
+        record = solver.layout.records[footprint.records[position]]
+        return NEWCOMER if record.name == NEWCOMER.name else record
+
+    chances: defaultdict[Value, Fraction] = defaultdict(Fraction)
+    for end in summary.branches:
+        chances[with_records_changed(end.value, pruned.entry.result, known_as)] += _fraction(end.chance)
     means: dict[str, Fraction | None] = {name: _fraction(mean) for name, mean in summary.tallies.items()}
-    return Solution(chances, _fraction(summary.endless), means | dict.fromkeys(summary.infinite))
+    return Solution(dict(chances), _fraction(summary.endless), means | dict.fromkeys(summary.infinite))
 
 
 def _fraction(number: fmpq) -> Fraction:
     return Fraction(int(number.p), int(number.q))
 
 
-def _is_a_phase(rule: Rule, effects: Effects) -> bool:
+def _is_a_phase(rule: Rule, effects: Effects, calls: int) -> bool:
     """A rule that changes whole sides, such as a round, meets each state once: remembering it is waste."""
     takes_a_side = any(p.type.kind == "list" and p.type.has_records for p in rule.parameters)
     own = list(walk(rule.body))
@@ -83,12 +125,6 @@ def _is_a_phase(rule: Rule, effects: Effects) -> bool:
         and len(own) < 1000
         and not any(isinstance(s, Loop) for s in own)
     )
-
-
-def _renamed(value: Any, of_type: Type, rename: Callable[[int], int]) -> Any:
-    if value is None or not of_type.has_records:
-        return value
-    return tuple(map(rename, value)) if of_type.kind == "list" else rename(value)
 
 
 @dataclass
@@ -104,9 +140,8 @@ class _Summary:
 
 class Solver:
     def __init__(self, pruned: Pruned, meter: Meter) -> None:
-        whole = effects_of_rules(pruned.rules)[pruned.entry.key]
         self.meter = meter
-        self.layout = Layout(pruned.program, pruned.cast, whole.reads | whole.writes)
+        self.layout = Layout(pruned.program, pruned.cast, pruned.whole.reads | pruned.whole.writes)
         rules = {
             key: replace(rule, body=with_arguments_settled(rule.body)) for key, rule in pruned.rules.items()
         }
@@ -129,7 +164,9 @@ class Solver:
         reached = list(self.layout.records) if self.follows_links[key] else [0]
         positions = {address: at for at, address in enumerate(reached)}
         anonymous = tuple(
-            _renamed(argument, parameter.type, lambda address: positions.setdefault(address, len(positions)))
+            with_records_changed(
+                argument, parameter.type, lambda address: positions.setdefault(address, len(positions))
+            )
             for argument, parameter in zip(arguments, routine.rule.parameters, strict=True)
         )
         self.meter.spend(8 + len(positions))
@@ -153,6 +190,14 @@ class Solver:
     ) -> dict[Hashable, frozenset[str]]:
         """If a rule cannot end from this state: all that follow it, with the tallies that grow for ever."""
         return _Call(self, routine, footprint).trap(at, frame[:], world[:])
+
+    def remembered(self, branches_of: Callable[..., list[Branch]], *given: Hashable) -> _Summary:
+        if (branches_of, given) not in self.throws:
+            branches = branches_of(*given, self.meter)
+            self.throws[branches_of, given] = _Summary(
+                branches, ONE - sum((way.chance for way in branches), ZERO)
+            )
+        return self.throws[branches_of, given]
 
     def throw(self, statement: Roll, dice: Any) -> _Summary:
         if dice not in self.throws:
@@ -264,6 +309,13 @@ class _Call:
         match line.pause:
             case Roll() as statement:
                 return self.solver.throw(statement, operands[0]), ()
+            case Faces(explodes=explodes):
+                return self.solver.remembered(exploding_handfuls if explodes else handfuls, operands[0]), ()
+            case Muster(place=place):
+                model_at(place, operands[0], self.solver.layout.cast)
+            case PickSeveral(in_any_order=in_any_order):
+                items = tuple(sorted(operands[0])) if in_any_order else operands[0]
+                return self.solver.remembered(hands, items, operands[1]), ()
             case Pick():
                 each = branch(fmpq(1, len(operands[0])), None)
                 return _Summary([Branch(each.chance, each.roughly, option) for option in operands[0]]), ()
@@ -275,7 +327,8 @@ class _Call:
                 if result.has_records:
                     actual = footprint.records.__getitem__
                     ways = [
-                        way._replace(value=_renamed(way.value, result, actual)) for way in summary.branches
+                        way._replace(value=with_records_changed(way.value, result, actual))
+                        for way in summary.branches
                     ]
                     summary = replace(summary, branches=ways)
                 return summary, footprint.changed
@@ -309,7 +362,7 @@ class _Call:
         branches = [
             branch(
                 visits[state],
-                _renamed(frame[RESULT], result, self.footprint.records.index),
+                with_records_changed(frame[RESULT], result, self.footprint.records.index),
                 tuple(world[cell] for cell in self.footprint.changed),
             )
             for state, (frame, world) in self.ends.items()

@@ -1,68 +1,144 @@
 """Writes a pruned program as one WebAssembly module, which imports nothing and holds no user's text."""
 
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
 from pathlib import Path
 
+from tenfoot.engines.layout import Layout
 from tenfoot.engines.native import image as memory
-from tenfoot.engines.native.formulas import (
+from tenfoot.engines.native.expressions import (
     DRAW,
     SCRAMBLED_BITS,
+    below,
     face,
+    recorded,
 )
 from tenfoot.engines.native.functions import Channel, Function, Shared
 from tenfoot.engines.native.image import WORD, Image
-from tenfoot.errors import Place
+from tenfoot.errors import Place, TenfootError
+from tenfoot.program.dice_values import LARGEST_BONUS, LARGEST_MULTIPLE, MOST_DICE, MOST_SIDES, MOST_TERMS
 from tenfoot.program.effects import Effects
+from tenfoot.program.game import FATES
 from tenfoot.program.inlining import inline
 from tenfoot.program.instructions import (
     FieldName,
+    Muster,
+    Tally,
     walk,
 )
 from tenfoot.program.pruning import Pruned
 from tenfoot.program.rulebook import Rule
-from tenfoot.program.types import BOOL, INT, list_of
-from tenfoot.program.values import LARGEST_BONUS, LONGEST_LIST, MOST_DICE, MOST_SIDES, Record
+from tenfoot.program.tidying import tidied
+from tenfoot.program.types import BOOL
+from tenfoot.program.values import LONGEST_LIST, MOST_CREATURES, Record
 
 LONGEST_TAPE = 1 << 21
 _LARGEST_INLINED = 30
+_LARGEST_MOVED = 300
+"""A rule with one caller adds no code there, but a very long function is slow to compile."""
+_RUNTIME = ("runtime", "made_dice", "rehearsal")
+_SETTINGS = (
+    "arguments",
+    "opening_world",
+    "world_bytes",
+    "watched",
+    "watched_bytes",
+    "newcomers",
+    "tape",
+    "arena",
+    "first_last_made",
+    "overhead",
+    "steps_to_rehearse",
+)
 
 
 @dataclass(frozen=True)
 class Emitted:
     text: str
+    settings: Mapping[str, int]
+    """For the module's globals: all that depends on who takes part."""
     image: Image
     channels: tuple[Channel, ...]
     """From channel 1 on."""
     sites: tuple[tuple[str, Place], ...]
     """The kind and place of each possible failure, from site 1 on."""
     fates: tuple[tuple[Record, str], ...]
-    """What is counted of each record: the roles "dead" and "lost"."""
-    tape: int
+    """What is counted of each record: the roles of `FATES`."""
+
+
+@dataclass(frozen=True)
+class _Code:
+    """Questions that differ only in their creatures are equal as code, and share one module."""
+
+    rules: tuple[Rule, ...]
+    models: str
+    room: int
+    recording: bool
+    pruned: Pruned = field(compare=False)
 
 
 def emit(pruned: Pruned, recording: bool = False) -> Emitted:
-    return _module(Shared(inline(pruned, _is_small), recording))
+    cast, models = pruned.cast, repr([(kind, model.fields) for kind, model in pruned.models.items()])
+    room = max(MOST_CREATURES, len(cast.records))
+    shared, text = _module(_Code(tuple(pruned.rules.values()), models, room, recording, pruned))
+    image = shared.image.for_cast(cast)
+    layout, fate_cells = image.layout, _fate_cells(image.layout, shared.whole.writes)
+    arguments = zip(cast.arguments, pruned.entry.parameters, strict=True)
+    settings = {
+        "opening_world": image.opening_world(),
+        "arguments": image.place([image.word(layout.inward(value), p.type) for value, p in arguments]),
+        "watched": image.place(list(fate_cells.values())),
+        "watched_bytes": len(fate_cells) * WORD,
+        "world_bytes": layout.size * WORD,
+        "first_last_made": image.last_made,
+        "newcomers": image.end,
+        "overhead": 10 + layout.size // 8 + shared.whole.length // 100,
+        "steps_to_rehearse": cast.step_budget // 10,
+    }
+    tape = image.end + (MOST_CREATURES - len(cast.records)) * _creature_bytes(layout) * shared.whole.may(
+        Muster
+    )
+    if tape > memory.WORLD + 2 * memory.LARGEST_IMAGE:
+        raise TenfootError("These creatures have too many fields for a playtest.")
+    settings |= {"tape": tape, "arena": tape + (LONGEST_TAPE * 4 if recording else 0)}
+    return Emitted(text, settings, image, tuple(shared.channels), tuple(shared.sites), tuple(fate_cells))
 
 
-def _is_small(rule: Rule, effects: Effects) -> bool:
-    return sum(1 for _ in walk(rule.body)) <= _LARGEST_INLINED
+def prepared(pruned: Pruned) -> Pruned:
+    tidy = replace(pruned, rules={key: _tidied(rule) for key, rule in pruned.rules.items()})
+    return inline(tidy, _is_small)
+
+
+_tidied = lru_cache(maxsize=2048)(tidied)
+
+
+def _is_small(rule: Rule, effects: Effects, calls: int) -> bool:
+    return sum(1 for _ in walk(rule.body)) <= (_LARGEST_INLINED if calls > 1 else _LARGEST_MOVED)
 
 
 @cache
 def _runtime() -> str:
-    return Path(__file__).with_name("runtime.wat").read_text(encoding="utf-8")
+    return "\n".join(Path(__file__).with_name(f"{part}.wat").read_text(encoding="utf-8") for part in _RUNTIME)
 
 
-def _module(shared: Shared) -> Emitted:
-    image, layout, entry, cast = shared.image, shared.image.layout, shared.pruned.entry, shared.pruned.cast
+def _creature_bytes(layout: Layout) -> int:
+    of_creatures = layout.program.creature_class
+    return layout.width(of_creatures) * WORD if of_creatures else 0
+
+
+@lru_cache(maxsize=16)
+def _module(code: _Code) -> tuple[Shared, str]:
+    shared = Shared(prepared(code.pruned), code.recording)
+    entry = shared.pruned.entry
     functions = [Function(shared, rule).text() for rule in shared.pruned.rules.values()]
-    arguments = zip(cast.arguments, entry.parameters, strict=True)
-    words = " ".join(f"(i64.const {image.word(layout.inward(value), p.type)})" for value, p in arguments)
-    fate_cells = _fate_cells(shared)
-    watched = image.word(tuple(fate_cells.values()), list_of(INT)) & 0xFFFFFFFF
-    tape = image.end
+    words = " ".join(
+        f"(i64.load offset={at * WORD} (global.get $arguments))" for at in range(len(entry.parameters))
+    )
     runtime = _runtime().format(
+        settings="\n".join(
+            f'(global ${name} (export "{name}") (mut i32) (i32.const 0))' for name in _SETTINGS
+        ),
         question=f"(call {shared.functions[entry.key]} {words})",
         pages=memory.MEMORY >> 16,
         memory=memory.MEMORY,
@@ -70,44 +146,38 @@ def _module(shared: Shared) -> Emitted:
         index_mask=memory.ENTRIES - memory.INDEX - 4,
         entries=memory.ENTRIES,
         world=memory.WORLD,
-        world_bytes=layout.size * WORD,
-        opening_world=image.opening_world,
-        counters=image.counters,
-        watched=watched,
-        watched_bytes=len(fate_cells) * WORD,
+        counters=shared.image.counters,
         channel_bytes=(len(shared.channels) + 1) * WORD,
-        tape=tape,
+        creature_bytes=_creature_bytes(shared.image.layout),
         longest_tape=LONGEST_TAPE,
-        arena=tape + (LONGEST_TAPE * 4 if shared.recording else 0),
-        overhead=10 + layout.size // 8 + shared.whole.length // 100,
         fancy=memory.FANCY,
+        tallies_digested=" ".join(
+            f"(local.set $digest (call $digest (local.get $digest) {cell} (i32.const {WORD})))"
+            for cell in (shared.channel(*each) for each in shared.channels if each[0] is Tally)
+        ),
+        made=memory.MADE,
+        most_terms=MOST_TERMS,
+        largest_multiple=LARGEST_MULTIPLE,
         most_dice=MOST_DICE,
         most_sides=MOST_SIDES,
         largest_bonus=LARGEST_BONUS,
         longest_list_bytes=LONGEST_LIST * WORD,
         scrambled_bits=SCRAMBLED_BITS,
         draw=DRAW,
+        place=recorded(below("(local.get $left)"), shared.recording),
         face=face("(local.get $sides)", shared.recording),
         recorded="(call $record)" if shared.recording else "",
     )
-    text = "\n".join(["(module", runtime, *functions, ")"])
-    return Emitted(
-        text,
-        image,
-        tuple(shared.channels),
-        tuple(shared.sites),
-        tuple(fate_cells),
-        tape,
-    )
+    return shared, "\n".join(["(module", runtime, *functions, ")"])
 
 
-def _fate_cells(shared: Shared) -> dict[tuple[Record, str], int]:
-    """Where each creature keeps the fields that its game names for being dead and being lost."""
-    layout, program = shared.image.layout, shared.pruned.program
+def _fate_cells(layout: Layout, changed: Collection[FieldName]) -> dict[tuple[Record, str], int]:
+    """Where each creature keeps the fields that its game names for what may become of it."""
+    program = layout.program
     return {
-        (record, role): memory.WORLD + (address + layout.offsets[field]) * WORD
+        (record, role): memory.WORLD + (address + layout.offsets[fate]) * WORD
         for record, address in layout.addresses.items()
-        for role, name in (("dead", program.game.dead), ("lost", program.game.lost))
-        if (field := FieldName(record.of_class, name)) in shared.whole.writes
-        and program.field_type(field) == BOOL
+        for role in FATES
+        if (fate := FieldName(record.of_class, getattr(program.game, role))) in changed
+        and program.field_type(fate) == BOOL
     }

@@ -1,20 +1,25 @@
 """One rule as a WebAssembly function: its statements, its loops, and when its lists are given back."""
 
 from collections import Counter
+from itertools import islice
 
 from tenfoot.engines.layout import Layout
 from tenfoot.engines.native import image as memory
-from tenfoot.engines.native.formulas import (
+from tenfoot.engines.native.expressions import (
+    OUT_OF_ROOM,
     Formulas,
+    allotted,
     as_list,
     below,
     face,
     fail_if,
+    is_simple,
     length,
     recorded,
 )
 from tenfoot.engines.native.image import WORD, Image
 from tenfoot.errors import Place, TenfootError
+from tenfoot.program.dice_values import Dice
 from tenfoot.program.effects import effects_of, effects_of_rules
 from tenfoot.program.instructions import (
     Append,
@@ -26,14 +31,19 @@ from tenfoot.program.instructions import (
     Constant,
     Continue,
     Expression,
+    Faces,
     Fail,
+    Field,
     For,
     Gather,
     If,
     Local,
     Loop,
+    Muster,
     Operation,
     Pick,
+    PickSeveral,
+    Rehearsal,
     Return,
     Roll,
     Section,
@@ -41,16 +51,18 @@ from tenfoot.program.instructions import (
     Store,
     Tally,
     expressions_in,
+    operands,
     target_of,
     walk,
 )
 from tenfoot.program.pruning import Pruned
 from tenfoot.program.rulebook import Rule
-from tenfoot.program.types import Type
-from tenfoot.program.values import Dice
+from tenfoot.program.types import INT, TEXT, Type, list_of
 
+NO_SUCH_KIND = "no such kind"
+"""A failure that is worded by whoever knows the kinds."""
 _FIRST_ROOM = 16 * WORD
-_OUT_OF_ROOM = "(i32.const -1)"
+_MOST_WITHOUT_BRANCHING = 8
 _OUT_OF_BUDGET = "(i32.const 0)"
 
 Channel = tuple[type, str]
@@ -86,7 +98,7 @@ class Function:
         self.labels: dict[str, int] = {}
         self.mentions = _mentions(rule.body) + Counter(rule.inputs)
         self.lists = {
-            p.name for p in expressions_in(rule.body) if isinstance(p, Local) and p.type.kind == "list"
+            p.name for p in expressions_in(rule.body) if isinstance(p, Local) and p.type.is_sequence
         }
 
     def text(self) -> str:
@@ -126,10 +138,12 @@ class Function:
                 held = formulas.spare()
                 store = f"(i64.store {formulas.address(record, field)} (local.get {held}))"
                 return f"(local.set {held} {stored}) {store}"
+            case If() if _only_names_values(statement):
+                return self._either_way(statement, "(i32.const 1)")
             case If(test, body, otherwise):
                 return f"(if {formulas.test(test)} (then {self.block(body)}) (else {self.block(otherwise)}))"
             case Loop():
-                return self._loop(statement, start="", advance=self._spend(statement, "(i64.const 1)"))
+                return self._loop(statement, self._spend(statement, "(i64.const 1)"))
             case For():
                 return self._for(statement)
             case Section(label, _, result, body):
@@ -156,14 +170,66 @@ class Function:
                     target,
                     f"(i64.load (i32.wrap_i64 (i64.add {value(items)} (i64.shl {position} (i64.const 3)))))",
                 )
+            case Faces(target, dice, explodes, _, place):
+                site = shared.site("long list", place)
+                return self.set(target, f"(call $faces {value(dice)} (i32.const {int(explodes)}) {site})")
+            case PickSeveral(target, items, count):
+                return self.set(target, f"(call $pick_several {value(items)} {value(count)})")
+            case Muster():
+                return self.set(statement.target, self._muster(statement))
             case Tally(name, amount):
                 cell = shared.channel(Tally, name)
                 return f"(i64.store {cell} (i64.add (i64.load {cell}) {value(amount)}))"
             case CameIntoPlay(book):
                 return f"(i64.store {shared.channel(CameIntoPlay, book)} (i64.const 1))"
+            case Rehearsal():
+                return self._rehearsal(statement)
             case Fail(failure, place):
                 return f"(call $fail {shared.site(failure, place)})"
         raise AssertionError(f"pruning leaves no {type(statement).__name__}")
+
+    def _either_way(self, choice: If, is_reached: str) -> str:
+        """Both branches are worked out, and only the one that is taken has any effect."""
+        formulas, taken, other = self.formulas, self.formulas.spare("i32"), self.formulas.spare("i32")
+        text = f"(local.set {taken} (i32.and {is_reached} {formulas.test(choice.test)}))"
+        text += f"(local.set {other} (i32.xor {is_reached} (local.get {taken})))"
+        for guard, branch in (
+            (f"(local.get {taken})", choice.body),
+            (f"(local.get {other})", choice.otherwise),
+        ):
+            for inner in branch:
+                if isinstance(inner, Assign):
+                    kept = f"(local.get {formulas.local(inner.target)})"
+                    text += self.set(inner.target, f"(select {formulas.value(inner.value)} {kept} {guard})")
+                elif isinstance(inner, If):
+                    text += self._either_way(inner, guard)
+        return text
+
+    def _rehearsal(self, step: Rehearsal) -> str:
+        value, earlier = map(self.formulas.value, (step.value, step.earlier))
+        mark, is_whole = self.shared.channel(CameIntoPlay, step.book), f"(i32.const {int(step.is_whole)})"
+        ending = f"{value} (i32.const {int(step.value.type.is_sequence)}) {is_whole}"
+        texts = {
+            "note the dice": "(global.get $chance)",
+            # A tape holds only the dice that counted.
+            "may rehearse": "(i64.const 0)" if self.shared.recording else f"(call $may_rehearse {mark})",
+            "open": f"(call $open_rehearsal {earlier} {is_whole})",
+            "close": f"(call $close_rehearsal {ending})",
+            "differs": f"(call $ends_otherwise {earlier} {ending})",
+        }
+        return self.set(step.target, texts[step.step])
+
+    def _muster(self, muster: Muster) -> str:
+        shared, like = self.shared, self.formulas.value(muster.like)
+        if muster.like.type.kind == "text":
+            image, models = shared.image, shared.pruned.models
+            kinds = image.word(tuple(models), list_of(TEXT))
+            addresses = image.word(tuple(map(image.address_of, models.values())), list_of(INT))
+            place = f"(call $position (i64.const {kinds}) {like} {shared.site(NO_SUCH_KIND, muster.place)})"
+            like = f"(call $cell (i64.const {addresses}) {place} (i64.const 0))"
+        return (
+            f"(call $muster {like} {self.formulas.value(muster.count)} {shared.site('crowd', muster.place)})"
+        )
 
     def _throw(self, dice: Expression, place: Place) -> str:
         if (
@@ -176,8 +242,15 @@ class Function:
             for _ in range(few.count):
                 total = f"(i64.add {total} {face(f'(i64.const {few.sides})', self.shared.recording)})"
             return total
-        function = "$throw_all" if dice.type.kind == "list" else "$throw"
-        return self.formulas.in_range(f"(call {function} {self.formulas.value(dice)})", place)
+        if dice.type.kind == "list":
+            return self.formulas.in_range(f"(call $throw_all {self.formulas.value(dice)})", place)
+        held = self.formulas.spare()
+        word = f"(local.tee {held} {self.formulas.value(dice)})"
+        count = f"(i64.and (i64.shr_u {word} (i64.const 20)) (i64.const 0x3FFFF))"  # with the flag for fancy
+        shown = face(f"(i64.and (local.get {held}) (i64.const 0xFFFFF))", self.shared.recording)
+        one_die = f"(i64.add (i64.shr_s (local.get {held}) (i64.const 38)) {shown})"
+        any_dice = self.formulas.in_range(f"(call $throw (local.get {held}))", place)
+        return f"(if (result i64) (i64.eq {count} (i64.const 1)) (then {one_die}) (else {any_dice}))"
 
     def _spend(self, loop: Loop | For, passes: str) -> str:
         """A pass is one step, or more where it calls a great many rules."""
@@ -187,47 +260,80 @@ class Function:
             "(i64.lt_s (local.get $sum) (i64.const 0))", _OUT_OF_BUDGET
         )
 
-    def _loop(self, loop: Loop | For, start: str, advance: str) -> str:
+    def _loop(self, loop: Loop | For, advance: str, goes_on: str = "(i32.const 1)", body: str = "") -> str:
+        """The test comes last, so that a pass takes one branch."""
         done, again = self.label("exit", loop.label), self.label("again", loop.label)
         mark, give_back = self._arena_mark() if self._lists_die_each_pass(loop) else ("", "")
-        each_pass = f"{give_back} {advance}\n{self.block(loop.body)}"
-        return f"{start} {mark} (block {done} (loop {again} {each_pass} (br {again})))"
+        each_pass = f"{give_back} {advance}\n(block {again} {body or self.block(loop.body)})"
+        return (
+            f"{mark} (block {done} (br_if {done} (i32.eqz {goes_on})) (loop {each_pass} (br_if 0 {goes_on})))"
+        )
 
-    def _for(self, loop: For) -> str:
-        formulas, done = self.formulas, self.label("exit", loop.label)
+    def _for(self, loop: For, body: str = "") -> str:
+        """A list's passes are paid for all at once: before, or if it is only a search, after."""
+        formulas = self.formulas
         at, end = formulas.spare(), formulas.spare()
-        here, step = f"(local.get {at})", WORD
+        here, step, each_time, after = f"(local.get {at})", WORD, self._spend(loop, "(i64.const 1)"), ""
         match loop.items:
             case Operation("range", (first, stop, Constant(int(step)))):
                 start = f"(local.set {at} {formulas.value(first)}) (local.set {end} {formulas.value(stop)})"
-                item, paid_in_advance = here, False
+                item = here
             case items:
-                start = f"(local.set {end} {formulas.value(items)})"
-                start += f"(local.set {at} (i64.and (local.get {end}) (i64.const 0xFFFFFFFF)))"
-                passes = length(f"(local.get {end})")
-                paid_in_advance = not _leaves_early(loop)
-                start += self._spend(loop, passes) if paid_in_advance else ""
+                whole = formulas.spare()
+                address, passes = (
+                    f"(i64.and (local.get {whole}) (i64.const 0xFFFFFFFF))",
+                    length(f"(local.get {whole})"),
+                )
+                start = f"(local.set {whole} {formulas.value(items)}) (local.set {at} {address})"
                 start += f"(local.set {end} (i64.add {here} (i64.shl {passes} (i64.const 3))))"
+                if not _leaves_early(loop):
+                    start, each_time = start + self._spend(loop, passes), ""
+                elif _only_searches(loop):
+                    each_time, after = (
+                        "",
+                        self._spend(loop, f"(i64.shr_u (i64.sub {here} {address}) (i64.const 3))"),
+                    )
                 item = f"(i64.load (i32.wrap_i64 {here}))"
         advance = (
-            f"(br_if {done} (i64.{'ge_s' if step > 0 else 'le_s'} {here} (local.get {end})))"
-            f"{'' if paid_in_advance else self._spend(loop, '(i64.const 1)')}"
-            f"{self.set(loop.target, item)} (local.set {at} (i64.add {here} (i64.const {step})))"
+            f"{each_time} {self.set(loop.target, item)} (local.set {at} (i64.add {here} (i64.const {step})))"
         )
-        return self._loop(loop, start, advance)
+        goes_on = f"(i64.{'lt_s' if step > 0 else 'gt_s'} {here} (local.get {end}))"
+        return start + self._loop(loop, advance, goes_on, body) + after
 
     def _cursors(self, target: str) -> tuple[str, ...]:
         """The start of a list that is being gathered, its end so far, and the end of its room."""
         return tuple(self.formulas.local(f"{target} {part}", "i32") for part in ("start", "end", "limit"))
 
     def _gather(self, gather: Gather) -> str:
+        match gather.body:
+            case (For(_, _, items, (If(test, (Append(target, Local()),), ()),)) as loop,) if (
+                target == gather.target and isinstance(items, Local | Field) and is_simple(test, 60)
+            ):
+                return self._filter(gather, loop)
         start, end, limit = self._cursors(gather.target)
         return (
             f"(local.set {end} (local.tee {start} (global.get $top)))"
             f"(global.set $top (local.tee {limit} (i32.add (local.get {start}) (i32.const {_FIRST_ROOM}))))"
-            f"{fail_if(f'(i32.gt_u (local.get {limit}) (global.get $kept))', _OUT_OF_ROOM)}\n"
+            f"{fail_if(f'(i32.gt_u (local.get {limit}) (global.get $kept))', OUT_OF_ROOM)}\n"
             f"{self.block(gather.body)}\n"
             f"(if (i32.eq (local.get {limit}) (global.get $top)) (then (global.set $top (local.get {end}))))"
+            f"{self.set(gather.target, as_list(start, f'(i32.sub (local.get {end}) (local.get {start}))'))}"
+        )
+
+    def _filter(self, gather: Gather, loop: For) -> str:
+        """Every item is written, and only one that passes moves the end along, so no branch is guessed."""
+        (choice,) = loop.body
+        assert isinstance(choice, If)
+        formulas, (start, end, _) = self.formulas, self._cursors(gather.target)
+        most = f"(i32.wrap_i64 (i64.shl {length(formulas.value(loop.items))} (i64.const 3)))"
+        passes = f"(i32.shl {formulas.test(choice.test)} (i32.const 3))"
+        each = (
+            f"(i64.store (local.get {end}) {formulas.value(operands(choice.body[0])[0])})"
+            f"(local.set {end} (i32.add (local.get {end}) {passes}))"
+        )
+        return (
+            f"{allotted(start, most)} (local.set {end} (local.get {start})) {self._for(loop, each)}"
+            f"(global.set $top (local.get {end}))"
             f"{self.set(gather.target, as_list(start, f'(i32.sub (local.get {end}) (local.get {start}))'))}"
         )
 
@@ -250,7 +356,7 @@ class Function:
 
     def _giving_back(self, body: Block, result: Type, text: str) -> str:
         """The lists that a rule made are dead when it ends, unless it gives one."""
-        if result.kind == "list" or not self._makes_lists(body):
+        if result.is_sequence or not self._makes_lists(body):
             return text
         mark, give_back = self._arena_mark()
         return f"{mark} {text} {give_back}"
@@ -258,7 +364,8 @@ class Function:
     def _makes_lists(self, body: Block) -> bool:
         rules = self.shared.pruned.rules
         return any(
-            isinstance(s, Gather) or (isinstance(s, Call) and rules[s.rule].result.kind == "list")
+            isinstance(s, Gather | Faces | PickSeveral | Muster)
+            or (isinstance(s, Call) and rules[s.rule].result.is_sequence)
             for s in walk(body)
         ) or any(
             isinstance(part, Operation) and part.name in ("list", "join", "sort")
@@ -281,3 +388,17 @@ def _leaves_early(loop: For) -> bool:
     inner = list(walk(loop.body))
     own = {statement.label for statement in inner if isinstance(statement, Loop | For | Section)}
     return any(isinstance(s, Return) or (isinstance(s, Break) and s.label not in own) for s in inner)
+
+
+def _only_searches(loop: For) -> bool:
+    return all(
+        isinstance(s, Assign | If) or (isinstance(s, Break) and s.label == loop.label)
+        for s in walk(loop.body)
+    )
+
+
+def _only_names_values(choice: If) -> bool:
+    inside = list(islice(walk((*choice.body, *choice.otherwise)), _MOST_WITHOUT_BRANCHING + 1))
+    return len(inside) <= _MOST_WITHOUT_BRANCHING and all(
+        isinstance(each, Assign | If) and is_simple(operands(each)[0]) for each in inside
+    )

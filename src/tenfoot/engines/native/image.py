@@ -1,9 +1,11 @@
 """How values and records sit in the module's memory.
 
 Every value is one 64-bit word. A text is its number in a table kept here, so no user's text enters
-the module. A record is its address. A list is its address, with its length in the upper half. Dice are
-sides (20 bits), count (17), a flag for fancy dice (1) and a signed bonus (26); the count and sides of
-fancy dice together hold the address of their table.
+the module. A record is its address. A list is its address, with its length in the upper half, and so
+is a tuple or a row. Dice are sides (20 bits), count (17), a flag for fancy dice (1) and a signed
+bonus (26). The count and sides of fancy dice together hold the address of their table, or, under a second
+flag, of the record of how they were made from other dice. Each such record is kept once, so equal dice are
+equal words.
 """
 
 import struct
@@ -12,18 +14,23 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Any
 
-from tenfoot.dice.distribution import TooLarge, distribution
+from tenfoot.dice.distribution import distribution
 from tenfoot.dice.notation import parse
+from tenfoot.dice.weights import TooLarge
 from tenfoot.engines.layout import Layout
 from tenfoot.errors import TenfootError
-from tenfoot.program.types import Type
-from tenfoot.program.values import LARGEST, SMALLEST, Dice, Value
+from tenfoot.program.dice_values import EXPLODE, SIGNS, Dice, Made
+from tenfoot.program.game import FATES
+from tenfoot.program.types import DICE, INT, Type
+from tenfoot.program.values import LARGEST, MOST_CREATURES, NEWCOMER, SMALLEST, Cast, Record, Value
 
 WORD = 8
 NONE = 63 << 32
 """No other value looks so. As an address it is 0, so a field of None can be loaded, and then thrown away."""
 CUT_SHORT = NONE + 1
 FANCY = 1 << 37
+MADE = 1 << 36
+DICE_SIGNS = (*SIGNS, EXPLODE)
 
 MOST_CHANNELS = 1024
 MOST_ENTRIES = 1 << 16
@@ -39,22 +46,41 @@ LARGEST_IMAGE = 24 << 20
 
 
 class Image:
-    """The part of memory that is written before any run: the opening world, fixed lists and dice tables."""
+    """The part of memory that is written before any run: fixed lists, dice tables and the opening world.
+
+    It starts after room for the largest scene, so no address in the code depends on how many take part.
+    """
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
-        self.counters = WORLD + layout.size * WORD
-        """Two words for each record, which count the runs that left it dead, and lost."""
-        self.start = self.counters + 2 * len(layout.addresses) * WORD
+        records = 1 + max(MOST_CREATURES, len(layout.cast.records))
+        self.counters = WORLD + records * max(map(layout.width, layout.fields)) * WORD
+        """For each record, a word that counts the runs that left it to each fate."""
+        self.start = self.counters + len(FATES) * records * WORD
         self.data = bytearray()
         self._texts: dict[str, int] = {}
         self._placed: dict[object, int] = {}
-        cells = [0] * layout.size
-        world = layout.opening_world()
-        for record, address in layout.addresses.items():
-            for at, field in enumerate(layout.fields[record.of_class], address):
-                cells[at] = self.word(world[at], layout.program.field_type(field))
-        self.opening_world = self._place(cells)
+        self.last_made = 0
+        """The head of a chain through every record of made dice."""
+
+    def for_cast(self, cast: Cast) -> "Image":
+        """A copy, to which those records can be added."""
+        image = Image(Layout(self.layout.program, cast, self.layout.offsets))
+        image.data, image.last_made = self.data.copy(), self.last_made
+        image._texts, image._placed = self._texts.copy(), self._placed.copy()
+        return image
+
+    def opening_world(self) -> int:
+        return self.place([word for each in self.layout.addresses for word in self._words_of(each)])
+
+    def _words_of(self, record: Record) -> list[int]:
+        layout = self.layout
+        types = [layout.program.field_type(field) for field in layout.fields[record.of_class]] or [INT]
+        return list(map(self.word, layout.cells_of(record), types))
+
+    def address_of(self, model: Record) -> int:
+        """Of a creature that is only ever copied."""
+        return self.place(self._words_of(model))
 
     @property
     def end(self) -> int:
@@ -65,12 +91,16 @@ class Image:
             return NONE
         if isinstance(value, str):
             return self._texts.setdefault(value, len(self._texts))
+        if isinstance(value, Dice) and value.made:
+            return value.bonus << 38 | FANCY | MADE | self._made(value.made)
         if isinstance(value, Dice):
             return value.bonus << 38 | (
                 FANCY | self._table(value.notation) if value.notation else value.count << 20 | value.sides
             )
         if isinstance(value, tuple):
-            return len(value) << 32 | self._place([self.word(item, of_type.item) for item in value])
+            return len(value) << 32 | self.place(
+                [self.word(item, of_type.at(n)) for n, item in enumerate(value)]
+            )
         return WORLD + int(value) * WORD if of_type.kind == "record" else int(value)
 
     def value(self, word: int, of_type: Type) -> Value:
@@ -80,10 +110,10 @@ class Image:
         if of_type.kind == "text":
             return list(self._texts)[word]
         if of_type.kind == "record":
-            return self.layout.records[(word - WORLD) // WORD]
+            return self.layout.records.get((word - WORLD) // WORD, NEWCOMER)
         return bool(word) if of_type.kind == "bool" else word
 
-    def _place(self, words: Sequence[int]) -> int:
+    def place(self, words: Sequence[int]) -> int:
         key = tuple(words)
         if key not in self._placed:
             self._placed[key] = self.end
@@ -91,6 +121,13 @@ class Image:
             if len(self.data) > LARGEST_IMAGE:
                 raise TenfootError("These creatures, lists and dice are too many to playtest. Try fewer.")
         return self._placed[key]
+
+    def _made(self, made: Made) -> int:
+        if made not in self._placed:
+            halves = self.word(made.left, DICE), self.word(made.right, DICE)
+            words = [DICE_SIGNS.index(made.sign), *halves, made.terms, made.multiple, self.last_made]
+            self._placed[made] = self.last_made = self.place(words)
+        return self._placed[made]
 
     def _table(self, notation: str) -> int:
         """A count of rows; each total, after the draw below which it comes up; and a serial number.
@@ -109,5 +146,5 @@ class Image:
             whole = sum(odds.weights.values())
             limits = ((so_far << 62) // whole for so_far in accumulate(odds.weights.values()))
             rows = [word for row in zip(limits, map(int, odds.weights), strict=True) for word in row]
-            self._placed[notation] = self._place([len(odds.weights), *rows, len(self._placed)])
+            self._placed[notation] = self.place([len(odds.weights), *rows, len(self._placed)])
         return self._placed[notation]

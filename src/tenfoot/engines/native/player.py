@@ -1,6 +1,7 @@
 """A compiled rule inside wasmtime: playing a batch of runs, and reading back what they came to."""
 
 import struct
+import sys
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,11 +12,22 @@ import wasmtime
 
 from tenfoot.engines.native import image as memory
 from tenfoot.engines.native.emitting import Emitted
-from tenfoot.errors import TenfootError
+from tenfoot.engines.native.functions import NO_SUCH_KIND
+from tenfoot.errors import Fault, FaultsError, TenfootError
 from tenfoot.program.instructions import Tally
+from tenfoot.program.mustering import model_at
 from tenfoot.program.operations import failure
-from tenfoot.program.types import Type
+from tenfoot.program.types import TEXT, Type
 from tenfoot.program.values import Record, Value
+from tenfoot.remedies import FewerThreads
+
+
+class FailedRunError(FaultsError):
+    """A failure, with the number of the run that met it."""
+
+    def __init__(self, run: int, *faults: Fault) -> None:
+        super().__init__(*faults)
+        self.run, self.args = run, (run, *faults)
 
 
 @dataclass(frozen=True)
@@ -44,6 +56,8 @@ class Sample:
     """For each tally, how many runs brought it to each value. Those that were cut are among them."""
     came_into_play: Counter[str] = field(default_factory=Counter)
     fates: Mapping[tuple[Record, str], int] = field(default_factory=dict)
+    first_in_play: Mapping[str, int] = field(default_factory=dict)
+    """For each house rule, the number of a run in which it came into play."""
 
     def __add__(self, later: "Sample") -> "Sample":
         return Sample(
@@ -55,14 +69,24 @@ class Sample:
             {name: self.tallies.get(name, Counter()) + counts for name, counts in later.tallies.items()},
             self.came_into_play + later.came_into_play,
             {fate: self.fates.get(fate, 0) + count for fate, count in later.fates.items()},
+            {**later.first_in_play, **self.first_in_play},
         )
+
+
+def _has_addresses_to_spare() -> bool:
+    """With 4 GB of them for each thread, no load needs a check of its own. That fails under a memory cap."""
+    if sys.platform == "win32":
+        return True
+    import resource
+
+    return resource.getrlimit(resource.RLIMIT_AS)[0] == resource.RLIM_INFINITY
 
 
 def _config() -> wasmtime.Config:
     config = wasmtime.Config()
-    # The default reserves 4 GB of addresses for each thread, which fails under a memory cap.
-    config.memory_reservation = memory.MEMORY
-    config.memory_guard_size = 64 << 10
+    if not _has_addresses_to_spare():
+        config.memory_reservation = memory.MEMORY
+        config.memory_guard_size = 64 << 10
     config.memory_reservation_for_growth = 0
     # More than a thread really has would end the process. Windows gives the least, 1 MB.
     config.max_wasm_stack = 512 << 10
@@ -94,9 +118,11 @@ class Player:
         try:
             instance = wasmtime.Instance(self.store, module, [])
         except wasmtime.WasmtimeError:
-            raise TenfootError("There is too little free memory to playtest. Try --threads 1.") from None
+            raise TenfootError("There is too little free memory to playtest.", FewerThreads()) from None
         self.exports: dict[str, Any] = dict(instance.exports(self.store))
         self.exports["memory"].write(self.store, emitted.image.data, emitted.image.start)
+        for name, value in emitted.settings.items():
+            self.exports[name].set_value(self.store, value)
 
     def get(self, name: str) -> int:
         return int(self.exports[name].value(self.store))
@@ -111,9 +137,10 @@ class Player:
         """Each run has `budget` steps. With `may_fill`, one that runs out of room is only cut."""
         self.exports["clear"](self.store)
         cut: list[CutRun] = []
+        start = first
         while True:
             try:
-                self.exports["play"](self.store, seed, cut[-1].number + 1 if cut else first, end, budget)
+                self.exports["play"](self.store, seed, start, end, budget)
                 return self._counted(end - first, tuple(cut))
             except wasmtime.Trap as trap:
                 if trap.trap_code == wasmtime.TrapCode.STACK_OVERFLOW:
@@ -122,17 +149,26 @@ class Player:
                     ) from None
                 if trap.trap_code != wasmtime.TrapCode.UNREACHABLE:
                     raise
+            start = self.get("current_run")
+            if self.get("rehearsing"):
+                self.exports["give_up_rehearsing"](self.store)
+                continue
             if (site := self.get("failed")) < 0 and not may_fill:
                 raise TenfootError(
                     f"One run's lists filled the {memory.MEMORY >> 20} MB that a playtest has for them. "
                     "Look for a loop that never ends, or keep a count in place of a growing list."
                 )
             if site > 0:
-                raise failure(*self.emitted.sites[site - 1])
+                what, place = self.emitted.sites[site - 1]
+                if what == NO_SUCH_KIND:
+                    image = self.emitted.image
+                    model_at(place, str(image.value(self.get("missing"), TEXT)), image.layout.cast)
+                raise FailedRunError(start, *failure(what, place).faults)
             counters = self.read(f"<{len(self.emitted.channels)}q", memory.CHANNELS + memory.WORD)
             channels = zip(self.emitted.channels, counters, strict=True)
             tallies = {name: n for (kind, name), n in channels if kind is Tally}
-            cut.append(CutRun(self.get("current_run"), budget - max(self.get("steps_left"), 0), tallies))
+            cut.append(CutRun(start, budget - max(self.get("steps_left"), 0), tallies))
+            start += 1
             self.exports["finish"](self.store, memory.CUT_SHORT)
 
     def _counted(self, runs: int, cut: tuple[CutRun, ...]) -> Sample:
@@ -141,6 +177,7 @@ class Player:
         first_run: dict[Value, int] = {}
         tallies = {name: Counter[int]() for kind, name in emitted.channels if kind is Tally}
         came_into_play: Counter[str] = Counter()
+        first_in_play: dict[str, int] = {}
         words = self.read(f"<{4 * self.get('entries')}q", memory.ENTRIES)
         for word, channel, count, first in zip(*(words[part::4] for part in range(4)), strict=True):
             if channel:
@@ -148,11 +185,14 @@ class Player:
                 if kind is Tally:
                     tallies[name][word] = count
                 elif word:
-                    came_into_play[name] = count
+                    came_into_play[name], first_in_play[name] = count, first
             elif word != memory.CUT_SHORT:
                 value = emitted.image.value(word, self.result)
-                results[value], first_run[value] = count, first
+                results[value] += count
+                first_run.setdefault(value, first)
         fates = dict(
             zip(emitted.fates, self.read(f"<{len(emitted.fates)}q", emitted.image.counters), strict=True)
         )
-        return Sample(runs, self.get("work"), results, first_run, cut, tallies, came_into_play, fates)
+        return Sample(
+            runs, self.get("work"), results, first_run, cut, tallies, came_into_play, fates, first_in_play
+        )

@@ -4,16 +4,20 @@
 ;; site -1 that its room for lists is.
 
 (memory (export "memory") {pages} {pages})
+{settings}
 (global $failed (export "failed") (mut i32) (i32.const 0))
+(global $missing (export "missing") (mut i64) (i64.const 0))
 (global $run (export "current_run") (mut i64) (i64.const 0))
 (global $entries (export "entries") (mut i32) (i32.const 0))
 (global $work (export "work") (mut i64) (i64.const 0))
 (global $steps (export "steps_left") (mut i64) (i64.const 0))
 (global $budget (mut i64) (i64.const 0))
 (global $chance (mut i64) (i64.const 0))
+(global $drawn (mut i64) (i64.const 0))
 ;; Lists grow up from the arena and are given back. Those kept in fields grow down from the end.
 (global $top (mut i32) (i32.const 0))
 (global $kept (mut i32) (i32.const 0))
+(global $newcomer (mut i32) (i32.const 0))
 (global $taped (export "taped") (mut i32) (i32.const 0))
 
 (func $fail (param $site i32)
@@ -28,12 +32,16 @@
 
 (func $record (param $answer i64) (result i64)
   (if (i32.ge_u (global.get $taped) (i32.const {longest_tape})) (then (call $fail (i32.const 0))))
-  (i32.store offset={tape} (i32.shl (global.get $taped) (i32.const 2)) (i32.wrap_i64 (local.get $answer)))
+  (i32.store (i32.add (global.get $tape) (i32.shl (global.get $taped) (i32.const 2))) (i32.wrap_i64 (local.get $answer)))
   (global.set $taped (i32.add (global.get $taped) (i32.const 1)))
   (local.get $answer))
 
 (func $scramble (param $bits i64) (result i64)
   {scrambled_bits})
+
+(func $draw_from (param $chance i64)
+  (global.set $chance (local.get $chance))
+  (global.set $drawn (call $scramble (local.get $chance))))
 
 (func $from_table (param $table i32) (result i64) (local $bits i64) (local $low i32) (local $high i32) (local $middle i32)
   (local.set $bits (i64.shr_u {draw} (i64.const 2)))
@@ -51,7 +59,9 @@
 (func $throw (param $dice i64) (result i64) (local $bits i64) (local $count i64) (local $sides i64) (local $total i64)
   (local.set $total (i64.shr_s (local.get $dice) (i64.const 38)))
   (if (i64.ne (i64.and (local.get $dice) (i64.const {fancy})) (i64.const 0))
-    (then (return (i64.add (local.get $total) (call $from_table (i32.wrap_i64 (local.get $dice)))))))
+    (then (return (i64.add (local.get $total) (if (result i64) (call $is_made (local.get $dice))
+      (then (call $throw_made (i32.wrap_i64 (local.get $dice))))
+      (else (call $from_table (i32.wrap_i64 (local.get $dice)))))))))
   (local.set $sides (i64.and (local.get $dice) (i64.const 0xFFFFF)))
   (local.set $count (i64.and (i64.shr_u (local.get $dice) (i64.const 20)) (i64.const 0x1FFFF)))
   (if (i64.gt_u (local.get $count) (i64.const 8)) (then (call $spend (local.get $count))))
@@ -71,6 +81,56 @@
     (br $next)))
   (local.get $total))
 
+(func $faces (param $lots i64) (param $explodes i32) (param $site i32) (result i64)
+  (local $bits i64) (local $sides i64) (local $left i64) (local $face i64) (local $lot i32) (local $start i32) (local $bytes i32)
+  (local.set $start (global.get $top))
+  (block $done (loop $die
+    (call $spend (i64.const 1))
+    (if (i64.eqz (local.get $left)) (then
+      (br_if $done (i32.eq (local.get $lot) (call $bytes (local.get $lots))))
+      (local.set $left (i64.load (i32.add (i32.wrap_i64 (local.get $lots)) (local.get $lot))))
+      (local.set $sides (i64.and (local.get $left) (i64.const 0xFFFFF)))
+      (local.set $left (i64.and (i64.shr_u (local.get $left) (i64.const 20)) (i64.const 0x1FFFF)))
+      (local.set $lot (i32.add (local.get $lot) (i32.const 8)))
+      (br $die)))
+    (if (i32.gt_u (local.tee $bytes (i32.add (local.get $bytes) (i32.const 8))) (i32.const {longest_list_bytes}))
+      (then (call $fail (local.get $site))))
+    (i64.store (call $allot (i32.const 8)) (local.tee $face {face}))
+    (br_if $die (i32.and (local.get $explodes)
+      (i32.and (i64.eq (local.get $face) (local.get $sides)) (i64.gt_u (local.get $sides) (i64.const 1)))))
+    (local.set $left (i64.sub (local.get $left) (i64.const 1)))
+    (br $die)))
+  (local.set $lots (call $list (local.get $start) (local.get $bytes)))
+  (call $sort (local.get $lots) (local.get $lots) (i64.const 0)))
+
+;; Each draw is a place among the items that are left. The places taken are kept in order, and at last give way to their items.
+(func $pick_several (param $items i64) (param $count i64) (result i64)
+  (local $bits i64) (local $left i64) (local $place i64) (local $start i32) (local $end i32) (local $at i32) (local $bytes i32)
+  (call $spend (i64.add (local.get $count) (i64.shr_u (i64.mul (local.get $count) (local.get $count)) (i64.const 5))))
+  (local.set $end (local.tee $start (call $allot (local.tee $bytes (i32.shl (i32.wrap_i64 (local.get $count)) (i32.const 3))))))
+  (local.set $left (i64.shr_u (local.get $items) (i64.const 32)))
+  (block $drawn (loop $draw
+    (br_if $drawn (i32.eq (local.get $end) (i32.add (local.get $start) (local.get $bytes))))
+    (local.set $place {place})
+    (local.set $at (local.get $start))
+    (block $found (loop $pass
+      (br_if $found (i32.eq (local.get $at) (local.get $end)))
+      (br_if $found (i64.gt_u (i64.load (local.get $at)) (local.get $place)))
+      (local.set $place (i64.add (local.get $place) (i64.const 1)))
+      (local.set $at (i32.add (local.get $at) (i32.const 8)))
+      (br $pass)))
+    (memory.copy (i32.add (local.get $at) (i32.const 8)) (local.get $at) (i32.sub (local.get $end) (local.get $at)))
+    (i64.store (local.get $at) (local.get $place))
+    (local.set $end (i32.add (local.get $end) (i32.const 8)))
+    (local.set $left (i64.sub (local.get $left) (i64.const 1)))
+    (br $draw)))
+  (block $done (loop $take
+    (br_if $done (i32.eq (local.get $end) (local.get $start)))
+    (i64.store (local.tee $end (i32.sub (local.get $end) (i32.const 8)))
+      (call $cell (local.get $items) (i64.load (local.get $end)) (i64.const 0)))
+    (br $take)))
+  (call $list (local.get $start) (local.get $bytes)))
+
 (func $dice (param $count i64) (param $sides i64) (param $site i32) (result i64)
   (if (i32.or (i64.gt_u (local.get $count) (i64.const {most_dice}))
               (i64.ge_u (i64.sub (local.get $sides) (i64.const 1)) (i64.const {most_sides})))
@@ -86,6 +146,20 @@
 (func $plain (param $dice i64) (param $site i32) (result i64)
   (if (i64.ne (i64.and (local.get $dice) (i64.const {fancy})) (i64.const 0)) (then (call $fail (local.get $site))))
   (local.get $dice))
+
+;; Newcomers lie one after another, up to the tape. Each run starts again from the first.
+(func $muster (param $model i64) (param $count i64) (param $site i32) (result i64) (local $start i32) (local $at i32) (local $bytes i32)
+  (if (i64.le_s (local.get $count) (i64.const 0)) (then (return (i64.const 0))))
+  (if (i64.gt_u (i64.mul (local.get $count) (i64.const {creature_bytes})) (i64.extend_i32_u (i32.sub (global.get $tape) (global.get $newcomer))))
+    (then (call $fail (local.get $site))))
+  (call $spend (local.get $count))
+  (local.set $at (local.tee $start (call $allot (local.tee $bytes (i32.shl (i32.wrap_i64 (local.get $count)) (i32.const 3))))))
+  (loop $next
+    (memory.copy (global.get $newcomer) (i32.wrap_i64 (local.get $model)) (i32.const {creature_bytes}))
+    (i64.store (local.get $at) (i64.extend_i32_u (global.get $newcomer)))
+    (global.set $newcomer (i32.add (global.get $newcomer) (i32.const {creature_bytes})))
+    (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 8))) (i32.add (local.get $start) (local.get $bytes)))))
+  (call $list (local.get $start) (local.get $bytes)))
 
 ;; Numbers. WebAssembly's division truncates, where a rule's floors.
 
@@ -123,7 +197,8 @@
 
 ;; A list that goes into a field must outlive the rule that made it.
 (func $keep (param $list i64) (result i64) (local $bytes i32)
-  (if (i32.ge_u (i32.sub (i32.wrap_i64 (local.get $list)) (i32.const {arena})) (i32.sub (global.get $kept) (i32.const {arena})))
+  (if (i64.eqz (i64.shr_u (local.get $list) (i64.const 32))) (then (return (i64.const 0))))
+  (if (i32.ge_u (i32.sub (i32.wrap_i64 (local.get $list)) (global.get $arena)) (i32.sub (global.get $kept) (global.get $arena)))
     (then (return (local.get $list))))
   (global.set $kept (i32.sub (global.get $kept) (local.tee $bytes (call $bytes (local.get $list)))))
   (drop (call $allot (i32.const 0)))
@@ -160,7 +235,7 @@
   (local.set $start (i32.wrap_i64 (local.get $a)))
   ;; Lists in the arena that already lie end to end, as in xs + [x], are one as they stand.
   (if (i32.or (i32.ne (i32.add (local.get $start) (local.get $first)) (i32.wrap_i64 (local.get $b)))
-              (i32.or (i32.lt_u (local.get $start) (i32.const {arena})) (i32.ge_u (i32.wrap_i64 (local.get $b)) (global.get $top))))
+              (i32.or (i32.lt_u (local.get $start) (global.get $arena)) (i32.ge_u (i32.wrap_i64 (local.get $b)) (global.get $top))))
     (then
       (call $spend (i64.extend_i32_u (i32.shr_u (local.get $both) (i32.const 6))))
       (memory.copy (local.tee $start (call $allot (local.get $both))) (i32.wrap_i64 (local.get $a)) (local.get $first))
@@ -176,6 +251,16 @@
     (local.set $at (i32.add (local.get $at) (i32.const 8)))
     (br_if $next))
   (i32.const 1))
+
+(func $position (param $list i64) (param $value i64) (param $site i32) (result i64) (local $at i64)
+  (call $spend (i64.shr_u (local.get $list) (i64.const 35)))
+  (loop $next
+    (if (i64.eq (local.get $at) (i64.shr_u (local.get $list) (i64.const 32)))
+      (then (global.set $missing (local.get $value)) (call $fail (local.get $site))))
+    (if (i64.eq (call $cell (local.get $list) (local.get $at) (i64.const 0)) (local.get $value)) (then (return (local.get $at))))
+    (local.set $at (i64.add (local.get $at) (i64.const 1)))
+    (br $next))
+  unreachable)
 
 (func $same_items (param $a i64) (param $b i64) (result i32) (local $left i32)
   (if (i64.eq (local.get $a) (local.get $b)) (then (return (i32.const 1))))
@@ -246,7 +331,7 @@
 
 (func $finish (export "finish") (param $outcome i64) (local $at i32) (local $counter i32)
   (call $count (i64.const 0) (local.get $outcome))
-  (global.set $work (i64.add (global.get $work) (i64.sub (i64.add (global.get $budget) (i64.const {overhead})) (global.get $steps))))
+  (global.set $work (i64.add (global.get $work) (i64.sub (i64.add (global.get $budget) (i64.extend_i32_u (global.get $overhead))) (global.get $steps))))
   (block $done (loop $channel
     (br_if $done (i32.eq (local.tee $at (i32.add (local.get $at) (i32.const 8))) (i32.const {channel_bytes})))
     (call $count (i64.extend_i32_u (i32.shr_u (local.get $at) (i32.const 3))) (i64.load (local.get $at)))
@@ -254,16 +339,17 @@
     (br $channel)))
   (local.set $at (i32.const 0))
   (block $done (loop $record
-    (br_if $done (i32.eq (local.get $at) (i32.const {watched_bytes})))
+    (br_if $done (i32.eq (local.get $at) (global.get $watched_bytes)))
     (i64.store offset={counters} (local.get $at)
-      (i64.add (i64.load offset={counters} (local.get $at)) (i64.load (i32.load offset={watched} (local.get $at)))))
+      (i64.add (i64.load offset={counters} (local.get $at)) (i64.load (i32.load (i32.add (global.get $watched) (local.get $at))))))
     (local.set $at (i32.add (local.get $at) (i32.const 8)))
     (br $record))))
 
 (func (export "clear")
   (memory.fill (i32.const 0) (i32.const 0) (i32.const {entries}))
-  (memory.fill (i32.const {counters}) (i32.const 0) (i32.const {watched_bytes}))
+  (memory.fill (i32.const {counters}) (i32.const 0) (global.get $watched_bytes))
   (global.set $entries (i32.const 0))
+  (global.set $unrehearsed_run (i64.const -1))
   (global.set $work (i64.const 0))
   (global.set $taped (i32.const 0)))
 
@@ -274,11 +360,14 @@
   (global.set $run (local.get $first))
   (block $done (loop $next
     (br_if $done (i64.eq (global.get $run) (local.get $end)))
-    (global.set $chance (call $scramble (i64.add (local.get $seed) (i64.mul (global.get $run) (i64.const 0xD1B54A32D192ED03)))))
+    (call $draw_from (i64.add (i64.const 0x9E3779B97F4A7C15)
+      (call $scramble (i64.add (local.get $seed) (i64.mul (global.get $run) (i64.const 0xD1B54A32D192ED03))))))
     (global.set $steps (local.get $budget))
-    (global.set $top (i32.const {arena}))
+    (global.set $newcomer (global.get $newcomers))
+    (global.set $last_made (global.get $first_last_made))
+    (global.set $top (global.get $arena))
     (global.set $kept (i32.const {memory}))
-    (memory.copy (i32.const {world}) (i32.const {opening_world}) (i32.const {world_bytes}))
+    (memory.copy (i32.const {world}) (global.get $opening_world) (global.get $world_bytes))
     (call $finish {question})
     (global.set $run (i64.add (global.get $run) (i64.const 1)))
     (br $next))))

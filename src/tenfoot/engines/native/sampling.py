@@ -96,7 +96,7 @@ class _Recorder:
     def tape(self, run: int, steps: int) -> list[int]:
         with suppress(FaultsError):  # the tape of a run that fails leads the machine to the same failure
             self.player.play(self.seed, run, run + 1, steps, may_fill=True)
-        return list(self.player.read(f"<{self.player.get('taped')}i", self.player.emitted.tape))
+        return list(self.player.read(f"<{self.player.get('taped')}i", self.player.emitted.settings["tape"]))
 
 
 def _cores() -> int:

@@ -1,1 +1,1 @@
-"""What the workers do: ask a question, and set its answer as HTML."""
+"""What the workers do: ask a question, and hand back its documents."""

@@ -1,20 +1,21 @@
 """The answer to some dice: a roll of each and their odds overlaid, or a sweep."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
+from tenfoot.bench.sweeping import Point, sweep_dice
+from tenfoot.casting.ranges import ranges_in, with_values
+from tenfoot.chances.odds_data import odds_csv
+from tenfoot.chances.of_dice import dice_odds
+from tenfoot.chances.present_odds import present_odds
 from tenfoot.dice.notation import split_repeats
+from tenfoot.dice.present_rolls import present_rolls
+from tenfoot.dice.throwing import expressions_in, roll_each
 from tenfoot.errors import TenfootError
-from tenfoot.questions.dice import dice_odds, roll_each
-from tenfoot.questions.ranges import ranges_in, with_values
-from tenfoot.questions.sweeping import Point, sweep_dice
-from tenfoot.report import rolls
-from tenfoot.report.figures import odds_csv
-from tenfoot.report.markup import FORMATS
-from tenfoot.web.answers.figures import Figures, downloads, seed_of
-from tenfoot.web.answers.sweeps import swept
-from tenfoot.web.pages import DRAWN_SEED, address, fragment
-from tenfoot.web.work import Answer
-from tenfoot.web.workers import Progress, Tell, telling
+from tenfoot.web.answers.sweeps import in_tabs, seed_of
+from tenfoot.web.pages import DRAWN_SEED, address
+from tenfoot.web.tasks import Answer, Progress, Tell, part, telling
 
 MOST_TIMES = 100
 
@@ -25,8 +26,11 @@ def answer(texts: Sequence[str], times: int, seed: int, tell: Tell) -> Answer:
         return address("/dice", dice=dice, **{DRAWN_SEED: seed_of(point.answers)})
 
     if any(map(ranges_in, texts)):
-        return swept(sweep_dice(texts, seed, telling(tell, "Sweeping")), link)
-    counts, texts = zip(*map(split_repeats, texts), strict=True)
+        return in_tabs(sweep_dice(texts, seed, telling(tell, "Sweeping")), link)
+    again = address("/dice", dice=texts, times=times if times > 1 else None, seed=seed)
+    counts, texts = zip(
+        *(split_repeats(each) for text in texts for each in expressions_in([text])), strict=True
+    )
     if (most := max(counts) * times) > MOST_TIMES or not all(counts):
         raise TenfootError(f"This page rolls dice from 1 to {MOST_TIMES} times at once.")
     rolled = [alike[: n * times] for alike, n in zip(roll_each(texts, most, seed), counts, strict=True)]
@@ -34,13 +38,7 @@ def answer(texts: Sequence[str], times: int, seed: int, tell: Tell) -> Answer:
     for n, text in enumerate(texts):
         tell(Progress(f"Working out {text[:40]}", n, len(texts)))
         answers.append(dice_odds(text, seed))
-    html = fragment(
-        "answers/dice.html",
-        rolled=rolled,
-        times=most,
-        seed=seed,
-        figures=Figures(answers, texts),
-        rolls=rolls,
-        copies={format: rolls.rolls_text(rolled, format) for format in FORMATS},
-    )
-    return Answer(html, downloads("odds", odds_csv, answers), seed_of(answers))
+    odds = part(present_odds(answers), "odds", partial(odds_csv, answers))
+    # The roll above has just said what the dice mean.
+    shown = replace(odds.document, title="The odds", opening=odds.document.opening if texts[1:] else ())
+    return Answer([part(present_rolls(rolled, again)), odds._replace(document=shown)], seed_of(answers))

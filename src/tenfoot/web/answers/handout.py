@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from tenfoot.bestiary.reading import read_bestiary_file
-from tenfoot.questions.handout import gather_handout
-from tenfoot.report.handout import Paper, handout_markdown, handout_pdf
+from tenfoot.document.formats import Paper, rendered
+from tenfoot.document.typesetting import typeset
+from tenfoot.handout.booklet import booklet
+from tenfoot.handout.gathering import gather_handout
 from tenfoot.web.pages import fragment
-from tenfoot.web.work import Answer, File
-from tenfoot.web.workers import Progress, Tell
+from tenfoot.web.tasks import Answer, File, Progress, Tell, part
 
 
 def made(
@@ -20,13 +21,13 @@ def made(
     handout = gather_handout(**parts, bestiaries=[read_bestiary_file(path) for path in bestiaries])
     tell(Progress("Setting the pages"))
     warnings = list(handout.warnings)
-    pdf = handout_pdf(handout, paper, sheet, warnings.append)
+    document = booklet(handout, sheet)
+    pdf = typeset(document, paper, warnings.append)
     name = "".join(sign for sign in handout.title if sign.isalnum() or sign in " -")[:60].strip() or "handout"
-    return Answer(
-        fragment("answers/handout.html", handout=handout, warnings=warnings),
-        [
-            File("PDF", f"{name}.pdf", partial(bytes, pdf)),
-            File("Markdown", f"{name}.md", partial(handout_markdown, handout, sheet)),
-        ],
-        parts["seed"],
-    )
+    files = [
+        File("PDF", f"{name}.pdf", partial(bytes, pdf)),
+        File("HTML", f"{name}.html", partial(rendered, document, "html")),
+        File("Markdown", f"{name}.md", partial(rendered, document, "markdown")),
+    ]
+    html = fragment("answers/handout.html", handout=handout, warnings=warnings, copies=part(document).copies)
+    return Answer(seed=parts["seed"], html=html, files=files)

@@ -3,29 +3,35 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tenfoot.bench.encounters import encounters
+from tenfoot.bench.present_encounters import encounters_csv, present_encounters
+from tenfoot.bench.present_ranking import present_ranking
+from tenfoot.bench.ranking import rank
+from tenfoot.bench.ranking_data import ranking_csv
 from tenfoot.bestiary.armour_class import Direction
 from tenfoot.bestiary.blocks import StatBlock
 from tenfoot.bestiary.reading import read_bestiary, read_bestiary_file
+from tenfoot.casting.monsters import Monster, Monsters, monsters, stock_monsters
+from tenfoot.casting.namesakes import owner, typed_name
+from tenfoot.casting.plurals import plural
+from tenfoot.casting.present_monsters import present_monsters, present_stock, stock_rows
+from tenfoot.casting.roster import stock_blocks
+from tenfoot.casting.typed import as_name, matching
+from tenfoot.document.spreadsheet import csv_text
 from tenfoot.errors import FaultsError, TenfootError
 from tenfoot.language.layering import load_rules
+from tenfoot.notes import Note
 from tenfoot.program.rulebook import Setting
-from tenfoot.questions.creatures import plural, stock_blocks
-from tenfoot.questions.monsters import Monster, Monsters, monsters, stock_monsters
-from tenfoot.questions.namesakes import owner, typed_name
-from tenfoot.questions.ranking import rank
-from tenfoot.questions.typed import as_name, matching
-from tenfoot.report.figures import csv_text
-from tenfoot.report.monsters import account_of, stock_rows
-from tenfoot.report.ranking import ranking_csv, ranking_guesses, ranking_rows, ranking_small_print
 from tenfoot.sheets import read_sheets
-from tenfoot.web.answers.figures import downloads
 from tenfoot.web.pages import fragment
-from tenfoot.web.work import Answer, File
-from tenfoot.web.workers import Tell, telling
+from tenfoot.web.tasks import Answer, File, Tell, part, telling
+
+_MOST_SHOWN = 300
 
 
 class Choice(NamedTuple):
@@ -45,7 +51,12 @@ def as_read(ac: Direction | None, data: bytes, name: str, tell: Tell) -> Answer:
     for monster in found.monsters:
         by_game.setdefault(monster.book, []).append(monster)
     files = [_csv(game, Monsters(tuple(own))) for game, own in by_game.items()]
-    return Answer(fragment("answers/monsters.html", found=found, account_of=account_of), files)
+    shown = part(present_monsters(found))
+    cut = [Note(f"The first {_MOST_SHOWN} are shown. A copy has them all.")] * bool(
+        found.monsters[_MOST_SHOWN:]
+    )
+    document = replace(shown.document, body=shown.document.body[:_MOST_SHOWN], notes=cut)
+    return Answer([shown._replace(document=document, files=files)], faults=found.faults)
 
 
 def as_text(workbook: bytes, name: str) -> tuple[str, str]:
@@ -66,19 +77,20 @@ def _csv(game: str, found: Monsters) -> File:
 
 def stock(book: str, tell: Tell) -> Answer:
     found = stock_monsters(book)
-    html = fragment("answers/stock.html", found=found, rows=stock_rows(found))
-    return Answer(html, [_csv(book, found)])
+    return Answer([part(present_stock(found))._replace(files=[_csv(book, found)])])
 
 
 def ranked(settings: Mapping[str, Any], tell: Tell) -> Answer:
     found = rank(**settings, progress=telling(tell, "Fighting each monster"))
-    html = fragment(
-        "answers/ranking.html",
-        found=found,
-        rows=ranking_rows(found),
-        said=[*ranking_guesses(found), *ranking_small_print(found)],
+    return Answer(
+        [part(present_ranking(found), "ranking", partial(ranking_csv, found))], found.seed, found.faults
     )
-    return Answer(html, downloads("ranking", ranking_csv, found))
+
+
+def met(settings: Mapping[str, Any], tell: Tell) -> Answer:
+    found = encounters(**settings, progress=telling(tell, "Fighting each monster"))
+    shown = part(present_encounters(found), "encounters", partial(encounters_csv, found), charts=False)
+    return Answer([shown], found.seed, found.faults)
 
 
 def picker(books: Sequence[str], of_class: str, bestiaries: Mapping[str, Path]) -> str:

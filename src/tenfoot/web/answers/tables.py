@@ -1,28 +1,31 @@
 """Answers about random tables: how a file was read, a roll on it, and the next result to rate."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from tenfoot.questions import ratings, tables
-from tenfoot.report.figures import csv_text, odds_csv
-from tenfoot.report.markup import FORMATS, escape, lines
-from tenfoot.report.table_files import TableFormat, table_grid, write_tables
-from tenfoot.report.tables import dice_text, roll_text, size_text, variety_text
+from tenfoot.chances.odds_data import odds_csv
+from tenfoot.chances.of_tables import present_table_odds, table_odds
+from tenfoot.document.spreadsheet import csv_text
+from tenfoot.notes import Note
+from tenfoot.tables import ratings
+from tenfoot.tables.consulting import row_leads, table, table_faults
+from tenfoot.tables.exporting import TableFormat, table_grid, write_tables
 from tenfoot.tables.leads import Lead
+from tenfoot.tables.opening import named_tables, pick_tables
+from tenfoot.tables.present_tables import dice_text, present_table_rolls, size_text
+from tenfoot.tables.reading import read_tables
 from tenfoot.tables.records import Table, TableFile
 from tenfoot.tables.rolling import TableRoll
-from tenfoot.web.answers.figures import Figures, downloads
 from tenfoot.web.pages import fragment
-from tenfoot.web.work import Answer, File
-from tenfoot.web.workers import Tell
+from tenfoot.web.tasks import Answer, File, Tell, part
 
 _EXPORTS: list[tuple[str, str, TableFormat]] = [
     ("Markdown", ".md", "markdown"),
     ("CSV", ".csv", "csv"),
     ("Foundry JSON", ".json", "foundry"),
 ]
-_MOST_CHARTED = 8
 _MOST_TABLES = 60
 _MOST_ROWS = 200
 
@@ -50,34 +53,34 @@ class Sitting(NamedTuple):
 
 
 def headings(name: str) -> list[Heading]:
-    return [Heading(table.title, table.columns) for table in tables.named_tables(name).tables]
+    return [Heading(table.title, table.columns) for table in named_tables(name).tables]
 
 
 def as_read(data: bytes, name: str, tell: Tell) -> Answer:
-    return Answer(_as_read(tables.read_tables(data, name)))
+    return _as_read(read_tables(data, name))
 
 
 def as_text(workbook: bytes, name: str) -> tuple[str, str]:
-    return write_tables(tables.read_tables(workbook, name), "markdown")[0], ".md"
+    return write_tables(read_tables(workbook, name), "markdown")[0], ".md"
 
 
 def kept_as_read(name: str, pick: str, tell: Tell) -> Answer:
     files = [File(label, name + suffix, partial(_export, name, format)) for label, suffix, format in _EXPORTS]
-    file = tables.named_tables(name)
+    file = named_tables(name)
     if file.tables[1:]:
         alone = partial(_export, name, "foundry", pick)
         files.append(File("Foundry JSON of the chosen table", f"{name} {pick}.json", alone))
     losses = write_tables(file, "foundry")[1]
-    return Answer(_as_read(file, [f"In the JSON for Foundry: {loss}" for loss in losses]), files)
+    return replace(_as_read(file, [f"In the JSON for Foundry: {loss}" for loss in losses]), files=files)
 
 
-def _as_read(file: TableFile, said: list[str] | None = None) -> str:
+def _as_read(file: TableFile, said: list[str] | None = None) -> Answer:
     shown = [
         Shown(table, size_text(table), grid := table_grid(table), _as_laid_out(leads, grid))
-        for table, leads in zip(file.tables, tables.row_leads(file, _MOST_TABLES, _MOST_ROWS), strict=False)
+        for table, leads in zip(file.tables, row_leads(file, _MOST_TABLES, _MOST_ROWS), strict=False)
     ]
-    faults = tables.table_faults(file)
-    return fragment("answers/tables.html", file=file, faults=faults, shown=shown, said=said or [])
+    html = fragment("answers/tables.html", file=file, shown=shown, said=said or [])
+    return Answer(html=html, faults=table_faults(file))
 
 
 def _as_laid_out(leads: list[list[Lead]], grid: list[list[str]]) -> list[list[Lead]]:
@@ -86,34 +89,25 @@ def _as_laid_out(leads: list[list[Lead]], grid: list[list[str]]) -> list[list[Le
 
 
 def _export(name: str, format: TableFormat, pick: str | None = None) -> str:
-    return write_tables(tables.pick_tables(tables.named_tables(name), pick), format)[0]
+    return write_tables(pick_tables(named_tables(name), pick), format)[0]
 
 
 def rolled(name: str, choice: Mapping[str, Any], rolling: Mapping[str, Any], tell: Tell) -> Answer:
-    found = tables.table(tables.named_tables(name), **choice, **rolling)
-    told = [line for roll in found.rolls for line in roll_text(roll).splitlines()]
-    html = fragment(
-        "answers/table_rolls.html",
-        found=found,
-        dice_text=dice_text,
-        copies={format: lines([escape(line, format) for line in told], format) for format in FORMATS},
-    )
+    found = table(named_tables(name), **choice, **rolling)
     rows = [("result", "dice"), *((roll.text, dice_text(roll)) for roll in found.rolls)]
-    return Answer(html, [File("CSV", "rolls.csv", partial(csv_text, rows))])
+    return Answer(
+        [part(present_table_rolls(found), "rolls", partial(csv_text, rows), charts=False)],
+        faults=found.warnings,
+    )
 
 
 def odds(name: str, choice: Mapping[str, Any], tell: Tell) -> Answer:
-    found = tables.table_odds(tables.named_tables(name), **choice)
-    html = fragment(
-        "answers/table_odds.html",
-        found=found,
-        each=[Figures([odds], [odds.question]) for odds in found.odds],
-        variety=variety_text(found.variety),
-    )
-    files = downloads("odds", odds_csv, found.odds)
-    return Answer(html, files if len(found.odds) <= _MOST_CHARTED else files[:1])
+    found = table_odds(named_tables(name), **choice)
+    document = present_table_odds(found)
+    document = replace(document, notes=[*document.notes, *map(Note, found.notes)])
+    return Answer([part(document, "odds", partial(odds_csv, found.odds))], faults=found.warnings)
 
 
 def sitting(name: str, choice: Mapping[str, Any]) -> Sitting:
-    subject, fresh = ratings.unrated(tables.named_tables(name), 1, **choice)
+    subject, fresh = ratings.unrated(named_tables(name), 1, **choice)
     return Sitting(fresh.title, subject, next(iter(fresh.rolls), None), ratings.verdicts(subject))

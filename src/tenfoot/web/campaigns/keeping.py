@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 from tenfoot.campaign import edits, exchange, store
 from tenfoot.campaign.state import Settings, checked_name, stored_step
 from tenfoot.errors import TenfootError
+from tenfoot.language.layering import load_rules
 from tenfoot.web.books import games
 from tenfoot.web.campaigns.moves import books_in
 from tenfoot.web.pages import Posted, download, page, text_in
@@ -24,11 +25,17 @@ def _listing(request: Request, error: Exception | None = None) -> Response:
     return page(request, "campaigns/list.html", 400 if error else 200, **context)
 
 
+def _usual_books() -> list[str]:
+    """The first game, and what it would have a campaign use."""
+    first = next(iter(games()))
+    return [first, load_rules([first]).game.at_the_table]
+
+
 def _beginning(request: Request, form: FormData, error: Exception | None = None) -> Response:
     game = text_in(form, "game")
     context = {
         "games": games(),
-        "in_use": books_in(form) if game else (),
+        "in_use": books_in(form) if game else _usual_books(),
         "name": text_in(form, "name"),
         "fresh_id": store.fresh_id(),
         "error": error,

@@ -9,19 +9,18 @@ from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 
 from tenfoot.campaign import store
-from tenfoot.campaign.game import WONDER
+from tenfoot.campaign.log import story_of
+from tenfoot.document.names import capitalised
 from tenfoot.errors import TenfootError
-from tenfoot.report.campaign import story_of
-from tenfoot.report.narration import capitalised, value_text
+from tenfoot.stories.narration import value_text
 from tenfoot.web.campaigns.moves import move_for, number_in
 from tenfoot.web.campaigns.views import Context, Screen, Typed
-from tenfoot.web.pages import Posted, page
+from tenfoot.web.pages import Posted, address, page, text_in
 
 router = APIRouter(prefix="/campaigns/{id}")
 
 _VIEWS: dict[str, Callable[[Screen], Context]] = {
-    view.__name__: view
-    for view in (Screen.table, Screen.run, Screen.wonders, Screen.log, Screen.copy, Screen.rules)
+    view.__name__: view for view in (Screen.table, Screen.run, Screen.log, Screen.copy, Screen.rules)
 }
 _WORDING = {"capitalised": capitalised, "value_text": value_text, "story_of": story_of}
 
@@ -40,13 +39,19 @@ def _show(
         "game": screen.opened.game,
         "trouble": screen.opened.trouble,
         "view": view,
+        "tap": store.fresh_id(),
         "typed": Typed(form or FormData()),
         "error": error,
         **_WORDING,
-        **(screen.sheet(view) if isinstance(view, int) else _VIEWS[view](screen)),
     }
+    if isinstance(view, int):
+        template, shown = "sheet", screen.sheet(view)
+    elif view in _VIEWS:
+        template, shown = view, _VIEWS[view](screen)
+    else:
+        template, shown = "things", screen.things(view)
     status = 200 if error is None else 409 if isinstance(error, store.StaleError) else 400
-    return page(request, f"campaigns/{'sheet' if isinstance(view, int) else view}.html", status, **context)
+    return page(request, f"campaigns/{template}.html", status, **context, **shown)
 
 
 def _take(request: Request, id: str, view: str | int, form: FormData, then: str) -> Response:
@@ -56,12 +61,6 @@ def _take(request: Request, id: str, view: str | int, form: FormData, then: str)
     except TenfootError as error:
         return _show(request, id, view, form, error)
     return RedirectResponse(f"/campaigns/{id}{then}", 303)
-
-
-def _known(view: str) -> str:
-    if view not in _VIEWS:
-        raise HTTPException(404)
-    return view
 
 
 @router.get("")
@@ -81,14 +80,14 @@ def show_sheet(request: Request, id: str, record: int) -> Response:
 
 @router.post("/records/{record}")
 def act_on_sheet(request: Request, id: str, record: int, form: Posted) -> Response:
-    return _take(request, id, record, form, "/wonders" if form.get("class") == WONDER else "")
+    return _take(request, id, record, form, address("", tab) if (tab := text_in(form, "tab")) else "")
 
 
 @router.get("/{view}")
 def show(request: Request, id: str, view: str) -> Response:
-    return _show(request, id, _known(view))
+    return _show(request, id, view)
 
 
 @router.post("/{view}")
 def act(request: Request, id: str, view: str, form: Posted) -> Response:
-    return _take(request, id, _known(view), form, "" if view == "run" else f"/{view}")
+    return _take(request, id, view, form, "" if view == "run" else address("", view))

@@ -1,5 +1,6 @@
 """What each page of a campaign shows. Every one of them can be shown without the campaign's books."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,18 +9,22 @@ from typing import Any, NamedTuple
 from starlette.datastructures import FormData, QueryParams
 from starlette.exceptions import HTTPException
 
+from tenfoot.books.contents import contents_of
 from tenfoot.campaign import store
-from tenfoot.campaign.game import WONDER, Game, kept_blocks, open_game, open_wonders
+from tenfoot.campaign.deeds import Deed, at_hand, at_the_table, deeds_of, deeds_of_the_party
+from tenfoot.campaign.game import Game, kept_blocks, kinds_of_thing, open_for_things, open_game
+from tenfoot.campaign.lasting import lasting_in
+from tenfoot.campaign.log import present_log
+from tenfoot.campaign.rolls import tables_to_roll
 from tenfoot.campaign.sheets import Sheet, sheet_of, sheets_of
 from tenfoot.campaign.state import SCENE, SIDES, Action, Campaign, Entry, Setup
 from tenfoot.campaign.values import as_typed
+from tenfoot.casting.plurals import plural
+from tenfoot.document.formats import rendered
 from tenfoot.errors import TenfootError
-from tenfoot.program.rulebook import Rule, Setting
-from tenfoot.program.types import list_of, record_of
+from tenfoot.program.rulebook import Book, Rule, Setting
 from tenfoot.program.values import spell
-from tenfoot.questions.books import contents_of
-from tenfoot.report.campaign import log_text
-from tenfoot.report.narration import several
+from tenfoot.stories.narration import several
 from tenfoot.web.books import games
 from tenfoot.web.campaigns.moves import named
 from tenfoot.web.pages import address
@@ -54,14 +59,14 @@ class Typed:
 
 class Opened(NamedTuple):
     game: Game | None
-    trouble: str = ""
+    trouble: TenfootError | None = None
 
 
 def _opened(opener: Callable[[Setup], Game], setup: Setup) -> Opened:
     try:
         return Opened(opener(setup))
     except TenfootError as error:
-        return Opened(None, str(error))
+        return Opened(None, error)
 
 
 @dataclass(frozen=True)
@@ -77,36 +82,68 @@ class Screen:
 
     @cached_property
     def sheets(self) -> dict[int, Sheet]:
-        return sheets_of(self.campaign.state, self.opened.game)
+        return sheets_of(self.campaign.as_shown, self.opened.game)
 
     @property
     def home(self) -> str:
         return f"/campaigns/{self.campaign.id}"
 
+    @cached_property
+    def tabs(self) -> dict[str, str]:
+        """For each kind of thing, its class by the last step of its address."""
+        kinds = kinds_of_thing(self.campaign.state, self.opened.game)
+        return {plural(of_class).lower(): of_class for of_class in kinds}
+
+    @property
+    def creatures(self) -> list[Sheet]:
+        return [
+            s for id, s in self.sheets.items() if id != SCENE and s.kept.of_class not in self.tabs.values()
+        ]
+
+    def deeds_of(self, sheet: Sheet) -> list[Deed]:
+        return deeds_of(sheet.kept, self.campaign.state, self.opened.game) if self.opened.game else []
+
     def _latest(self, count: int) -> list[Entry]:
         return list(store.log(self.campaign, self.campaign.head - count + 1).values())
 
-    def _run_address(self, rule: str, arguments: Mapping[str, str]) -> str:
+    def run_address(self, rule: str, arguments: Mapping[str, str]) -> str:
         return address(f"{self.home}/run", rule=rule, **{f"argument.{k}": v for k, v in arguments.items()})
 
     def table(self) -> Context:
         game, latest = self.opened.game, self._latest(STEPS_ON_A_PAGE)
-        listed = [sheet for id, sheet in self.sheets.items() if id != SCENE and sheet.kept.of_class != WONDER]
+        state, listed = self.campaign.state, self.creatures
+        tapped = (
+            {
+                game.program.game.hurts,
+                game.program.game.heals,
+                *(deed.rule.name for deed in deeds_of_the_party(state, game)),
+            }
+            if game
+            else ()
+        )
         recent: dict[str, Action] = {}
         for action in (entry.action for entry in reversed(latest) if entry.action):
-            if game and action.kind == "rule" and action.rule in game.program.in_force:
+            if game and action.kind == "rule" and action.rule in game.program.in_force.keys() - tapped:
                 recent.setdefault(action.rule, action)
         return {
             "last": latest[-1],
             "last_played": next((entry for entry in reversed(latest[-_STILL_FRESH:]) if entry.action), None),
             "sides": {side: [sheet for sheet in listed if sheet.kept.side == side] for side in SIDES},
+            "deeds": deeds_of_the_party(state, game) if game else (),
+            "lasting": lasting_in(state.setup, game) if game else {},
+            "wanted_book": _wanted_book(game) if game else None,
+            "tables": list(tables_to_roll(game)),
+            "last_table": next(
+                (e.action.rule for e in reversed(latest) if e.action and e.action.kind == "table"), ""
+            ),
+            "newcomers": [id for id in latest[-1].newcomers if id in state.records],
             "examples": _examples(game) if game else {},
             "scene": self.sheets.get(SCENE),
             "recent": {
-                a.rule: self._run_address(a.rule, a.arguments) for a in [*recent.values()][:_RECENT_RULES]
+                a.rule: self.run_address(a.rule, a.arguments) for a in [*recent.values()][:_RECENT_RULES]
             },
             "stock": dict.fromkeys(block.name for block in (*kept_blocks(), *game.stock)) if game else (),
-            "classes": [name for name in game.program.classes if name not in ("Scene", WONDER)]
+            "classes": [name for name in game.program.classes if name not in ("Scene", *self.tabs.values())]
             if game
             else (),
         }
@@ -117,38 +154,55 @@ class Screen:
         if game and name and not rule:
             raise HTTPException(404, f'This campaign has no rule called "{name[:80]}".')
         given = {
-            p.name: self.query.get(f"argument.{p.name}", "" if p.required else as_typed(p.default, {}))
-            for p in (rule.parameters if rule else ())
+            p.name: self.query.get(
+                f"argument.{p.name}",
+                at_hand(p, self.campaign.state, game) or "" if p.required else as_typed(p.default, {}),
+            )
+            for p in (rule.parameters if rule and game else ())
+            if game
         }
-        return {"rule": rule, "given": given, "by_book": _described(game) if game else {}}
+        by_book = _described(game) if game else {}
+        prose = {each: text for rules in by_book.values() for each, text in rules.items()}
+        rule = game.program.as_written(rule) if game and rule else None
+        return {
+            "rule": rule,
+            "given": given,
+            "by_book": by_book,
+            "prose": prose,
+            "first": at_the_table(game) if game else (),
+        }
 
     def sheet(self, id: int) -> Context:
         if id not in self.campaign.state.records:
             raise HTTPException(404, "That is no longer in the campaign.")
         sheet = sheet_of(self.campaign.state, id)
-        return {"sheet": sheet, "is_wonder": sheet.kept.of_class == WONDER, "owners": self._owners()}
+        tab = next((tab for tab, of_class in self.tabs.items() if of_class == sheet.kept.of_class), "")
+        return {"sheet": sheet, "tab": tab, "owners": self._owners()}
 
-    def wonders(self) -> Context:
-        state = self.campaign.state
-        game = _opened(open_wonders, state.setup).game
-        by_owner: dict[int | None, list[int]] = {}
-        for id, kept in state.records.items():
-            if kept.of_class == WONDER:
-                by_owner.setdefault(kept.owner if kept.owner in state.records else None, []).append(id)
-        sheets = sheets_of(state, game)
-        own = self.opened.game
-        owner_type = record_of(own.program.creature_class or "" if own else "")
+    def things(self, tab: str) -> Context:
+        if (of_class := self.tabs.get(tab)) is None:
+            raise HTTPException(404)
+        state = self.campaign.as_shown
+        game = _opened(lambda setup: open_for_things(setup, of_class), state.setup).game
+        by_owner: dict[int | None, list[Sheet]] = {}
+        for sheet in (each for each in sheets_of(state, game).values() if each.kept.of_class == of_class):
+            by_owner.setdefault(sheet.kept.owner if sheet.kept.owner in state.records else None, []).append(
+                sheet
+            )
+        kind = game.program.owned.get(of_class) if game else None
+        things = [sheet for sheets in by_owner.values() for sheet in sheets]
         return {
+            "of_class": of_class,
+            "kind": kind,
             "last": self._latest(1)[-1],
-            "by_owner": {owner: [sheets[id] for id in ids] for owner, ids in by_owner.items()},
+            "by_owner": by_owner,
             "owners": self._owners(),
-            "deeds": _taking(game, record_of(WONDER)),
-            "owner_rules": _taking(own, owner_type, list_of(record_of(WONDER))),
+            "badges": {each.kept.id: _badge(kind.badge if kind else "", each) for each in things},
+            "deeds": {each.kept.id: deeds_of(each.kept, state, game) if game else () for each in things},
         }
 
     def _owners(self) -> list[Sheet]:
-        able = (s for id, s in self.sheets.items() if id != SCENE and s.kept.of_class != WONDER)
-        return sorted(able, key=lambda sheet: SIDES.index(sheet.kept.side))
+        return sorted(self.creatures, key=lambda sheet: SIDES.index(sheet.kept.side))
 
     def _step_asked(self, name: str, otherwise: int) -> int:
         asked = self.query.get(name, "")[:12]
@@ -162,7 +216,7 @@ class Screen:
         first, name = self._step_asked("from", 1), self.campaign.settings.name
         entries = store.log(self.campaign, first).values()
         bbcode = self.query.get("format") == "bbcode"
-        text = log_text(name, entries, "bbcode" if bbcode else "markdown")
+        text = rendered(present_log(name, entries), "bbcode" if bbcode else "markdown")
         return {"first": first, "bbcode": bbcode, "text": text}
 
     def rules(self) -> Context:
@@ -187,15 +241,24 @@ def _described(game: Game) -> dict[str, dict[Rule, str]]:
     by_book = {}
     for book in reversed(game.program.books):
         rulings = {name: spell(game.rulings[name]) for name in contents_of(book.path).values}
-        prose = {entry.rule.name: entry.prose for entry in contents_of(book.path, rulings).entries}
+        prose = {
+            entry.rule.name: entry.prose.partition("\n\n")[0]
+            for entry in contents_of(book.path, rulings).entries[::-1]
+            if not entry.rule.part
+        }
         rules = {rule: prose[rule.name] for rule in game.rules_to_run if rule.book == book.name}
         by_book[book.title or book.name] = rules
     return by_book
 
 
-def _taking(game: Game | None, *types: object) -> dict[str, list[str]]:
-    """The rules that need just these arguments, each with their names."""
-    needed = (
-        {rule.name: [p for p in rule.parameters if p.required] for rule in game.rules_to_run} if game else {}
+def _badge(pattern: str, sheet: Sheet) -> str:
+    values = {slot.name: spell(slot.value) for slot in sheet.slots}
+    return re.sub(r"\{(\w+)\}", lambda field: values.get(field[1], "?"), pattern)
+
+
+def _wanted_book(game: Game) -> Book | None:
+    """What its game would have a campaign use, if this one does not."""
+    name, in_use = game.program.game.at_the_table, [book.name for book in game.program.books]
+    return next(
+        (book for book in games().get(in_use[0], ()) if book.name == name and name not in in_use), None
     )
-    return {name: [p.name for p in ps] for name, ps in needed.items() if tuple(p.type for p in ps) == types}

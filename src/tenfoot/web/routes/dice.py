@@ -4,13 +4,13 @@ from functools import partial
 
 from fastapi import APIRouter, Request, Response
 
+from tenfoot.dice.present_sixes import chart_blocks, present_chart_rolls
+from tenfoot.dice.throwing import USUAL_SET, d6_chart, roll_from_d6s
 from tenfoot.errors import TenfootError
-from tenfoot.questions.dice import USUAL_SET, d6_chart, roll_from_d6s
-from tenfoot.report import sixes
 from tenfoot.web.answers import dice
 from tenfoot.web.pages import number_in, page, seed_in, text_in
-from tenfoot.web.work import Answer, AtDesk
-from tenfoot.web.workers import Task
+from tenfoot.web.tasks import Answer, Task
+from tenfoot.web.work import AtDesk
 
 MOST_OVERLAID = 8
 
@@ -36,10 +36,11 @@ def show(request: Request, desk: AtDesk) -> Response:
 @router.get("/sixes")
 def from_d6s(request: Request) -> Response:
     die = text_in(request.query_params, "die").strip() or "d20"
-    shown = partial(page, request, "sixes.html", die=die, usual=USUAL_SET, sixes=sixes)
+    shown = partial(page, request, "sixes.html", die=die, usual=USUAL_SET)
     try:
         chart = d6_chart(die)
-        (rolled,) = roll_from_d6s([chart], 1, seed_in(request.query_params))
+        seed = seed_in(request.query_params)
+        rolls = roll_from_d6s([chart], 1, seed)
     except TenfootError as error:
         return shown(400, error=error)
-    return shown(error=None, chart=chart, rolled=rolled)
+    return shown(error=None, blocks=[*present_chart_rolls(rolls, seed).body, chart_blocks(chart)])

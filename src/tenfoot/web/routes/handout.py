@@ -5,19 +5,19 @@ from functools import partial
 
 from fastapi import APIRouter, Request, Response
 
-from tenfoot.questions.dice import USUAL_SET, d6_chart
-from tenfoot.questions.question import Question
-from tenfoot.questions.ranges import ranges_in
-from tenfoot.questions.tables import table_names
-from tenfoot.report.handout import PAPERS
+from tenfoot.bench.answering import Asked
+from tenfoot.casting.ranges import ranges_in
+from tenfoot.dice.throwing import USUAL_SET, d6_chart
+from tenfoot.document.formats import PAPERS
+from tenfoot.tables.opening import table_names
 from tenfoot.web.answers import handout
-from tenfoot.web.asking import bestiaries_in, question_behind
+from tenfoot.web.asking import asked_behind, bestiaries_in
 from tenfoot.web.books import Ticked, games
 from tenfoot.web.kept import MONSTERS
 from tenfoot.web.pages import Form, page, seed_in, text_in, texts_in
 from tenfoot.web.routes.tables import named_table
-from tenfoot.web.work import Answer, AtDesk
-from tenfoot.web.workers import Task
+from tenfoot.web.tasks import Answer, Task
+from tenfoot.web.work import AtDesk
 
 router = APIRouter()
 
@@ -26,7 +26,9 @@ router = APIRouter()
 def show(request: Request, desk: AtDesk) -> Response:
     query = request.query_params
     ticked, questions = Ticked(query), {link: _question(link) for link in texts_in(query, "odds")}
-    asked_of = [str(book) for each in questions.values() for book in (each.book, *each.books)]
+    asked_of = [
+        str(book) for each in questions.values() for book in (each.question.book, *each.question.books)
+    ]
 
     def task() -> Task[Answer]:
         only = text_in(query, "rule").strip().replace(" ", "_")
@@ -59,10 +61,11 @@ def show(request: Request, desk: AtDesk) -> Response:
     )
 
 
-def _question(link: str) -> Question:
+def _question(link: str) -> Asked:
     """This page's rulings hold for odds and chapters alike. A question keeps only those that it sweeps."""
-    question = question_behind(link)
-    return replace(question, rulings={n: text for n, text in question.rulings.items() if ranges_in(text)})
+    asked = asked_behind(link)
+    swept = {name: text for name, text in asked.question.rulings.items() if ranges_in(text)}
+    return replace(asked, question=replace(asked.question, rulings=swept))
 
 
 def _lines(query: Form, name: str) -> list[str]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
-from tenfoot.questions.question import Question
+from tenfoot.casting.question import Question
 from tenfoot.web.asking import address_of
 from tenfoot.web.pages import address, page
 
@@ -70,6 +70,11 @@ def worked_examples() -> list[Example]:
             "What is a doorway worth against a horde?",
             "Four heroes and thirty goblins, in the open or two abreast.",
             address_of(horde, ["frontage=2"], runs=20_000),
+        ),
+        Example(
+            "Who reaches second level?",
+            "Five new characters, trip after trip, with and without splintered shields.",
+            address_of(Question("delve", "career", ("5 recruits",)), ["shields"], runs=5_000),
         ),
     ]
 

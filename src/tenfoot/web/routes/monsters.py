@@ -1,22 +1,24 @@
 """Stat blocks: bring them, see how they were read, pick from them, and rank them."""
 
+from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from tenfoot.bestiary.armour_class import Direction
+from tenfoot.casting.question import USUAL_BOOK
 from tenfoot.files import read_bytes
 from tenfoot.language.layering import load_rules
-from tenfoot.questions.monsters import USUAL_BOOK
 from tenfoot.web.answers import monsters
 from tenfoot.web.books import Ticked, games, house_rules_over, shelved
-from tenfoot.web.bringing import Brought, bring
 from tenfoot.web.editing import as_kept, open_kept, take_edit
 from tenfoot.web.kept import MONSTERS
 from tenfoot.web.pages import Posted, page, seed_in, text_in
-from tenfoot.web.work import Answer, AtDesk
-from tenfoot.web.workers import Task
+from tenfoot.web.tasks import Answer, Tell
+from tenfoot.web.uploads import Brought, bring
+from tenfoot.web.work import AtDesk, Desk
 
 _DIRECTIONS: dict[str, Direction] = {"ascending": "ascending", "descending": "descending"}
 
@@ -80,26 +82,44 @@ def show_stock(request: Request, desk: AtDesk, book: str) -> Response:
 
 @router.get("/rank")
 def rank(request: Request, desk: AtDesk) -> Response:
+    yardstick = text_in(request.query_params, "yardstick").strip() or None
+    return _fought(request, desk, "rank.html", monsters.ranked, {"yardstick": yardstick})
+
+
+@router.get("/encounters")
+def encounters(request: Request, desk: AtDesk) -> Response:
+    asked = {name: text_in(request.query_params, name).strip() for name in ("party", "danger", "only")}
+    asked["danger"] = asked["danger"] or "10%"
+    return _fought(request, desk, "encounters.html", monsters.met if asked["party"] else None, asked)
+
+
+def _fought(
+    request: Request,
+    desk: Desk,
+    template: str,
+    answer: Callable[[Mapping[str, Any], Tell], Answer] | None,
+    asked: Mapping[str, Any],
+) -> Response:
+    """A page that fights every monster of a bestiary, under the form's house rules."""
     query = request.query_params
     book, ticked = shelved(text_in(query, "book") or USUAL_BOOK), Ticked(query)
-    bestiary = text_in(query, "monsters")
 
-    def task() -> Task[Answer]:
-        settings = {
+    def settings() -> dict[str, Any]:
+        bestiary = text_in(query, "monsters")
+        return {
             "file": MONSTERS.find(bestiary) if bestiary else None,
             "book": book,
             "books": ticked.books,
             "rulings": ticked.named_rulings([book]),
-            "yardstick": text_in(query, "yardstick").strip() or None,
             "seed": seed_in(query),
+            **asked,
         }
-        return partial(monsters.ranked, settings)
 
-    work = desk.attempt(request, task)
+    work = desk.attempt(request, lambda: partial(answer, settings())) if answer else None
     return page(
         request,
-        "rank.html",
-        work.status,
+        template,
+        work.status if work else 200,
         work=work,
         form=query,
         program=load_rules([book]),

@@ -1,21 +1,20 @@
 """The shelf, each book's page, and the bench on which one rule is asked about."""
 
 from contextlib import suppress
-from functools import partial
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from starlette.datastructures import QueryParams
 
+from tenfoot.books.contents import Entry, contents_of, shelf
+from tenfoot.casting.question import find_rule
+from tenfoot.casting.ranges import ranges_in
+from tenfoot.casting.rulings import that_apply
 from tenfoot.errors import TenfootError
 from tenfoot.language.layering import load_rules
 from tenfoot.program.instructions import RulingValue, expressions_in
 from tenfoot.program.pruning import called_from
 from tenfoot.program.rulebook import Program, Rule
-from tenfoot.questions.books import contents_of, shelf
-from tenfoot.questions.question import find_rule
-from tenfoot.questions.ranges import ranges_in
-from tenfoot.questions.rulings import that_apply
 from tenfoot.web.answers import rules
 from tenfoot.web.asking import ARGUMENT, address_of, asked_in, example_for, fields_for, ways_to_ask
 from tenfoot.web.books import Ticked, games, house_rules_over, shelved
@@ -51,12 +50,12 @@ def show_rule(request: Request, desk: AtDesk, book: str, name: str) -> Response:
     try:
         rule = find_rule(program, name, book)
     except TenfootError as error:
-        raise HTTPException(404, str(error)) from None
+        raise HTTPException(404, error.problem) from None
     # The form always sends its arguments, so only a plain link to the rule gets the book's suggestion.
     if not any(key.startswith(ARGUMENT) for key in query) and (example := example_for(book, rule.name)):
         query = QueryParams(f"{urlencode(fields_for(example), doseq=True)}&{query}")
     ticked = Ticked(query)
-    work = desk.attempt(request, lambda: partial(rules.answer, asked_in(query, book, rule)))
+    work = desk.attempt(request, lambda: rules.task_for(asked_in(query, book, rule), query), str(query))
     return page(
         request,
         "rule.html",
@@ -70,33 +69,42 @@ def show_rule(request: Request, desk: AtDesk, book: str, name: str) -> Response:
         met=_rulings_met(program, rule),
         house_rules=house_rules_over(book),
         bestiaries=MONSTERS.files(),
-        ways=ways_to_ask(rule),
+        ways=ways_to_ask(rule, may_tune=True),
+        example_aim=_example_aim(program, rule),
         to_print=_to_print(query, book, rule),
     )
 
 
+def _example_aim(program: Program, rule: Rule) -> str:
+    named = rule.result.choices or ()
+    if outcome := next((each for each in named if each in program.game.losses), next(iter(named), "")):
+        return f"{outcome}=10%"
+    return {"bool": "yes=50%", "int": "mean=5"}.get(rule.result.kind, "")
+
+
 def _to_print(query: Form, book: str, rule: Rule) -> str:
-    """The handout of these books and rulings, with this question's odds if it is a plain one."""
+    """The handout of these books and rulings, with this question's odds."""
     ticked, odds, rulings = Ticked(query), None, {}
     with suppress(TenfootError):
         rulings = {key: text for key, text in ticked.ruling_fields([book]).items() if not ranges_in(text)}
         asked = asked_in(query, book, rule)
-        odds = address_of(asked.question) if asked.how != "play" and not asked.tries else None
+        odds = address_of(asked.question, asked.tries) if asked.how not in ("play", "tune") else None
     seed = text_in(query, "seed").strip() or None
     return address("/print", **{"with": [book, *ticked.books]}, **rulings, odds=odds, seed=seed)
 
 
-def _readings(book: str, rule: str, ticked: Ticked) -> dict[str, str]:
+def _readings(book: str, rule: str, ticked: Ticked) -> dict[str, Entry]:
     """The rule's prose under the form's rulings, in each book that has a version of it."""
     typed = ticked.named_rulings([book])
-    readings: dict[str, str] = {}
+    readings: dict[str, Entry] = {}
     for each in (each for name in (book, *ticked.books) for each in load_rules([name]).books):
         try:
             contents = contents_of(each.path, that_apply(load_rules([each.path]), typed))
         except TenfootError:
             contents = contents_of(each.path)  # a range, or a slip that the answer will name
-        if prose := next((entry.prose for entry in contents.entries if entry.rule.name == rule), ""):
-            readings[each.title or each.name] = prose
+        for entry in contents.entries:
+            if entry.rule.name == rule and entry.prose_and_tables:
+                readings.setdefault(each.title or each.name, entry)
     return readings
 
 

@@ -6,20 +6,21 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
+from tenfoot.document.spreadsheet import csv_text
 from tenfoot.errors import TenfootError, suggest
 from tenfoot.files import read_text
-from tenfoot.questions import ratings
-from tenfoot.questions.tables import LARGEST_MODIFIER, table_names, table_path
-from tenfoot.report.figures import csv_text
+from tenfoot.tables import ratings
+from tenfoot.tables.consulting import LARGEST_MODIFIER
+from tenfoot.tables.opening import table_names, table_path
 from tenfoot.tables.reading import MOST_LINES
 from tenfoot.tables.records import name_key
 from tenfoot.web.answers import tables
-from tenfoot.web.bringing import Brought, bring
 from tenfoot.web.editing import as_kept, open_kept, take_edit
 from tenfoot.web.kept import TABLES
 from tenfoot.web.pages import Form, Posted, address, download, number_in, page, seed_in, text_in, texts_in
-from tenfoot.web.work import Answer, AtDesk
-from tenfoot.web.workers import Task
+from tenfoot.web.tasks import Answer, Task
+from tenfoot.web.uploads import Brought, bring
+from tenfoot.web.work import AtDesk
 
 MOST_TIMES = 1000
 

@@ -6,23 +6,46 @@ import { fetched, refusalIn } from "./fetching.js";
 // An answer can come back between the two halves of a double tap, and put a fresh button under the finger.
 const DOUBLE_TAP_MS = 400;
 let busy = false;
+let isSending = false;
+// Faces are read off real dice faster than answers come back, so each waits its turn.
+const faces = [];
 
-document.addEventListener("submit", async (event) => {
+document.addEventListener("submit", (event) => {
   const form = event.target;
   if (!form.matches("[data-move]")) return;
   event.preventDefault();
-  if (busy) return;
-  const body = new URLSearchParams(new FormData(form, event.submitter));
-  const settled = new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MS));
-  setBusy(true);
-  const { response, page } = await fetched(location.pathname + location.search, { method: "POST", body });
-  if (page.getElementById("campaign")) show(page, form, response);
-  else complain(page);
-  if (response?.ok) confirmDone(event.submitter?.id);
-  setBusy(true);
-  await settled;
-  setBusy(false);
+  if (form.matches(".faces") && isSending) faces.push(event.submitter.value);
+  else if (form.matches(".faces") || !busy) send(form, new FormData(form, event.submitter), event.submitter?.id);
 });
+
+let settling;
+async function send(form, fields, button) {
+  const began = Date.now();
+  clearTimeout(settling);
+  isSending = true;
+  setBusy(true);
+  const { response, page } = await fetched(location.pathname + location.search, { method: "POST", body: new URLSearchParams(fields) });
+  if (page.getElementById("campaign")) show(page, form, response);
+  else complain(refusalIn(page));
+  if (response?.ok) confirmDone(button);
+  isSending = false;
+  setBusy(true);
+  settling = setTimeout(setBusy, DOUBLE_TAP_MS - (Date.now() - began), false);
+  if (faces.length) sendTheNextFace(response?.ok);
+}
+
+function sendTheNextFace(mayGoOn) {
+  const form = document.querySelector("#faces")?.form;
+  if (mayGoOn && form) {
+    const fields = new FormData(form);
+    fields.set("reply", faces.shift());
+    return send(form, fields);
+  }
+  const before = document.querySelector(".refusal")?.textContent ?? "No die was wanted just then.";
+  const alert = Object.assign(document.createElement("p"), { className: "message error", role: "alert" });
+  alert.textContent = `${before} So this was not used: ${faces.splice(0).join(", ")}.`;
+  complain(alert);
+}
 
 // Going back, whether to a page swapped away or one that the browser kept, must show the campaign as it is now.
 addEventListener("popstate", () => location.hash || location.reload());
@@ -32,7 +55,7 @@ function setBusy(now) {
   busy = now;
   const campaign = document.getElementById("campaign");
   campaign.ariaBusy = now;
-  for (const button of campaign.querySelectorAll("[data-move] button")) button.ariaDisabled = now;
+  for (const button of campaign.querySelectorAll("[data-move]:not(.faces) button")) button.ariaDisabled = now;
 }
 
 function show(page, form, response) {
@@ -41,7 +64,7 @@ function show(page, form, response) {
   const anchor = form.parentElement.closest("[id]");
   const top = anchor.getBoundingClientRect().top;
   const focused = document.activeElement.id;
-  page.getElementById(form.closest("details")?.id)?.setAttribute("open", "");
+  for (let within = form; (within = within.parentElement.closest("details")); ) page.getElementById(within.id)?.setAttribute("open", "");
   old.replaceWith(fresh);
   document.title = page.title;
   if (new URL(response.url).pathname !== location.pathname) {
@@ -55,7 +78,7 @@ function show(page, form, response) {
   next.map((id) => document.getElementById(id)).find(Boolean)?.focus({ preventScroll: true });
   const again = document.getElementById(anchor.id);
   const atTheTable = !document.querySelector(".after-the-cast");
-  if (atTheTable && response.ok && form.closest("#dock, .fight-links")) showLatest();
+  if (atTheTable && response.ok && (form.closest("#dock, .fight-links, .deeds, #rolling, #latest") || document.querySelector(".asked"))) showLatest();
   else if (again && anchor.id !== "dock") scrollBy(0, again.getBoundingClientRect().top - top);
 }
 
@@ -83,9 +106,8 @@ function confirmDone(id) {
   }, 1500);
 }
 
-function complain(page) {
+function complain(alert) {
   document.querySelector(".refusal")?.remove();
-  const alert = refusalIn(page);
   alert.classList.add("refusal");
   document.querySelector(".campaign-head").after(alert);
 }

@@ -36,7 +36,7 @@ document.addEventListener("submit", (event) => {
     submitter.disabled = true;
     return fetched(submitter.formAction, { method: "POST" });
   }
-  if (!form.matches("[data-follow]") || submitter?.matches("[data-download]")) return;
+  if (!form.matches("[data-follow]") || submitter?.matches("[data-download], [formmethod]")) return;
   event.preventDefault();
   if (submitter?.matches("[data-story]")) return narrate(form, submitter);
   clearTimeout(pause);
@@ -175,7 +175,7 @@ function swap(old, fresh) {
   if (fresh.dataset.shape && fresh.dataset.shape === old.dataset.shape) return;
   const focused = old.contains(document.activeElement) ? document.activeElement : null;
   if (focused?.matches("select, input:not([type=radio])")) return;
-  const opened = [...old.querySelectorAll("details[id][open]")].map((details) => details.id);
+  const opened = [old, ...old.querySelectorAll("details[id]")].filter((details) => details.open).map((details) => details.id);
   old.replaceWith(fresh);
   for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
   showView(fresh);
@@ -186,7 +186,8 @@ function swap(old, fresh) {
 }
 
 function reveal(answer) {
-  if (answer.getBoundingClientRect().top > innerHeight - 120) answer.scrollIntoView({ block: "start", behavior: "smooth" });
+  const { top, bottom } = answer.getBoundingClientRect();
+  if (top > innerHeight - 120 || bottom < 120) answer.scrollIntoView({ block: "start", behavior: "smooth" });
 }
 
 function showView(within) {
@@ -195,7 +196,6 @@ function showView(within) {
   if (chosen < 0) return;
   labels[chosen].control.checked = true;
   labels[chosen].closest(".views").querySelectorAll(".view").forEach((each, n) => each.toggleAttribute("data-later", n !== chosen));
-  for (const link of within.querySelectorAll("[data-view]")) link.toggleAttribute("data-later", link.dataset.view !== view);
   putInAddress("view", view);
 }
 
@@ -205,9 +205,16 @@ async function watch(work) {
     const { page } = await fetched(work.dataset.work);
     const fresh = page.querySelector(".work") ?? refusalIn(page);
     if (!work.isConnected) return;
-    if (!fresh.dataset.work) return swap(work, fresh);
+    if (!fresh.dataset.work) return finish(work, fresh);
     for (const part of ["p", "progress"]) work.querySelector(part).replaceWith(fresh.querySelector(part));
+    work.querySelector(".meanwhile:empty")?.replaceWith(fresh.querySelector(".meanwhile"));
   }
+}
+
+// A handout is only its buttons, which must be in view however far the reader has scrolled meanwhile.
+function finish(work, fresh) {
+  swap(work, fresh);
+  fresh.closest(".handout")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
 }
 
 async function narrate(form, submitter) {

@@ -9,11 +9,13 @@ document.addEventListener("click", ({ target }) => {
   if (target.matches(".creature-choice")) choose(target);
 });
 
-// Enter takes the first creature that is showing, and must not send the form behind the picker.
+// Enter takes the creature of just that name, or the first that is showing, and must not send the form behind the picker.
 document.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !event.target.matches("#picker input")) return;
   event.preventDefault();
-  document.querySelector(".creature-choice:not([hidden])")?.click();
+  const wanted = document.querySelector("#picker [type=search]").value.trim().toLowerCase();
+  const showing = [...document.querySelectorAll(".creature-choice:not([hidden])")];
+  (showing.find(({ dataset }) => [dataset.one, dataset.many].some((name) => name.toLowerCase() === wanted)) ?? showing[0])?.click();
 });
 
 async function open(button) {

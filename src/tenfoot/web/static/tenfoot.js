@@ -18,7 +18,7 @@ document.addEventListener("input", ({ target }) => {
   if (!target.dataset.filter) return;
   const wanted = target.value.trim().toLowerCase();
   for (const item of document.querySelectorAll(target.dataset.filter)) {
-    item.hidden = !item.textContent.toLowerCase().includes(wanted);
+    item.hidden = ![item.textContent, item.dataset.one, item.dataset.many].some((name) => name?.toLowerCase().includes(wanted));
   }
 });
 

@@ -1,0 +1,92 @@
+"""Tenfoot beside its last release, which is taken from this repository's history, and beside C."""
+
+import io
+import os
+import subprocess
+import sys
+import tarfile
+import tempfile
+import time
+from pathlib import Path
+
+from timing import by_the_clock, faster, no_slower, output_of
+
+import tenfoot
+
+RELEASE = "330748b"
+HERE = Path(__file__).parent
+TENFOOT = [sys.executable, "-m", "tenfoot"]
+PLAYTEST = """
+import time, tenfoot
+def fight(runs):
+    start = time.process_time()
+    tenfoot.playtest("bx:fight", "4 fighter 2", "12 goblins", books={books}, runs=runs, seed=1, threads=1)
+    return time.process_time() - start
+fight(100)
+print(min(fight(200_000) for _ in range(3)))
+"""
+
+
+def in_turns(measure, old, times):
+    """So that a slow spell of the machine falls on both alike."""
+    turns = [[measure(source) for source in (HERE.parent / "src", old)] for _ in range(times)]
+    return [min(each) for each in zip(*turns, strict=True)]
+
+
+def run(source, *command):
+    environment = os.environ | {"PYTHONPATH": str(source)}
+    return subprocess.run(command, env=environment, capture_output=True, check=True, text=True).stdout
+
+
+def whole(*words):
+    return lambda source: by_the_clock(lambda: run(source, *TENFOOT, *words), 1)
+
+
+def beside_the_release(old):
+    for name, books, least in (("with no house rule", [], 1), ("with shields", ["shields"], 2)):
+        script = PLAYTEST.format(books=books)
+        times = in_turns(
+            lambda source, script=script: float(run(source, sys.executable, "-c", script)), old, 3
+        )
+        yield faster(f"200,000 fights of 4 against 12, {name}", *times, RELEASE, least)
+    comparison = whole(
+        "compare", "bx:fight", "fighter 4", "6 kobolds (knife, grapples)", "--try", "grappling"
+    )
+    yield no_slower("The README's comparison", *in_turns(comparison, old, 5), RELEASE, 0.5)
+    yield no_slower("Ranking the stock monsters", *in_turns(whole("rank"), old, 2), f"{RELEASE}'s 19", 5)
+
+
+def beside_c(folder):
+    program = str(Path(folder) / "melee")
+    output_of(["cc", "-O2", "-o", program, str(HERE / "melee.c")])
+
+    def ours():
+        sides, start = ("4 creatures (hp=13, needs=12, damage=d8)", "12 creatures"), time.process_time()
+        found = tenfoot.playtest(f"{HERE / 'melee.rules'}:fight", *sides, runs=1_000_000, threads=1)
+        return time.process_time() - start, found.chance("party wins")
+
+    turns = [(ours(), tuple(map(float, output_of([program, "1000000"]).split()))[::-1]) for _ in range(5)]
+    (seconds, chance), (seconds_in_c, chance_in_c) = map(min, zip(*turns, strict=True))
+    assert abs(chance - chance_in_c) < 0.003
+    yield no_slower("A million plain melees", seconds, seconds_in_c, "C", 3)
+
+
+def beside_a_sweep():
+    question = ("bx:fight", "4 fighter 2", "1..40 orcs")
+    runs = tenfoot.tune(*question, want="party falls=10%", seed=1).nearest.odds.runs
+    tuned = by_the_clock(lambda: tenfoot.tune(*question, want="party falls=10%", seed=1), 2)
+    yield no_slower(
+        "Tuning over 40 values",
+        tuned,
+        by_the_clock(lambda: tenfoot.sweep(*question, runs=runs), 1),
+        "the sweep",
+        0.33,
+    )
+
+
+with tempfile.TemporaryDirectory() as folder:
+    packed = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=HERE.parent)
+    with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
+        archive.extractall(folder, filter="data")
+    met = [*beside_the_release(Path(folder) / "src"), *beside_c(folder), *beside_a_sweep()]
+sys.exit(not all(met))

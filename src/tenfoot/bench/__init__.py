@@ -1,0 +1,1 @@
+"""The designer's bench: comparisons, sweeps and rankings, and the one way in for every question."""

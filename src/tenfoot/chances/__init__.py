@@ -1,0 +1,1 @@
+"""The odds of dice, a table or a rule: choosing an engine, and showing what it found."""

@@ -1,0 +1,1 @@
+"""Books, tables, stat blocks and odds, gathered into a document for players."""

@@ -1,0 +1,164 @@
+"""What a user can do about a refusal or a note, as data.
+
+Each reads as the command line and Python word it. The page has wordings and buttons of its own.
+"""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+
+@dataclass(frozen=True)
+class AddBook:
+    book: str = ""
+
+    def __str__(self) -> str:
+        return f"Add --with {self.book}." if self.book else "Name its book with --with."
+
+
+@dataclass(frozen=True)
+class LayInOrder:
+    """The same books as they would all count, from the base game up, and as they were typed."""
+
+    order: tuple[str, ...]
+    last_is_tried: bool = False
+
+    def __str__(self) -> str:
+        game, *between, last = (f'"{book}"' if " " in book else book for book in self.order)
+        options = [
+            *(f"--with {book}" for book in between),
+            f"--{'try' if self.last_is_tried else 'with'} {last}",
+        ]
+        return f"Lay them the other way round, on {game}: {' '.join(options)}"
+
+
+@dataclass(frozen=True)
+class LayNotTry:
+    def __str__(self) -> str:
+        return "Its book must be added with --with."
+
+
+@dataclass(frozen=True)
+class ReadBook:
+    book: str
+    lists: str = "them"
+
+    def __str__(self) -> str:
+        return f'"tenfoot rules {self.book or "BOOK"}" lists {self.lists}.'
+
+
+@dataclass(frozen=True)
+class AskInstead:
+    book: str
+    rule: str
+
+    def __str__(self) -> str:
+        return f"Ask for {self.book}:{self.rule}."
+
+
+@dataclass(frozen=True)
+class FillIn:
+    parameters: tuple[str, ...]
+    usage: str
+
+    def __str__(self) -> str:
+        return self.usage
+
+
+@dataclass(frozen=True)
+class Retype:
+    """Other words in an argument. With no `parameter`, it is whichever holds them."""
+
+    typed: str
+    instead: str
+    parameter: str = ""
+
+    def __str__(self) -> str:
+        return f'Try "{self.instead}".'
+
+
+@dataclass(frozen=True)
+class SetRuling:
+    name: str
+    value: str = "..."
+
+    def __str__(self) -> str:
+        return f"To change that ruling, write --set {self.name}={self.value}"
+
+
+@dataclass(frozen=True)
+class ListRulings:
+    def __str__(self) -> str:
+        return "--all-rulings lists them."
+
+
+@dataclass(frozen=True)
+class ShowEveryDie:
+    def __str__(self) -> str:
+        return "--every-die tells all of it."
+
+
+@dataclass(frozen=True)
+class AddMonsters:
+    def __str__(self) -> str:
+        return 'Or add --monsters FILE. "tenfoot monsters" lists the stock ones.'
+
+
+@dataclass(frozen=True)
+class SayWhichArmour:
+    directions: tuple[str, ...] = ("ascending", "descending")
+
+    def __str__(self) -> str:
+        options = " or ".join(f"--ac {each}" for each in self.directions)
+        return (
+            f"Say which with {options}, or write both, as in AC 7 [12]."
+            if self.directions[1:]
+            else f"If not, use {options}."
+        )
+
+
+@dataclass(frozen=True)
+class ChooseGame:
+    book: str = ""
+
+    def __str__(self) -> str:
+        return f"Try --book {self.book}." if self.book else "Name another book with --book."
+
+
+@dataclass(frozen=True)
+class GiveYardstick:
+    def __str__(self) -> str:
+        return "Or give one with --yardstick."
+
+
+@dataclass(frozen=True)
+class MoreRuns:
+    runs: int
+
+    def __str__(self) -> str:
+        return f"More runs would narrow that: try --runs {self.runs}."
+
+
+@dataclass(frozen=True)
+class FewerThreads:
+    def __str__(self) -> str:
+        return "Try --threads 1."
+
+
+Remedy: TypeAlias = (
+    AddBook
+    | LayInOrder
+    | LayNotTry
+    | ReadBook
+    | AskInstead
+    | FillIn
+    | Retype
+    | SetRuling
+    | ListRulings
+    | ShowEveryDie
+    | AddMonsters
+    | SayWhichArmour
+    | ChooseGame
+    | GiveYardstick
+    | MoreRuns
+    | FewerThreads
+)

@@ -1,1 +1,0 @@
-"""Answers as text, Markdown, BBCode, JSON, charts and handouts."""

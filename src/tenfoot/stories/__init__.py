@@ -1,0 +1,1 @@
+"""One run of a rule, told with every die shown."""

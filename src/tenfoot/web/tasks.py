@@ -1,0 +1,85 @@
+"""What passes between the server and a worker: a task, its progress, and its answer."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from tenfoot.document.blocks import Document
+from tenfoot.document.formats import CHART_KINDS, FORMATS, chart_file, rendered
+from tenfoot.errors import Fault
+
+_Result = TypeVar("_Result")
+
+
+class Progress(NamedTuple):
+    doing: str
+    done: float = 0
+    planned: float = 0
+    meanwhile: Document | None = None
+    """A first sample, to show until the answer comes."""
+
+
+Tell = Callable[[Progress], None]
+Task = Callable[[Tell], _Result]
+"""It is sent to another process, so it is a module's function or a `partial` of one."""
+
+
+def unheard(progress: Progress) -> None:
+    """For work whose progress nobody is shown."""
+
+
+def telling(tell: Tell, doing: str) -> Callable[[float, float], None]:
+    """What a question reports its progress to."""
+    return lambda done, planned: tell(Progress(doing, done, planned))
+
+
+class File(NamedTuple):
+    """Something to download. It is made only when asked for."""
+
+    label: str
+    name: str
+    make: Callable[[], str | bytes]
+
+
+class Part(NamedTuple):
+    document: Document
+    copies: Mapping[str, str]
+    files: Sequence[File] = ()
+    tab: str = ""
+    """If the parts have these, one is shown at a time."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    parts: Sequence[Part] = ()
+    seed: int | None = None
+    """What a bookmark needs to repeat it, if its figures were left to chance."""
+    faults: Sequence[Fault] = ()
+    another: str = ""
+    """For an example, what asks for another like it."""
+    opening: str = ""
+    html: str = ""
+    files: Sequence[File] = ()
+    """These three are for what only the page shows."""
+
+    @property
+    def every_file(self) -> list[File]:
+        return [*self.files, *(file for part in self.parts for file in part.files)]
+
+
+def part(
+    document: Document,
+    name: str = "",
+    as_csv: Callable[[], str] | None = None,
+    charts: bool = True,
+    tab: str = "",
+) -> Part:
+    """With a `name` for its files, it can be downloaded."""
+    files = [File("CSV", f"{name}.csv", as_csv)] if as_csv else []
+    if name and charts:
+        files += (
+            File(f"{kind.upper()} chart", f"{name}.{kind}", partial(chart_file, document, kind))
+            for kind in CHART_KINDS
+        )
+    return Part(document, {format: rendered(document, format) for format in FORMATS}, files, tab)

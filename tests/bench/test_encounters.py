@@ -1,0 +1,45 @@
+"""Encounters, in a game whose every fight can be worked out by hand."""
+
+import pytest
+
+from tenfoot.bench.encounters import encounters
+from tenfoot.bench.present_encounters import encounters_json
+from tenfoot.errors import TenfootError
+
+GAME = """
+roles(yardstick="hero")
+
+class Creature:
+    menace: int = 0
+    dead: bool = False
+
+def fight(party: list[Creature], monsters: list[Creature]) -> Literal["party wins", "party falls"]:
+    if roll(d100) > sum(c.menace for c in monsters):
+        return "party wins"
+    for member in party:
+        member.dead = True
+    return "party falls"
+"""
+
+
+@pytest.fixture
+def game(tmp_path):
+    (tmp_path / "menace.csv").write_text("name,menace\nhero,0\nrat,3\npirate,7\nogre,40\nmoth,0\n")
+    (tmp_path / "menace.rules").write_text(GAME)
+    return tmp_path / "menace.rules"
+
+
+def test_the_most_that_stay_within_the_danger(game):
+    found = {
+        each["name"]: each for each in encounters_json(encounters("2 heroes", "25.5%", book=game, seed=1))
+    }
+    counts = {name: each["within"] and each["within"]["monsters"] for name, each in found.items()}
+    assert counts == {"ogre": None, "pirate": 3, "rat": 8, "moth": 200, "hero": 200}
+    assert found["pirate"]["beyond"]["low"] < 0.28 < found["pirate"]["beyond"]["high"]
+    assert found["pirate"]["within"]["deaths"] == pytest.approx(2 * 0.21, abs=0.05)
+
+
+def test_only_those_that_are_named(game):
+    assert [each.name for each in encounters("hero", "1 in 4", only="Rats", book=game).encounters] == ["rat"]
+    with pytest.raises(TenfootError, match='Did you mean "ogre"'):
+        encounters("hero", "10%", only="orge", book=game)
