@@ -9,6 +9,8 @@ from tenfoot.errors import TenfootError
 
 LIBRARY = Path(__file__).parent / "library"
 LARGEST_FILE = 2 * 1024 * 1024
+LARGEST_EXPORT = 64 * 1024 * 1024
+"""For writing and reading alike, so that whatever was exported can be imported."""
 
 _UNMARKED = ("utf-8", "windows-1252")
 _GARBLED = re.compile("â€|[ÂÃ][\xa0-\xbf—]")

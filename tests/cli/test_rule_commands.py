@@ -196,4 +196,6 @@ def test_every_command_that_rules_offers_can_be_played(cli, book):
 def test_rolling_dice_loads_no_heavy_library():
     script = "import sys, tenfoot; tenfoot.roll('2d6'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    assert set(loaded.split()).isdisjoint({"flint", "wasmtime", "matplotlib", "icepool", "typst", "fastapi"})
+    assert set(loaded.split()).isdisjoint(
+        {"flint", "wasmtime", "matplotlib", "icepool", "typst", "starlette"}
+    )

@@ -9,10 +9,10 @@ import time
 import pytest
 import uvicorn
 from bs4 import BeautifulSoup
-from fastapi.testclient import TestClient
 from playwright.sync_api import expect, sync_playwright
+from starlette.testclient import TestClient
 
-from tenfoot.web.app import create_app
+from tenfoot.web.serving import create_app
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 PATIENCE_MS = 60_000
@@ -22,7 +22,7 @@ PATIENCE_MS = 60_000
 def app():
     app = create_app()
     yield app
-    app.state.desk.workers.close()
+    app.state.desk.crew.close()
 
 
 @pytest.fixture(scope="session")

@@ -169,7 +169,7 @@ def test_export_import_and_delete(client):
 
 SERVER = """
 import socket, uvicorn
-from tenfoot.web.app import create_app
+from tenfoot.web.serving import create_app
 listener = socket.create_server(("127.0.0.1", 0))
 print(listener.getsockname()[1], flush=True)
 uvicorn.Server(uvicorn.Config(create_app(), log_level="warning", ws="none")).run([listener])

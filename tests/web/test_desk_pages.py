@@ -87,7 +87,7 @@ def test_odds_that_must_be_sampled_take_the_runs_asked_for(visit):
 
 
 def test_work_that_breaks_in_the_server_ends_with_a_message(visit, app, monkeypatch):
-    monkeypatch.setattr(app.state.desk.workers, "run", lambda *given: 1 / 0)
+    monkeypatch.setattr(app.state.desk.crew, "run", lambda *given: 1 / 0)
     assert "a fault in Tenfoot itself" in visit("/dice", dice="d6").words
 
 

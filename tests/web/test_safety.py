@@ -3,11 +3,11 @@
 import re
 
 import pytest
-from fastapi.testclient import TestClient
+from starlette.testclient import TestClient
 
 from tenfoot.campaign.store import fresh_id
-from tenfoot.web.app import Lan, create_app
 from tenfoot.web.safety import LARGEST_BODY
+from tenfoot.web.serving import Lan, create_app
 
 PATHS = ["/", "/dice?dice=d6", "/static/tenfoot.css", "/campaigns", "/write", "/work/x", "/no-such-page"]
 HOSTILE = '<script>alert(1)</script>"><img src=x onerror=alert(1)>'

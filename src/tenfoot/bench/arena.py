@@ -1,9 +1,8 @@
 """Rates one monster, by fighting it with more and fewer yardsticks."""
 
 import math
-import os
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
@@ -22,6 +21,7 @@ from tenfoot.errors import TenfootError, listed
 from tenfoot.program.rulebook import Program
 from tenfoot.program.values import Cast, Record, Value, spell
 from tenfoot.remedies import GiveYardstick
+from tenfoot.threads import cores, in_order
 
 RUNS = 2500
 _SHARING_A_PROGRAM = 8
@@ -127,14 +127,11 @@ class Arena:
 
         found: list[_T] = []
         # Compiling and fighting both run outside the GIL.
-        pool = ThreadPoolExecutor(os.cpu_count())
-        try:
-            for some in pool.map(judged, range(0, len(monsters), _SHARING_A_PROGRAM)):
+        with closing(in_order(judged, range(0, len(monsters), _SHARING_A_PROGRAM), cores())) as batches:
+            for some in batches:
                 found += some
                 if progress:
                     progress(len(found), len(monsters))
-        finally:
-            pool.shutdown(cancel_futures=True)
         return found
 
     def rate_all(

@@ -51,12 +51,17 @@ def read_bestiary(data: bytes, name: str, ac: Direction | None = None) -> Bestia
 
 
 def read_bestiary_file(path: Path, ac: Direction | None = None) -> Bestiary:
-    """A file by its path, or else by its name in the user's folder."""
-    if not os.path.lexists(path):
-        kept = sorted((user_folder() / "monsters").glob("[!.]*"))
-        names = {name.casefold(): file for file in kept for name in (file.stem, file.name)}
-        path = names.get(str(path).casefold(), path)
+    path = bestiary_path(path)
     return read_bestiary(read_bytes(path), str(path), ac)
+
+
+def bestiary_path(path: Path) -> Path:
+    """A file by its path, or else by its name in the user's folder."""
+    if os.path.lexists(path):
+        return path
+    kept = sorted((user_folder() / "monsters").glob("[!.]*"))
+    names = {name.casefold(): file for file in kept for name in (file.stem, file.name)}
+    return names.get(str(path).casefold(), path)
 
 
 def _entries(data: bytes, name: str) -> Iterator[Entry | Fault]:

@@ -9,10 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from tenfoot.campaign import store
 from tenfoot.campaign.state import SCENE, VERSION, Entry, Settings, Step, StoredStep, stored_step
 from tenfoot.errors import TenfootError
-from tenfoot.files import decode, refuse_large
-
-LARGEST_EXPORT = 64 * 1024 * 1024
-"""For writing and reading alike, so that whatever was exported can be imported."""
+from tenfoot.files import LARGEST_EXPORT, decode, refuse_large
 
 # Format 1's name for a "thing rule". Within a text, the quotes around "action" would be escaped.
 _WONDER_RULE = re.compile(r'("action"\s*:\s*\{\s*"kind"\s*:\s*)"wonder rule"')

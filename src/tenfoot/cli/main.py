@@ -30,6 +30,7 @@ COMMANDS = (
     "monsters",
     "d6",
     "handout",
+    "publish",
     "serve",
 )
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

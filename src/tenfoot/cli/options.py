@@ -27,7 +27,7 @@ class QuestionCommand(click.Command):
         )
 
 
-def _together(*decorators: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
+def together(*decorators: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
     def decorate(command: _Command) -> _Command:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -73,12 +73,12 @@ all_rulings_option = click.option(
 )
 every_die_option = click.option("--every-die", is_flag=True, help="Tell in full what a rule tells in brief.")
 
-setting_options = _together(with_option, set_option, monsters_option, ac_option, seed_option, json_option)
-showing_options = _together(format_option, all_rulings_option)
-question_options = _together(
+setting_options = together(with_option, set_option, monsters_option, ac_option, seed_option, json_option)
+showing_options = together(format_option, all_rulings_option)
+question_options = together(
     click.argument("words", metavar="BOOK:RULE [ARGUMENT]...", nargs=-1, required=True), setting_options
 )
-figure_options = _together(
+figure_options = together(
     click.option(
         "--outcome",
         "outcomes",

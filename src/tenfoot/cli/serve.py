@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from tenfoot.web.app import Lan
+    from tenfoot.web.serving import Lan
 
 
 @click.command()

@@ -1,12 +1,13 @@
 """Sums of independent rolls, as products of polynomials: x to the outcome, times its weight."""
 
+from __future__ import annotations
+
 import math
 import operator
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache, partial
-
-from flint import fmpz_poly
+from typing import TYPE_CHECKING
 
 from tenfoot.dice.arithmetic import operate
 from tenfoot.dice.modifiers import Value
@@ -21,6 +22,9 @@ from tenfoot.dice.weights import (
     paired,
     repeats_within,
 )
+
+if TYPE_CHECKING:
+    from flint import fmpz_poly
 
 
 def added(left: Distribution, right: Distribution, budget: Budget) -> Distribution:
@@ -121,7 +125,7 @@ def best_of(ranked: Sequence[tuple[int, Distribution]], dice: int, kept: int, bu
     budget.hold(length, bits)
 
     dropped = dice - kept
-    total, better = fmpz_poly(), fmpz_poly()
+    total, better = _with_coefficients([]), _with_coefficients([])
     for (weight, _), score in zip(ranked, scores, strict=True):
         worse -= weight
         face = _polynomial(score, stride).left_shift((min(score.weights) - least) // stride)
@@ -143,7 +147,7 @@ def _falling_and_rising(weights: Sequence[int], falling: fmpz_poly, rising: fmpz
 
     def between(start: int, stop: int) -> fmpz_poly:
         if stop - start == 1:
-            return fmpz_poly([weights[start]])
+            return _with_coefficients([weights[start]])
         middle = (start + stop) // 2
         return between(start, middle) * falling_to(stop - middle) + between(middle, stop) * rising_to(
             middle - start
@@ -173,6 +177,13 @@ def _polynomial(roll: Distribution, stride: Value) -> fmpz_poly:
     coefficients = [0] * _length(roll, stride)
     for outcome, weight in roll.weights.items():
         coefficients[(outcome - least) // stride] = weight
+    return _with_coefficients(coefficients)
+
+
+def _with_coefficients(coefficients: list[int]) -> fmpz_poly:
+    # A browser has to fetch FLINT, and most rules never add dice up exactly.
+    from flint import fmpz_poly
+
     return fmpz_poly(coefficients)
 
 

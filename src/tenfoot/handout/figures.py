@@ -18,7 +18,10 @@ def figure_blocks(figure: Figure, anchor: str, in_chapter: bool = False) -> Toge
         else [Heading(shown.title, 2, anchor)]
     )
     grounds = " ".join(f"{_without_code(note.said).removesuffix('.')}." for note in shown.notes)
-    return Together([*opening, *shown.opening, *shown.body, small_print(grounds)])
+    onward = [Paragraph([Span("Change it, and try it yourself", address=figure.address)])] * bool(
+        figure.address
+    )
+    return Together([*opening, *shown.opening, *shown.body, small_print(grounds), *onward])
 
 
 def _rule_opening(question: Question, anchor: str, in_chapter: bool) -> list[Block]:

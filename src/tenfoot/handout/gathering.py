@@ -48,7 +48,11 @@ _MOST_EFFORT = 5
 class Figure:
     answer: Found
     question: Question | None = None
-    """None for dice."""
+    """As it is told to players, who have the rulings above it. None for dice."""
+    asked: Asked | str = ""
+    """With every ruling, so that it can be asked again."""
+    address: str = ""
+    """In a post, where the reader does that."""
 
 
 @dataclass(frozen=True)
@@ -230,12 +234,15 @@ def _monsters(bestiary: Bestiary, books: Sequence[BookSource], contents: Sequenc
 
 def _answer(asked: Asked | str, rulings: Mapping[str, str], seed: int) -> Figure:
     if isinstance(asked, str):
-        return Figure(sweep_dice([asked], seed) if ranges_in(asked) else [dice_odds(asked, seed)])
+        return Figure(
+            sweep_dice([asked], seed) if ranges_in(asked) else [dice_odds(asked, seed)], None, asked
+        )
     question, program = asked.question, asked.question.program()
     tried = [load_rules([question.book, *question.books, *books_in(variant)]) for variant in asked.tries]
     given = {name: text for each in (*tried, program) for name, text in that_apply(each, rulings).items()}
     ruled = replace(question, rulings=overruled(program, given, question.rulings))
-    return Figure(answer(replace(asked, question=ruled, seed=seed)), question)
+    asked = replace(asked, question=ruled, seed=seed)
+    return Figure(answer(asked), question, asked)
 
 
 def _examples(
@@ -256,7 +263,7 @@ def _examples(
         else:
             used = that_apply(program, ruled.rulings)
             own = {name: used[name] for name in that_apply(program, question.rulings)}
-            yield Figure(found, replace(question, rulings=own))
+            yield Figure(found, replace(question, rulings=own), Asked(ruled))
 
 
 def _quick_odds(posed: Posed, seed: int, effort: int) -> Odds:

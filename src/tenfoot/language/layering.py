@@ -58,6 +58,16 @@ def load_rules(books: Sequence[BookSource]) -> Program:
     return program
 
 
+def files_of(program: Program) -> list[Draft]:
+    """Its books and their chapters."""
+    return [
+        file
+        for book in program.books
+        for draft in [draft_of(book.path)]
+        for file in (draft, *_chapters_of(draft))
+    ]
+
+
 def _linked(files: tuple[Draft, ...], tables: TableFiles) -> Program:
     try:
         return link(files, tables)

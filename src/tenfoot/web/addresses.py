@@ -2,7 +2,7 @@
 
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
-from fastapi import Request
+from starlette.requests import Request
 
 from tenfoot.web.pages import DRAWN_SEED
 

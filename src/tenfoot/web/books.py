@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from fastapi import HTTPException
+from starlette.exceptions import HTTPException
 
 from tenfoot.books.contents import shelf
 from tenfoot.casting.rulings import full_name

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from fastapi import HTTPException
+from starlette.exceptions import HTTPException
 
 from tenfoot.errors import TenfootError
 from tenfoot.files import user_folder

@@ -5,16 +5,16 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
-from fastapi import Request, Response
-from fastapi.responses import RedirectResponse
 from starlette.datastructures import FormData
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
 
 from tenfoot.errors import TenfootError
 from tenfoot.files import decode, read_bytes
 from tenfoot.sheets import WORKBOOK_SUFFIXES
 from tenfoot.web.kept import Folder, TakenError, fingerprint
 from tenfoot.web.pages import address, download, page, text_in
-from tenfoot.web.tasks import Answer, Tell
+from tenfoot.web.tasks import Answer, Tell, unheard
 from tenfoot.web.uploads import Brought
 from tenfoot.web.work import Desk, Work
 
@@ -58,7 +58,7 @@ def take_edit(
     try:
         Brought(text=text).check()
         if "replace" in form or form.get("do") == "save":
-            desk.workers.run(task)
+            desk.call(partial(task, unheard))
             folder.keep(name, suffix, data, text_in(form, "replace"), seen)
             return RedirectResponse(address(f"/{folder.name}/kept", name, "edit"), 303)
         work = desk.start(request, task)

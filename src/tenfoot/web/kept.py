@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from fastapi import HTTPException
+from starlette.exceptions import HTTPException
 
 from tenfoot.errors import TenfootError, suggest
 from tenfoot.files import LIBRARY, read_bytes, user_folder, write_whole
@@ -17,7 +17,7 @@ from tenfoot.tables.records import name_key
 
 LONGEST_NAME = 60
 _NAME = re.compile(r"[^\W_][\w -]*")
-_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -113,6 +113,6 @@ def checked_name(name: str) -> str:
             f"A name has up to {LONGEST_NAME} letters, digits, spaces and hyphens, and starts with a letter "
             "or a digit."
         )
-    if _DEVICE.fullmatch(name):
+    if DEVICE.fullmatch(name):
         raise TenfootError(f'Windows allows no file called "{name}". Choose another name.')
     return name

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path, PurePath
 
-from tenfoot.campaign import store
 from tenfoot.errors import Fault, TenfootError
 from tenfoot.files import read_text
 from tenfoot.language.drafts import read_draft
@@ -41,6 +40,8 @@ def books_built_on(name: str) -> list[str]:
 
 def what_needs(name: str) -> list[str]:
     """The books and campaigns that cannot be played without a book, each as a sentence would name it."""
+    from tenfoot.campaign import store
+
     books = books_built_on(name)
     needs, needed = [f'the book "{book}"' for book in books], {book.casefold() for book in (name, *books)}
     with suppress(TenfootError):

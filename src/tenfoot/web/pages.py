@@ -1,17 +1,17 @@
 """What routes are made of: a query or a form coming in, and a page or a download going out."""
 
 import re
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 from pathlib import PurePath
-from typing import Annotated, Any
+from typing import Any
 from urllib.parse import quote, urlencode
 from xml.etree.ElementTree import Element
 
-from fastapi import Depends, Request
-from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
-from starlette.datastructures import FormData, ImmutableMultiDict
+from starlette.datastructures import ImmutableMultiDict
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
 
 from tenfoot.document.blocks import text_of
 from tenfoot.document.elements import written
@@ -22,7 +22,6 @@ from tenfoot.errors import TenfootError, listed
 from tenfoot.program.values import spell
 from tenfoot.seeds import LARGEST_SEED, settle_seed
 from tenfoot.web.own_books import books_to_mend
-from tenfoot.web.safety import LARGEST_BODY
 
 Form = ImmutableMultiDict[str, Any]
 """A query, or a form that was posted."""
@@ -32,7 +31,6 @@ DRAWN_SEED = "drawn_seed"
 
 # These follow from files that may have changed, so Back asks for them again. A roll is kept as it fell.
 _ASKED_AFRESH = ("/rules", "/write", "/print", "/monsters/rank", "/discarded")
-_MOST_FIELDS = 20_000
 _MEDIA_TYPES = {
     ".csv": "text/csv",
     ".json": "application/json",
@@ -42,6 +40,7 @@ _MEDIA_TYPES = {
     ".rules": "text/plain",
     ".png": "image/png",
     ".svg": "image/svg+xml",
+    ".zip": "application/zip",
 }
 
 
@@ -86,6 +85,10 @@ def page(request: Request, template: str, status: int = 200, **context: Any) -> 
     return HTMLResponse(html, status, {"Cache-Control": "no-store"} if afresh else None)
 
 
+def file_name(title: str) -> str:
+    return "".join(sign for sign in title if sign.isalnum() or sign in " -")[:60].strip()
+
+
 def download(content: str | bytes, name: str) -> Response:
     media_type = _MEDIA_TYPES.get(PurePath(name).suffix, "application/octet-stream")
     if media_type == "text/csv" and isinstance(content, str):
@@ -120,11 +123,3 @@ def number_in(form: Form, name: str, least: int, most: int) -> int | None:
 def seed_in(form: Form) -> int:
     name = "seed" if text_in(form, "seed").strip() else DRAWN_SEED
     return settle_seed(number_in(form, name, 0, LARGEST_SEED))
-
-
-async def _posted(request: Request) -> AsyncIterator[FormData]:
-    async with request.form(max_files=1, max_fields=_MOST_FIELDS, max_part_size=LARGEST_BODY) as form:
-        yield form
-
-
-Posted = Annotated[FormData, Depends(_posted)]

@@ -1,16 +1,59 @@
-"""Finds the server a port and an address, and runs it."""
+"""The page on a desk: its guard and its workers, a port and an address."""
 
+import mimetypes
 import secrets
 import socket
-from collections.abc import Callable
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import NamedTuple
 
 import uvicorn
+from starlette.applications import Starlette
+from starlette.staticfiles import StaticFiles
 
 from tenfoot.errors import TenfootError
-from tenfoot.web.app import Lan, create_app
+from tenfoot.web.answers.rules import warm_up
+from tenfoot.web.app import workbench
+from tenfoot.web.books import games
+from tenfoot.web.safety import LOOPBACK, Guard
+from tenfoot.web.workers import Workers
 
 USUAL_PORTS = range(8010, 8020)
 _SECONDS_TO_STOP = 2
+
+# Windows takes these from its registry, which often calls a script plain text. No browser would then run it.
+for _suffix, _type in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
+    mimetypes.add_type(_type, _suffix)
+
+
+class Lan(NamedTuple):
+    """How other devices reach this computer, and the secret that every visitor must then show."""
+
+    host: str
+    port: int
+    secret: str
+
+    @property
+    def link(self) -> str:
+        return f"http://{self.host}:{self.port}/?key={self.secret}"
+
+
+def create_app(lan: Lan | None = None) -> Starlette:
+    app = workbench(Workers(warm_up))
+    app.state.phone_link, app.router.lifespan_context = lan and lan.link, _lifespan
+    app.add_middleware(Guard, hosts=(*LOOPBACK, lan.host) if lan else LOOPBACK, secret=lan and lan.secret)
+    app.mount("/static", StaticFiles(packages=[("tenfoot.web", "static")]))
+    return app
+
+
+@asynccontextmanager
+async def _lifespan(app: Starlette) -> AsyncIterator[None]:
+    app.state.desk.crew.warm()
+    # Most pages list the books, and the first listing has to check them all.
+    threading.Thread(target=games, daemon=True).start()
+    yield
+    app.state.desk.crew.close()
 
 
 def serve(port: int | None, on_lan: bool, announce: Callable[[str, Lan | None], None]) -> None:

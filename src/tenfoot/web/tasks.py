@@ -1,13 +1,21 @@
 """What passes between the server and a worker: a task, its progress, and its answer."""
 
+import threading
+import traceback
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from tenfoot.document.blocks import Document
 from tenfoot.document.formats import CHART_KINDS, FORMATS, chart_file, rendered
-from tenfoot.errors import Fault
+from tenfoot.errors import Fault, TenfootError
+
+MOST_AT_ONCE = 6
+LONGEST_TASK_MINUTES = 10
+OWN_FAULT = "That met a fault in Tenfoot itself. Its window, or the browser's console, has the details."
+BROKE_OFF = "That work broke off, most likely for lack of memory."
 
 _Result = TypeVar("_Result")
 
@@ -23,6 +31,34 @@ class Progress(NamedTuple):
 Tell = Callable[[Progress], None]
 Task = Callable[[Tell], _Result]
 """It is sent to another process, so it is a module's function or a `partial` of one."""
+
+
+class CancelledError(TenfootError):
+    """The task was stopped before its end."""
+
+
+class Crew(Protocol):
+    """Whatever does the work: processes on a desk, and Workers in a browser."""
+
+    def call(self, function: Callable[[], _Result]) -> _Result:
+        """Short work that a page cannot be shown without. It never waits behind questions."""
+
+    def begin(self, task: Task[_Result], tell: Tell, wanted: Callable[[], bool]) -> Future[_Result]:
+        """It ends in a result or a refusal, and is cancelled once it is no longer `wanted`."""
+
+    def pause(self, until: threading.Event, seconds: float) -> None:
+        """Wait, if a route can do so here."""
+
+
+def attempted(task: Task[Any], tell: Tell) -> tuple[str, Any]:
+    """What a worker sends back."""
+    try:
+        return "result", task(tell)
+    except TenfootError as error:
+        return "refusal", error
+    except Exception:
+        traceback.print_exc()
+        return "refusal", TenfootError(OWN_FAULT)
 
 
 def unheard(progress: Progress) -> None:

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import PureWindowsPath
 
-from fastapi import Request, Response
-from fastapi.responses import RedirectResponse
 from starlette.datastructures import FormData, UploadFile
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
 
 from tenfoot.errors import TenfootError
 from tenfoot.files import LARGEST_FILE, refuse_large
 from tenfoot.web.kept import LONGEST_NAME, Folder, TakenError, checked_name
 from tenfoot.web.pages import address, page, text_in
-from tenfoot.web.tasks import Answer, Tell
+from tenfoot.web.tasks import Answer, Tell, unheard
 from tenfoot.web.work import Desk, Work
 
 
@@ -78,7 +78,7 @@ def bring(
         task = partial(read, brought.data, (name or "pasted") + brought.suffix(folder))
         if "replace" in form or form.get("do") == "keep":
             checked_name(name)
-            desk.workers.run(task)
+            desk.call(partial(task, unheard))
             folder.keep(name, brought.suffix(folder), brought.data, text_in(form, "replace"))
             return RedirectResponse(address(f"/{folder.name}/kept", name), 303)
         work = desk.start(request, task)

@@ -10,20 +10,23 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass, field
-from typing import Annotated, TypeVar
+from typing import TypeVar
 
-from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
 
 from tenfoot.errors import TenfootError
 from tenfoot.web.addresses import address_asked
 from tenfoot.web.pages import download, page
-from tenfoot.web.tasks import Answer, Progress, Task
-from tenfoot.web.workers import MOST_AT_ONCE, OWN_FAULT, CancelledError, Workers
+from tenfoot.web.routing import Router
+from tenfoot.web.tasks import MOST_AT_ONCE, OWN_FAULT, Answer, CancelledError, Crew, Progress, Task
 
 # In seconds.
 _PAGE_WAITS = 0.6
-_POLL_WAITS = 0.3
+POLL_WAITS = 0.3
 _UNWATCHED = 20
 _WORTH_FINISHING = 1
 
@@ -33,7 +36,7 @@ _MOST_UNDER_WAY = 4 * MOST_AT_ONCE
 
 _Result = TypeVar("_Result")
 
-router = APIRouter()
+router = Router()
 
 
 @dataclass
@@ -69,23 +72,32 @@ class Work:
     def wanted(self) -> bool:
         return time.monotonic() < min(self.cancel_at, self.watched + _UNWATCHED)
 
-    def after(self, seconds: float) -> "Work":
-        """How it stands at its end, or after so long. A copy, so that it holds still while it is shown."""
-        self.watched = time.monotonic()
-        self.over.wait(seconds)
-        return Work(**vars(self))
+    def tell(self, progress: Progress) -> None:
+        self.progress = progress._replace(meanwhile=progress.meanwhile or self.progress.meanwhile)
+
+    def end(self, ending: Future[Answer]) -> None:
+        try:
+            self.answer = ending.result()
+            self.size = len(pickle.dumps(self.answer))
+        except TenfootError as error:
+            self.refusal = error.with_traceback(None)
+        except Exception:
+            traceback.print_exc()
+            self.refusal = TenfootError(OWN_FAULT)
+        finally:
+            self.over.set()
 
 
 class Desk:
-    """The server's workers, and the work that they were given lately."""
+    """A crew, and the work that it was given lately."""
 
-    def __init__(self, warm_up: Callable[[], object]) -> None:
-        self.workers = Workers(warm_up)
+    def __init__(self, crew: Crew) -> None:
+        self.crew = crew
         self._kept: dict[str, Work] = {}
         self._lock = threading.Lock()
 
     def call(self, function: Callable[[], _Result]) -> _Result:
-        return self.workers.call(function)
+        return self.crew.call(function)
 
     def start(self, request: Request, task: Task[Answer], query: str = "") -> Work:
         """A tab's latest question takes the place of its others, in whatever order they arrive.
@@ -105,8 +117,14 @@ class Desk:
                 each.cancel_at = min(each.cancel_at, each.started + _WORTH_FINISHING)
             self._forget_the_oldest()
             self._kept[work.id] = work
-        threading.Thread(target=self._see_through, args=(work, task), daemon=True).start()
-        return work.after(_PAGE_WAITS)
+        self.crew.begin(task, work.tell, work.wanted).add_done_callback(work.end)
+        return self.after(work, _PAGE_WAITS)
+
+    def after(self, work: Work, seconds: float) -> Work:
+        """How it stands at its end, or after so long. A copy, so that it holds still while it is shown."""
+        work.watched = time.monotonic()
+        self.crew.pause(work.over, seconds)
+        return Work(**vars(work))
 
     def attempt(self, request: Request, prepare: Callable[[], Task[Answer]], query: str = "") -> Work:
         """As `start`, but a form that cannot be read becomes refused work, shown in the same place."""
@@ -127,45 +145,22 @@ class Desk:
                 del self._kept[each.id]
             size += each.size
 
-    def _see_through(self, work: Work, task: Task[Answer]) -> None:
-        def tell(progress: Progress) -> None:
-            work.progress = progress._replace(meanwhile=progress.meanwhile or work.progress.meanwhile)
-
-        try:
-            work.answer = self.workers.run(task, tell, work.wanted)
-            work.size = len(pickle.dumps(work.answer))
-        except TenfootError as error:
-            work.refusal = error.with_traceback(None)
-        except Exception:
-            traceback.print_exc()
-            work.refusal = TenfootError(OWN_FAULT)
-        finally:
-            work.over.set()
-
-
-def _desk(request: Request) -> Desk:
-    desk: Desk = request.app.state.desk
-    return desk
-
-
-AtDesk = Annotated[Desk, Depends(_desk)]
-
 
 @router.get("/work/{work_id}")
-def show(request: Request, desk: AtDesk, work_id: str) -> Response:
-    work = desk.find(work_id).after(_POLL_WAITS)
+def show(request: Request, desk: Desk, work_id: str) -> Response:
+    work = desk.after(desk.find(work_id), POLL_WAITS)
     return page(request, "work.html", work.status, work=work)
 
 
 @router.post("/work/{work_id}/cancel")
-def cancel(request: Request, desk: AtDesk, work_id: str) -> Response:
+def cancel(request: Request, desk: Desk, work_id: str) -> Response:
     work = desk.find(work_id)
     work.cancel_at = 0
-    return page(request, "work.html", work=work.after(_WORTH_FINISHING))
+    return page(request, "work.html", work=desk.after(work, _WORTH_FINISHING))
 
 
 @router.get("/work/{work_id}/{name}")
-def file(desk: AtDesk, work_id: str, name: str) -> Response:
+def file(desk: Desk, work_id: str, name: str) -> Response:
     answer = desk.find(work_id).answer
     for each in answer.every_file if answer else ():
         if each.name == name:

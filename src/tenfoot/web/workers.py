@@ -1,4 +1,4 @@
-"""Processes that do the server's reckoning.
+"""The crew on a desk: processes that do the server's reckoning.
 
 FLINT holds the GIL and aborts when memory runs out, so no question is worked out in the server itself.
 Workers are kept warm between tasks, and a task is cancelled by killing its worker.
@@ -9,28 +9,31 @@ import os
 import signal
 import threading
 import time
-import traceback
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
 from tenfoot.errors import TenfootError
 from tenfoot.files import user_folder
-from tenfoot.web.tasks import Progress, Task, Tell, unheard
+from tenfoot.web.tasks import (
+    BROKE_OFF,
+    LONGEST_TASK_MINUTES,
+    MOST_AT_ONCE,
+    CancelledError,
+    Progress,
+    Task,
+    Tell,
+    attempted,
+    unheard,
+)
 
-MOST_AT_ONCE = 6
-LONGEST_TASK_MINUTES = 10
-OWN_FAULT = "That met a fault in Tenfoot itself. The window that it was started in has the details."
 _MOST_IDLE = 3
 _MOST_CALLS = 2
 _GLANCE = 0.05
 
 _Result = TypeVar("_Result")
-
-
-class CancelledError(TenfootError):
-    """The task was stopped before its end."""
 
 
 class _Worker:
@@ -55,6 +58,7 @@ class Workers:
         self._lock = threading.Lock()
         self._room = threading.Semaphore(MOST_AT_ONCE)
         self._room_for_calls = threading.Semaphore(_MOST_CALLS)
+        self._watchers = ThreadPoolExecutor(4 * MOST_AT_ONCE)
         self._closed = False
 
     def warm(self) -> None:
@@ -70,14 +74,13 @@ class Workers:
                 self._idle.pop().kill()
 
     def call(self, function: Callable[[], _Result]) -> _Result:
-        """Short work that a page cannot be shown without. It never waits behind questions."""
         return self._run(self._room_for_calls, partial(_silently, function), unheard, lambda: True)
 
-    def run(
-        self, task: Task[_Result], tell: Tell = unheard, wanted: Callable[[], bool] = lambda: True
-    ) -> _Result:
-        """Wait for a task's result, or raise its refusal. It is cancelled once it is no longer `wanted`."""
-        return self._run(self._room, task, tell, wanted)
+    def begin(self, task: Task[_Result], tell: Tell, wanted: Callable[[], bool]) -> Future[_Result]:
+        return self._watchers.submit(self._run, self._room, task, tell, wanted)
+
+    def pause(self, until: threading.Event, seconds: float) -> None:
+        until.wait(seconds)
 
     def _run(
         self, room: threading.Semaphore, task: Task[_Result], tell: Tell, wanted: Callable[[], bool]
@@ -119,7 +122,7 @@ class Workers:
         except BaseException as error:
             worker.kill()
             if isinstance(error, EOFError | OSError):
-                raise TenfootError("That work broke off, most likely for lack of memory.") from None
+                raise TenfootError(BROKE_OFF) from None
             raise
         self._put_back(worker)
         return kind, value
@@ -151,19 +154,9 @@ def _serve(pipe: Connection, warm_up: Callable[[], object]) -> None:
     try:
         while True:
             os.environ["TENFOOT_HOME"], task = pipe.recv()
-            pipe.send(_attempt(task, lambda progress: pipe.send(("progress", progress))))
+            pipe.send(attempted(task, lambda progress: pipe.send(("progress", progress))))
     except (EOFError, OSError):
         return
-
-
-def _attempt(task: Task[Any], tell: Tell) -> tuple[str, Any]:
-    try:
-        return "result", task(tell)
-    except TenfootError as error:
-        return "refusal", error
-    except Exception:
-        traceback.print_exc()
-        return "refusal", TenfootError(OWN_FAULT)
 
 
 def _end_with_the_server() -> None:

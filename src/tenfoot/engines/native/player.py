@@ -1,14 +1,10 @@
-"""A compiled rule inside wasmtime: playing a batch of runs, and reading back what they came to."""
+"""A compiled rule inside its host: playing a batch of runs, and reading back what they came to."""
 
 import struct
 import sys
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Any
-
-import wasmtime
 
 from tenfoot.engines.native import image as memory
 from tenfoot.engines.native.emitting import Emitted
@@ -19,7 +15,11 @@ from tenfoot.program.mustering import model_at
 from tenfoot.program.operations import failure
 from tenfoot.program.types import TEXT, Type
 from tenfoot.program.values import Record, Value
-from tenfoot.remedies import FewerThreads
+
+if sys.platform == "emscripten":
+    from tenfoot.engines.native.in_a_browser import Instance
+else:
+    from tenfoot.engines.native.on_a_desk import Instance
 
 
 class FailedRunError(FaultsError):
@@ -73,85 +73,32 @@ class Sample:
         )
 
 
-def _has_addresses_to_spare() -> bool:
-    """With 4 GB of them for each thread, no load needs a check of its own. That fails under a memory cap."""
-    if sys.platform == "win32":
-        return True
-    import resource
-
-    return resource.getrlimit(resource.RLIMIT_AS)[0] == resource.RLIM_INFINITY
-
-
-def _config() -> wasmtime.Config:
-    config = wasmtime.Config()
-    if not _has_addresses_to_spare():
-        config.memory_reservation = memory.MEMORY
-        config.memory_guard_size = 64 << 10
-    config.memory_reservation_for_growth = 0
-    # More than a thread really has would end the process. Windows gives the least, 1 MB.
-    config.max_wasm_stack = 512 << 10
-    # The compiler's own threads end the process if they cannot start, and are lost to a forked one.
-    config.parallel_compilation = False
-    return config
-
-
-_ENGINE = wasmtime.Engine(_config())
-"""Made on import, since a module runs only on the engine that compiled it, whichever thread asks first."""
-
-
-@lru_cache(maxsize=16)
-def _compiled(text: str) -> wasmtime.Module:
-    try:
-        return wasmtime.Module(_ENGINE, text)
-    except wasmtime.WasmtimeError as error:
-        if "too many" not in str(error) and "exceed" not in str(error):
-            raise
-        raise TenfootError("A rule is too long to playtest. Split it into several.") from None
-
-
 class Player:
     """One thread's copy of the module."""
 
     def __init__(self, emitted: Emitted, result: Type) -> None:
         self.emitted, self.result = emitted, result
-        self.store, module = wasmtime.Store(_ENGINE), _compiled(emitted.text)
-        try:
-            instance = wasmtime.Instance(self.store, module, [])
-        except wasmtime.WasmtimeError:
-            raise TenfootError("There is too little free memory to playtest.", FewerThreads()) from None
-        self.exports: dict[str, Any] = dict(instance.exports(self.store))
-        self.exports["memory"].write(self.store, emitted.image.data, emitted.image.start)
+        self.instance = Instance(emitted.text)
+        self.instance.write(emitted.image.start, bytes(emitted.image.data))
         for name, value in emitted.settings.items():
-            self.exports[name].set_value(self.store, value)
+            self.instance.set(name, value)
 
     def get(self, name: str) -> int:
-        return int(self.exports[name].value(self.store))
+        return self.instance.get(name)
 
     def read(self, shape: str, start: int) -> tuple[int, ...]:
         size = struct.calcsize(shape)
-        return (
-            struct.unpack(shape, self.exports["memory"].read(self.store, start, start + size)) if size else ()
-        )
+        return struct.unpack(shape, self.instance.read(start, start + size)) if size else ()
 
     def play(self, seed: int, first: int, end: int, budget: int, may_fill: bool = False) -> Sample:
         """Each run has `budget` steps. With `may_fill`, one that runs out of room is only cut."""
-        self.exports["clear"](self.store)
+        self.instance.call("clear")
         cut: list[CutRun] = []
         start = first
-        while True:
-            try:
-                self.exports["play"](self.store, seed, start, end, budget)
-                return self._counted(end - first, tuple(cut))
-            except wasmtime.Trap as trap:
-                if trap.trap_code == wasmtime.TrapCode.STACK_OVERFLOW:
-                    raise TenfootError(
-                        "These rules call one another too deeply, with too many names in each, to playtest."
-                    ) from None
-                if trap.trap_code != wasmtime.TrapCode.UNREACHABLE:
-                    raise
+        while not self.instance.call("play", seed, start, end, budget):
             start = self.get("current_run")
             if self.get("rehearsing"):
-                self.exports["give_up_rehearsing"](self.store)
+                self.instance.call("give_up_rehearsing")
                 continue
             if (site := self.get("failed")) < 0 and not may_fill:
                 raise TenfootError(
@@ -169,7 +116,8 @@ class Player:
             tallies = {name: n for (kind, name), n in channels if kind is Tally}
             cut.append(CutRun(start, budget - max(self.get("steps_left"), 0), tallies))
             start += 1
-            self.exports["finish"](self.store, memory.CUT_SHORT)
+            self.instance.call("finish", memory.CUT_SHORT)
+        return self._counted(end - first, tuple(cut))
 
     def _counted(self, runs: int, cut: tuple[CutRun, ...]) -> Sample:
         emitted = self.emitted

@@ -4,11 +4,8 @@ Batches are sized by the steps that runs take, never by the clock, and are count
 gives the same figures on any computer and any number of threads, wherever the caller stops.
 """
 
-import os
 import threading
-from collections import deque
 from collections.abc import Callable, Generator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cached_property
@@ -19,6 +16,7 @@ from tenfoot.engines.native.player import CutRun, Player, Sample
 from tenfoot.errors import FaultsError
 from tenfoot.program.pruning import Pruned
 from tenfoot.program.types import Type
+from tenfoot.threads import cores, in_order
 
 _STEPS_IN_A_BATCH = 4_000_000
 _MORE_STEPS_FOR_LONG_RUNS = 200_000_000
@@ -43,7 +41,7 @@ def samples(
     The first runs that use up their steps, and are not proved endless, are tried with far more. If one then
     ends, every run is given as many. With `cut_at`, a run has that many steps and no more.
     """
-    emitted, result, threads = emit(pruned), pruned.entry.result, min(threads or _cores(), _cores())
+    emitted, result, threads = emit(pruned), pruned.entry.result, min(threads or cores(), cores())
     recorder, usual = _Recorder(pruned, seed), cut_at or pruned.cast.step_budget
     longer, tries_left = usual + _MORE_STEPS_FOR_LONG_RUNS, 0 if cut_at else _LONG_RUNS_TRIED
 
@@ -99,17 +97,13 @@ class _Recorder:
         return list(self.player.read(f"<{self.player.get('taped')}i", self.player.emitted.settings["tape"]))
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def _batches(
     emitted: Emitted, result: Type, seed: int, runs: range, threads: int, budget: int, may_fill: bool
 ) -> Generator[Sample, None, None]:
     own = threading.local()
 
     def play(first: int, size: int) -> Sample:
-        # A wasmtime store belongs to one thread.
+        # An instance belongs to one thread.
         own.player = getattr(own, "player", None) or Player(emitted, result)
         return own.player.play(seed, first, min(first + size, runs.stop), budget, may_fill)  # type: ignore[no-any-return]
 
@@ -120,18 +114,4 @@ def _batches(
         yield pilot
         done, steps, size = done + pilot.runs, steps + pilot.steps, size * 4
     size = max(1, min(largest, _STEPS_IN_A_BATCH * done // max(steps, 1)))
-    pool = ThreadPoolExecutor(threads)
-    try:
-        under_way: deque[Future[Sample]] = deque()
-        for first in runs[done::size]:
-            try:
-                under_way.append(pool.submit(play, first, size))
-            except RuntimeError:  # the system would not start a thread
-                under_way.append(Future())
-                under_way[-1].set_result(play(first, size))
-            if len(under_way) > 2 * threads:
-                yield under_way.popleft().result()
-        while under_way:
-            yield under_way.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    yield from in_order(lambda first: play(first, size), runs[done::size], threads)

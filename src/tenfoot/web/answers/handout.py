@@ -7,10 +7,9 @@ from typing import Any
 
 from tenfoot.bestiary.reading import read_bestiary_file
 from tenfoot.document.formats import Paper, rendered
-from tenfoot.document.typesetting import typeset
 from tenfoot.handout.booklet import booklet
 from tenfoot.handout.gathering import gather_handout
-from tenfoot.web.pages import fragment
+from tenfoot.web.pages import file_name, fragment
 from tenfoot.web.tasks import Answer, File, Progress, Tell, part
 
 
@@ -20,10 +19,12 @@ def made(
     tell(Progress("Gathering the rules and their odds"))
     handout = gather_handout(**parts, bestiaries=[read_bestiary_file(path) for path in bestiaries])
     tell(Progress("Setting the pages"))
+    from tenfoot.document.typesetting import typeset
+
     warnings = list(handout.warnings)
     document = booklet(handout, sheet)
     pdf = typeset(document, paper, warnings.append)
-    name = "".join(sign for sign in handout.title if sign.isalnum() or sign in " -")[:60].strip() or "handout"
+    name = file_name(handout.title) or "handout"
     files = [
         File("PDF", f"{name}.pdf", partial(bytes, pdf)),
         File("HTML", f"{name}.html", partial(rendered, document, "html")),

@@ -1,9 +1,7 @@
 """The referee's screen: every page under /campaigns."""
 
-from fastapi import APIRouter
+from starlette.routing import Router
 
 from tenfoot.web.campaigns import keeping, screen
 
-router = APIRouter()
-router.include_router(keeping.router)
-router.include_router(screen.router)
+pages = Router([*keeping.router.routes, *screen.router.routes])

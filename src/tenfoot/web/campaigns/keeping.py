@@ -1,12 +1,11 @@
 """Campaigns as wholes: listing, beginning, exporting, importing and deleting them."""
 
 from datetime import date
-from typing import Literal
 
-from fastapi import APIRouter, Request, Response
-from fastapi.responses import RedirectResponse
 from starlette.datastructures import FormData, UploadFile
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
 
 from tenfoot.campaign import edits, exchange, store
 from tenfoot.campaign.state import Settings, checked_name, stored_step
@@ -14,9 +13,10 @@ from tenfoot.errors import TenfootError
 from tenfoot.language.layering import load_rules
 from tenfoot.web.books import games
 from tenfoot.web.campaigns.moves import books_in
-from tenfoot.web.pages import Posted, download, page, text_in
+from tenfoot.web.pages import download, page, text_in
+from tenfoot.web.routing import Router
 
-router = APIRouter(prefix="/campaigns")
+router = Router("/campaigns")
 
 
 def _listing(request: Request, error: Exception | None = None) -> Response:
@@ -54,7 +54,7 @@ def ask_to_begin(request: Request) -> Response:
 
 
 @router.post("/new")
-def begin(request: Request, form: Posted) -> Response:
+def begin(request: Request, form: FormData) -> Response:
     id = text_in(form, "id")
     try:
         settings = Settings(checked_name(text_in(form, "name"), "A campaign"))
@@ -65,7 +65,7 @@ def begin(request: Request, form: Posted) -> Response:
 
 
 @router.post("")
-def import_campaign(request: Request, form: Posted) -> Response:
+def import_campaign(request: Request, form: FormData) -> Response:
     id, upload = text_in(form, "id"), form.get("file")
     try:
         if not (isinstance(upload, UploadFile) and upload.filename):
@@ -77,12 +77,12 @@ def import_campaign(request: Request, form: Posted) -> Response:
 
 
 @router.get("/{id}/export")
-def export(id: str, history: Literal["yes", "no"] = "yes") -> Response:
+def export(id: str, history: str = "yes") -> Response:
     try:
         name = store.load(id).settings.name
     except store.NoSuchCampaignError as missing:
         raise HTTPException(404, str(missing)) from None
-    return download(exchange.export(id, history == "yes"), f"{name}.json")
+    return download(exchange.export(id, history != "no"), f"{name}.json")
 
 
 @router.post("/{id}/delete")

@@ -3,10 +3,10 @@
 import hashlib
 from collections.abc import Callable
 
-from fastapi import APIRouter, Request, Response
-from fastapi.responses import RedirectResponse
 from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
 
 from tenfoot.campaign import store
 from tenfoot.campaign.log import story_of
@@ -15,9 +15,10 @@ from tenfoot.errors import TenfootError
 from tenfoot.stories.narration import value_text
 from tenfoot.web.campaigns.moves import move_for, number_in
 from tenfoot.web.campaigns.views import Context, Screen, Typed
-from tenfoot.web.pages import Posted, address, page, text_in
+from tenfoot.web.pages import address, page, text_in
+from tenfoot.web.routing import Router
 
-router = APIRouter(prefix="/campaigns/{id}")
+router = Router("/campaigns/{id}")
 
 _VIEWS: dict[str, Callable[[Screen], Context]] = {
     view.__name__: view for view in (Screen.table, Screen.run, Screen.log, Screen.copy, Screen.rules)
@@ -69,17 +70,17 @@ def show_table(request: Request, id: str) -> Response:
 
 
 @router.post("")
-def act_at_table(request: Request, id: str, form: Posted) -> Response:
+def act_at_table(request: Request, id: str, form: FormData) -> Response:
     return _take(request, id, "table", form, "")
 
 
-@router.get("/records/{record}")
+@router.get("/records/{record:int}")
 def show_sheet(request: Request, id: str, record: int) -> Response:
     return _show(request, id, record)
 
 
-@router.post("/records/{record}")
-def act_on_sheet(request: Request, id: str, record: int, form: Posted) -> Response:
+@router.post("/records/{record:int}")
+def act_on_sheet(request: Request, id: str, record: int, form: FormData) -> Response:
     return _take(request, id, record, form, address("", tab) if (tab := text_in(form, "tab")) else "")
 
 
@@ -89,5 +90,5 @@ def show(request: Request, id: str, view: str) -> Response:
 
 
 @router.post("/{view}")
-def act(request: Request, id: str, view: str, form: Posted) -> Response:
+def act(request: Request, id: str, view: str, form: FormData) -> Response:
     return _take(request, id, view, form, "" if view == "run" else address("", view))

@@ -2,23 +2,25 @@
 
 from functools import partial
 
-from fastapi import APIRouter, Request, Response
+from starlette.requests import Request
+from starlette.responses import Response
 
 from tenfoot.dice.present_sixes import chart_blocks, present_chart_rolls
 from tenfoot.dice.throwing import USUAL_SET, d6_chart, roll_from_d6s
 from tenfoot.errors import TenfootError
 from tenfoot.web.answers import dice
 from tenfoot.web.pages import number_in, page, seed_in, text_in
+from tenfoot.web.routing import Router
 from tenfoot.web.tasks import Answer, Task
-from tenfoot.web.work import AtDesk
+from tenfoot.web.work import Desk
 
 MOST_OVERLAID = 8
 
-router = APIRouter(prefix="/dice")
+router = Router("/dice")
 
 
 @router.get("")
-def show(request: Request, desk: AtDesk) -> Response:
+def show(request: Request, desk: Desk) -> Response:
     query = request.query_params
     texts = [text.strip() for text in query.getlist("dice") if text.strip()]
 

@@ -1,14 +1,17 @@
 """The page that brings back what was discarded."""
 
-from fastapi import APIRouter, HTTPException, Request, Response
-from fastapi.responses import RedirectResponse
+from starlette.datastructures import FormData
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
 
 from tenfoot.files import read_bytes, user_folder
 from tenfoot.web.discarded import bring_back, discarded_file, discarded_files
 from tenfoot.web.own_books import BOOKS
-from tenfoot.web.pages import Posted, address, download, page, text_in
+from tenfoot.web.pages import address, download, page, text_in
+from tenfoot.web.routing import Router
 
-router = APIRouter(prefix="/discarded")
+router = Router("/discarded")
 
 
 @router.get("")
@@ -23,7 +26,7 @@ def fetch(name: str) -> Response:
 
 
 @router.post("/{name}")
-def restore(name: str, form: Posted) -> Response:
+def restore(name: str, form: FormData) -> Response:
     file = discarded_file(name)
     folder = next((each for each in file.folders if each.name == text_in(form, "into")), None)
     if folder is None:

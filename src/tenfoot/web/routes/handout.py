@@ -1,29 +1,31 @@
-"""The page that makes a handout of any set of rules, tables and stat blocks."""
+"""The page that makes a handout or a site of any set of rules, tables and stat blocks."""
 
 from dataclasses import replace
 from functools import partial
 
-from fastapi import APIRouter, Request, Response
+from starlette.requests import Request
+from starlette.responses import Response
 
 from tenfoot.bench.answering import Asked
 from tenfoot.casting.ranges import ranges_in
 from tenfoot.dice.throwing import USUAL_SET, d6_chart
 from tenfoot.document.formats import PAPERS
 from tenfoot.tables.opening import table_names
-from tenfoot.web.answers import handout
+from tenfoot.web.answers import handout, site
 from tenfoot.web.asking import asked_behind, bestiaries_in
 from tenfoot.web.books import Ticked, games
 from tenfoot.web.kept import MONSTERS
 from tenfoot.web.pages import Form, page, seed_in, text_in, texts_in
 from tenfoot.web.routes.tables import named_table
+from tenfoot.web.routing import Router
 from tenfoot.web.tasks import Answer, Task
-from tenfoot.web.work import AtDesk
+from tenfoot.web.work import Desk
 
-router = APIRouter()
+router = Router()
 
 
 @router.get("/print")
-def show(request: Request, desk: AtDesk) -> Response:
+def show(request: Request, desk: Desk) -> Response:
     query = request.query_params
     ticked, questions = Ticked(query), {link: _question(link) for link in texts_in(query, "odds")}
     asked_of = [
@@ -44,10 +46,12 @@ def show(request: Request, desk: AtDesk) -> Response:
             "examples": "no_examples" not in query,
             "seed": seed_in(query),
         }
+        if "publish" in query:
+            return partial(site.made, parts, bestiaries_in(query))
         paper = next((each for each in PAPERS if each == query.get("paper")), PAPERS[0])
         return partial(handout.made, parts, bestiaries_in(query), paper, "sheet" in query)
 
-    work = desk.attempt(request, task) if "make" in query else None
+    work = desk.attempt(request, task) if "make" in query or "publish" in query else None
     context = {"games": games(), "tables": table_names(), "bestiaries": MONSTERS.files()}
     return page(
         request,

@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
-from fastapi.responses import HTMLResponse, RedirectResponse
+from starlette.datastructures import FormData
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from tenfoot.bestiary.armour_class import Direction
 from tenfoot.casting.question import USUAL_BOOK
@@ -15,14 +16,15 @@ from tenfoot.web.answers import monsters
 from tenfoot.web.books import Ticked, games, house_rules_over, shelved
 from tenfoot.web.editing import as_kept, open_kept, take_edit
 from tenfoot.web.kept import MONSTERS
-from tenfoot.web.pages import Posted, page, seed_in, text_in
+from tenfoot.web.pages import page, seed_in, text_in
+from tenfoot.web.routing import Router
 from tenfoot.web.tasks import Answer, Tell
 from tenfoot.web.uploads import Brought, bring
-from tenfoot.web.work import AtDesk, Desk
+from tenfoot.web.work import Desk
 
 _DIRECTIONS: dict[str, Direction] = {"ascending": "ascending", "descending": "descending"}
 
-router = APIRouter(prefix="/monsters")
+router = Router("/monsters")
 
 
 @router.get("")
@@ -39,14 +41,14 @@ def ask_for_some(request: Request) -> Response:
 
 
 @router.post("/new")
-def take_some(request: Request, desk: AtDesk, form: Posted) -> Response:
+def take_some(request: Request, desk: Desk, form: FormData) -> Response:
     ac = _DIRECTIONS.get(text_in(form, "ac"))
     # The file's name carries the choice, so that the command line and campaigns read it the same way.
     return bring(request, desk, form, MONSTERS, partial(monsters.as_read, ac), f" {ac} AC" if ac else "")
 
 
 @router.get("/kept/{name}")
-def show_kept(request: Request, desk: AtDesk, name: str) -> Response:
+def show_kept(request: Request, desk: Desk, name: str) -> Response:
     path = MONSTERS.find(name)
     work = desk.attempt(request, lambda: partial(monsters.as_read, None, read_bytes(path), path.name))
     return page(request, "bestiary.html", work.status, work=work, name=path.stem, book=None)
@@ -58,12 +60,12 @@ def download_as_kept(name: str) -> Response:
 
 
 @router.get("/kept/{name}/edit")
-def edit(request: Request, desk: AtDesk, name: str) -> Response:
+def edit(request: Request, desk: Desk, name: str) -> Response:
     return open_kept(request, desk, MONSTERS, name, partial(monsters.as_read, None), monsters.as_text)
 
 
 @router.post("/kept/{name}/edit")
-def save(request: Request, desk: AtDesk, name: str, form: Posted) -> Response:
+def save(request: Request, desk: Desk, name: str, form: FormData) -> Response:
     return take_edit(request, desk, MONSTERS, name, partial(monsters.as_read, None), form)
 
 
@@ -74,20 +76,20 @@ def discard(name: str) -> Response:
 
 
 @router.get("/stock/{book}")
-def show_stock(request: Request, desk: AtDesk, book: str) -> Response:
+def show_stock(request: Request, desk: Desk, book: str) -> Response:
     top = load_rules([shelved(book)]).books[-1]
     work = desk.start(request, partial(monsters.stock, top.name))
     return page(request, "bestiary.html", work.status, work=work, name=top.title or top.name, book=top.name)
 
 
 @router.get("/rank")
-def rank(request: Request, desk: AtDesk) -> Response:
+def rank(request: Request, desk: Desk) -> Response:
     yardstick = text_in(request.query_params, "yardstick").strip() or None
     return _fought(request, desk, "rank.html", monsters.ranked, {"yardstick": yardstick})
 
 
 @router.get("/encounters")
-def encounters(request: Request, desk: AtDesk) -> Response:
+def encounters(request: Request, desk: Desk) -> Response:
     asked = {name: text_in(request.query_params, name).strip() for name in ("party", "danger", "only")}
     asked["danger"] = asked["danger"] or "10%"
     return _fought(request, desk, "encounters.html", monsters.met if asked["party"] else None, asked)
@@ -131,6 +133,6 @@ def _fought(
 
 
 @router.get("/picker")
-def picker(request: Request, desk: AtDesk, book: str, kind: str) -> Response:
+def picker(request: Request, desk: Desk, book: str, kind: str) -> Response:
     books = [shelved(book), *Ticked(request.query_params).books]
     return HTMLResponse(desk.call(partial(monsters.picker, books, kind, MONSTERS.files())))

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from fastapi import APIRouter, HTTPException, Request, Response
-from fastapi.responses import RedirectResponse
 from starlette.datastructures import FormData
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
 
 from tenfoot.books.blanks import Blanks, BlankTable, Grid
 from tenfoot.books.contents import contents_of
@@ -16,33 +17,34 @@ from tenfoot.web.asking import ARGUMENT, form_for
 from tenfoot.web.drafts import Draft, free_name, save
 from tenfoot.web.kept import TakenError, fingerprint
 from tenfoot.web.own_books import BOOKS
-from tenfoot.web.pages import Form, Posted, address, page, text_in
+from tenfoot.web.pages import Form, address, page, text_in
 from tenfoot.web.routes.write import editor
-from tenfoot.web.work import AtDesk, Desk, Work
+from tenfoot.web.routing import Router
+from tenfoot.web.work import Desk, Work
 
-router = APIRouter(prefix="/write")
+router = Router("/write")
 
 _MOST_ROWS = 200
 _SPARE_ROWS = 2
 
 
 @router.get("/recipes/{name}")
-def fill_in_a_recipe(request: Request, desk: AtDesk, name: str) -> Response:
+def fill_in_a_recipe(request: Request, desk: Desk, name: str) -> Response:
     return _form(request, desk, _recipe(name), request.query_params)
 
 
 @router.post("/recipes/{name}")
-def take_a_recipe(request: Request, desk: AtDesk, name: str, form: Posted) -> Response:
+def take_a_recipe(request: Request, desk: Desk, name: str, form: FormData) -> Response:
     return _take(request, desk, _recipe(name), form)
 
 
 @router.get("/kept/{name}/blanks")
-def fill_in_a_book(request: Request, desk: AtDesk, name: str) -> Response:
+def fill_in_a_book(request: Request, desk: Desk, name: str) -> Response:
     return _form(request, desk, _kept(name), request.query_params)
 
 
 @router.post("/kept/{name}/blanks")
-def take_a_book(request: Request, desk: AtDesk, name: str, form: Posted) -> Response:
+def take_a_book(request: Request, desk: Desk, name: str, form: FormData) -> Response:
     return _take(request, desk, _kept(name), form)
 
 

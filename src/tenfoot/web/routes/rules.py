@@ -3,8 +3,10 @@
 from contextlib import suppress
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, HTTPException, Request, Response
 from starlette.datastructures import QueryParams
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
 
 from tenfoot.books.contents import Entry, contents_of, shelf
 from tenfoot.casting.question import find_rule
@@ -21,9 +23,10 @@ from tenfoot.web.books import Ticked, games, house_rules_over, shelved
 from tenfoot.web.kept import MONSTERS
 from tenfoot.web.own_books import BOOKS
 from tenfoot.web.pages import Form, address, page, text_in
-from tenfoot.web.work import AtDesk
+from tenfoot.web.routing import Router
+from tenfoot.web.work import Desk
 
-router = APIRouter(prefix="/rules")
+router = Router("/rules")
 
 
 @router.get("")
@@ -45,7 +48,7 @@ def show_book(request: Request, book: str) -> Response:
 
 
 @router.get("/{book}/{name}")
-def show_rule(request: Request, desk: AtDesk, book: str, name: str) -> Response:
+def show_rule(request: Request, desk: Desk, book: str, name: str) -> Response:
     program, query = load_rules([book := shelved(book)]), request.query_params
     try:
         rule = find_rule(program, name, book)

@@ -3,8 +3,10 @@
 from functools import partial
 from typing import Any
 
-from fastapi import APIRouter, HTTPException, Request, Response
-from fastapi.responses import RedirectResponse
+from starlette.datastructures import FormData
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
 
 from tenfoot.document.spreadsheet import csv_text
 from tenfoot.errors import TenfootError, suggest
@@ -17,14 +19,15 @@ from tenfoot.tables.records import name_key
 from tenfoot.web.answers import tables
 from tenfoot.web.editing import as_kept, open_kept, take_edit
 from tenfoot.web.kept import TABLES
-from tenfoot.web.pages import Form, Posted, address, download, number_in, page, seed_in, text_in, texts_in
+from tenfoot.web.pages import Form, address, download, number_in, page, seed_in, text_in, texts_in
+from tenfoot.web.routing import Router
 from tenfoot.web.tasks import Answer, Task
 from tenfoot.web.uploads import Brought, bring
-from tenfoot.web.work import AtDesk
+from tenfoot.web.work import Desk
 
 MOST_TIMES = 1000
 
-router = APIRouter(prefix="/tables")
+router = Router("/tables")
 
 
 def named_table(name: str) -> str:
@@ -56,12 +59,12 @@ def ask_for_one(request: Request, copy: str = "") -> Response:
 
 
 @router.post("/new")
-def take_one(request: Request, desk: AtDesk, form: Posted) -> Response:
+def take_one(request: Request, desk: Desk, form: FormData) -> Response:
     return bring(request, desk, form, TABLES, tables.as_read)
 
 
 @router.get("/kept/{name}")
-def show(request: Request, desk: AtDesk, name: str) -> Response:
+def show(request: Request, desk: Desk, name: str) -> Response:
     name, query = named_table(name), request.query_params
 
     def task() -> Task[Answer]:
@@ -91,12 +94,12 @@ def download_as_kept(name: str) -> Response:
 
 
 @router.get("/kept/{name}/edit")
-def edit(request: Request, desk: AtDesk, name: str) -> Response:
+def edit(request: Request, desk: Desk, name: str) -> Response:
     return open_kept(request, desk, TABLES, name, tables.as_read, tables.as_text)
 
 
 @router.post("/kept/{name}/edit")
-def save(request: Request, desk: AtDesk, name: str, form: Posted) -> Response:
+def save(request: Request, desk: Desk, name: str, form: FormData) -> Response:
     return take_edit(request, desk, TABLES, name, tables.as_read, form)
 
 
@@ -107,7 +110,7 @@ def discard(name: str) -> Response:
 
 
 @router.get("/kept/{name}/rate")
-def ask_for_a_verdict(request: Request, desk: AtDesk, name: str) -> Response:
+def ask_for_a_verdict(request: Request, desk: Desk, name: str) -> Response:
     name = named_table(name)
     sitting = desk.call(partial(tables.sitting, name, _choice(request.query_params)))
     if "csv" in request.query_params:
@@ -117,7 +120,7 @@ def ask_for_a_verdict(request: Request, desk: AtDesk, name: str) -> Response:
 
 
 @router.post("/kept/{name}/rate")
-def take_a_verdict(request: Request, name: str, form: Posted) -> Response:
+def take_a_verdict(request: Request, name: str, form: FormData) -> Response:
     subject, result = text_in(form, "subject"), text_in(form, "result")
     if "undo" in form:
         ratings.forget_verdict(subject, text_in(form, "undo"))

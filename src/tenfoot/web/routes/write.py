@@ -3,9 +3,9 @@
 from dataclasses import replace
 from difflib import SequenceMatcher
 
-from fastapi import APIRouter, Request, Response
-from fastapi.responses import JSONResponse, RedirectResponse
 from starlette.datastructures import FormData, QueryParams
+from starlette.requests import Request
+from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from tenfoot.books.contents import question_in
 from tenfoot.books.copying import house_rule_from, rewritten
@@ -21,10 +21,11 @@ from tenfoot.web.discarded import discarded_files
 from tenfoot.web.drafts import Draft, discard_creatures_of, free_name, if_shelved, save
 from tenfoot.web.kept import MONSTERS, TakenError, fingerprint
 from tenfoot.web.own_books import BOOKS, books_built_on, what_needs
-from tenfoot.web.pages import Form, Posted, address, download, number_in, page, text_in, texts_in
-from tenfoot.web.work import AtDesk, Work
+from tenfoot.web.pages import Form, address, download, number_in, page, text_in, texts_in
+from tenfoot.web.routing import Router
+from tenfoot.web.work import Desk, Work
 
-router = APIRouter(prefix="/write")
+router = Router("/write")
 
 
 def editor(
@@ -107,7 +108,7 @@ def edit(request: Request, name: str, copied: str = "") -> Response:
 
 
 @router.post("")
-def act(request: Request, desk: AtDesk, form: Posted) -> Response:
+def act(request: Request, desk: Desk, form: FormData) -> Response:
     copied, opened = text_in(form, "copied"), text_in(form, "opened")
     draft = Draft(text_in(form, "name").strip(), text_in(form, "text"), if_shelved(copied), opened)
     if "save_as" in form:
@@ -150,20 +151,20 @@ def _asking(form: Form, question: Question) -> FormData:
 
 
 @router.post("/names")
-def names(form: Posted) -> Response:
+def names(form: FormData) -> Response:
     draft = Draft(text_in(form, "name").strip(), text_in(form, "text"))
     return JSONResponse([vars(name) for name in draft.names()])
 
 
 @router.post("/text")
-def text_of_a_rule(form: Posted) -> Response:
+def text_of_a_rule(form: FormData) -> Response:
     program = Draft(text_in(form, "name").strip(), text_in(form, "text")).beneath()
     rule = program.as_written(find_rule(program, text_in(form, "rule"), "The game"))
     return JSONResponse(rewritten(program, rule))
 
 
 @router.post("/kept/{name}/discard")
-def discard(request: Request, name: str, form: Posted) -> Response:
+def discard(request: Request, name: str, form: FormData) -> Response:
     path = BOOKS.find(name)
     if not set(needs := what_needs(path.stem)) <= set(texts_in(form, "despite")):
         return page(request, "discarding.html", name=path.stem, needs=needs)

@@ -2,6 +2,7 @@
 // Every form also works without this script.
 
 import { fetched, refusalIn } from "./fetching.js";
+import { reload } from "./going.js";
 
 // An answer can come back between the two halves of a double tap, and put a fresh button under the finger.
 const DOUBLE_TAP_MS = 400;
@@ -48,8 +49,8 @@ function sendTheNextFace(mayGoOn) {
 }
 
 // Going back, whether to a page swapped away or one that the browser kept, must show the campaign as it is now.
-addEventListener("popstate", () => location.hash || location.reload());
-addEventListener("pageshow", (event) => event.persisted && location.reload());
+addEventListener("popstate", () => location.hash || reload());
+addEventListener("pageshow", (event) => event.persisted && reload());
 
 function setBusy(now) {
   busy = now;

@@ -3,6 +3,7 @@
 
 import { inAddress, putInAddress, shortened } from "./address.js";
 import { fetched, refusalIn } from "./fetching.js";
+import { go, reload } from "./going.js";
 
 const PAUSE_MS = 280;
 const tab = Math.random().toString(36).slice(2);
@@ -57,12 +58,12 @@ document.addEventListener("click", async (event) => {
   const at = links().indexOf(link);
   clearTimeout(pause);
   await ask(link.closest("form"));
-  if (!link.isConnected) location.href = links()[at].href;
+  if (!link.isConnected) go(links()[at].getAttribute("href"));
 });
 
 // A page that the browser kept whole may be about a book that has since changed. An editor keeps its text.
 addEventListener("pageshow", ({ persisted }) => {
-  if (persisted && document.body.matches("[data-afresh]:not(:has([data-follow][method=post]))")) location.reload();
+  if (persisted && document.body.matches("[data-afresh]:not(:has([data-follow][method=post]))")) reload();
 });
 
 document.addEventListener("keydown", (event) => {

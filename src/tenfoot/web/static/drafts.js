@@ -2,7 +2,8 @@
 
 import { element, replace } from "./typing.js";
 
-const PREFIX = "tenfoot draft ";
+// Sites on one host share this storage.
+const PREFIX = `tenfoot ${document.documentElement.dataset.site ?? ""}draft `;
 const place = document.getElementById("drafts");
 
 if (!document.getElementById("text")) {

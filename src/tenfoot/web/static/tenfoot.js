@@ -23,8 +23,8 @@ document.addEventListener("input", ({ target }) => {
 });
 
 async function copy(text) {
-  if (navigator.clipboard) return navigator.clipboard.writeText(text);
-  // A phone that came in over plain HTTP is given no clipboard object.
+  if (await navigator.clipboard?.writeText(text).then(() => true, () => false)) return;
+  // A phone that came in over plain HTTP is given no clipboard, and a blog may not lend its own to a frame.
   const holder = Object.assign(document.createElement("textarea"), { value: text, className: "unseen" });
   (document.querySelector("dialog[open]") ?? document.body).append(holder);
   holder.select();

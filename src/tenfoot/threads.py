@@ -1,0 +1,41 @@
+"""Shares work among the cores, and gives its results in order."""
+
+import os
+import sys
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+
+def cores() -> int:
+    if sys.platform == "emscripten":  # a browser's Python has no threads
+        return 1
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_order(
+    work: Callable[[_Item], _Result], items: Iterable[_Item], threads: int
+) -> Generator[_Result, None, None]:
+    """It works only a little ahead, so a caller who has seen enough can close it."""
+    if threads == 1:
+        yield from map(work, items)
+        return
+    pool = ThreadPoolExecutor(threads)
+    try:
+        under_way: deque[Future[_Result]] = deque()
+        for item in items:
+            try:
+                under_way.append(pool.submit(work, item))
+            except RuntimeError:  # the system would not start a thread
+                under_way.append(Future())
+                under_way[-1].set_result(work(item))
+            if len(under_way) > 2 * threads:
+                yield under_way.popleft().result()
+        while under_way:
+            yield under_way.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,71 @@
+"""Libraries that are fetched only when they are first imported.
+
+Python cannot wait for the network here. So the import stops the work, the shell fetches the pack, and the
+work starts again.
+"""
+
+import importlib
+import marshal
+from collections.abc import Iterable
+from pathlib import Path
+
+from tenfoot.errors import TenfootError
+
+ENGINE = Path("/engine")
+"""Where the shell puts what it has fetched."""
+FIRST = "first"
+LATER = {
+    "exact": ("flint", "python_flint.libs"),
+    "sampled": ("numpy",),
+    "stored": ("pydantic", "pydantic_core", "annotated_types", "typing_inspection"),
+    "printed": ("typst",),
+}
+
+wanted: set[str] = set()
+"""Noted apart from the exception, which compiled code may swallow."""
+
+
+class NotFetched(BaseException):
+    """Like an interruption, this passes every handler of errors."""
+
+
+def fetched(names: Iterable[str]) -> dict[str, bytes]:
+    """Files of the engine. They are handed over, so that none is held twice."""
+    paths = {name: ENGINE / name for name in names}
+    if lacking := {name for name, path in paths.items() if not path.exists()}:
+        wanted.update(lacking)
+        raise NotFetched
+    files = {name: path.read_bytes() for name, path in paths.items()}
+    for path in paths.values():
+        path.unlink()
+    return files
+
+
+def file_of(pack: str) -> str:
+    return f"{pack}.pack.bin"
+
+
+def lay(pack: str) -> None:
+    from compression import zstd  # type: ignore[import-not-found, unused-ignore]
+
+    [packed] = fetched([file_of(pack)]).values()
+    try:
+        files = marshal.loads(zstd.decompress(packed))
+    except zstd.ZstdError:
+        raise TenfootError(f"This site's {file_of(pack)} is damaged. Tell its author.") from None
+    for name, data in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(data)
+    importlib.invalidate_caches()
+
+
+class Fetcher:
+    """Stands first among the finders of modules, and leaves the finding to the rest."""
+
+    def __init__(self) -> None:
+        self._pack_of = {module: pack for pack, modules in LATER.items() for module in modules}
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if pack := self._pack_of.get(name):
+            lay(pack)
+            self._pack_of = {module: each for module, each in self._pack_of.items() if each != pack}
