@@ -51,6 +51,10 @@ def export(id: str, with_history: bool = True) -> bytes:
 
 def import_file(id: str, data: bytes, name: str) -> None:
     """Always as a new campaign, so that nothing is overwritten."""
+    store.create(id, *read_export(data, name))
+
+
+def read_export(data: bytes, name: str) -> tuple[Settings, tuple[StoredStep, ...]]:
     refuse_large(data, name, LARGEST_EXPORT)
     file = _read(decode(data, name), name)
     present: set[int] = set()
@@ -58,7 +62,7 @@ def import_file(id: str, data: bytes, name: str) -> None:
         if problem := _flaw(step, present):
             raise TenfootError(f"{name} is damaged: step {number} {problem}.")
         present = set(step.present)
-    store.create(id, file.settings, file.steps)
+    return file.settings, file.steps
 
 
 def _read(text: str, name: str) -> _File:

@@ -24,6 +24,7 @@ from tenfoot.engines.events import Event, Face, Question, Request, Source
 from tenfoot.engines.sources import seeded, taped
 from tenfoot.errors import TenfootError
 from tenfoot.seeds import settle_seed
+from tenfoot.stories.by_hand import NO_ANSWER, checked_face
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def resume(campaign: Campaign, reply: Reply, seed: int | None = None) -> Step | 
     tape, text = waiting.tape, reply.text.strip()
     if isinstance(waiting.wanted, DecisionWanted):
         if text and text not in map(str, range(len(waiting.wanted.options))):
-            raise TenfootError("That is not one of the answers.")
+            raise TenfootError(NO_ANSWER)
         tape += (int(text) if text else waiting.wanted.default,)
     else:
         referee.faces += _faces(text)
@@ -127,17 +128,9 @@ class _Referee:
             return None
         if isinstance(request, Face):
             if self.faces:
-                return _checked_face(self.faces.popleft(), request.sides)
+                return checked_face(self.faces.popleft(), request.sides)
             ours = self.left_to_us == 1 or (self.left_to_us == 2 and request.thrown_so_far > 0)
             self.left_to_us = 2 if ours else 0
             if self.real_dice and not ours:
                 return None
         return self.chance(request, story)
-
-
-def _checked_face(face: int, sides: int) -> int:
-    if face == 0 and sides in (10, 100):
-        return sides
-    if not 1 <= face <= sides:
-        raise TenfootError(f"A d{sides} shows 1 to {sides}, not {face}.")
-    return face

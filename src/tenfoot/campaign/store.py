@@ -127,15 +127,34 @@ def campaigns() -> list[Listing]:
         ]
 
 
-def create(id: str, settings: Settings, steps: Sequence[StoredStep]) -> None:
+def create(id: str, settings: Settings, steps: Sequence[StoredStep], waiting: Waiting | None = None) -> None:
     """The form that asks for a campaign brings a fresh id, so sending it twice makes only one."""
     if not re.fullmatch(r"[0-9a-f]{12}", id):
         raise TenfootError("That form is damaged. Load the page again.")
     with _transaction(writing=True) as db:
-        row = (id, _written(Settings, settings), len(steps), int(time.time()))
-        if db.execute("INSERT OR IGNORE INTO campaigns VALUES (?, ?, ?, NULL, 1, '', ?)", row).rowcount:
+        row = (
+            id,
+            _written(Settings, settings),
+            len(steps),
+            waiting and _written(Waiting, waiting),
+            int(time.time()),
+        )
+        if db.execute("INSERT OR IGNORE INTO campaigns VALUES (?, ?, ?, ?, 1, '', ?)", row).rowcount:
             for number, step in enumerate(steps, 1):
                 _insert(db, id, number, step)
+
+
+def extend(
+    campaign: Campaign, settings: Settings, steps: Sequence[StoredStep], waiting: Waiting | None
+) -> None:
+    """Add steps that were taken elsewhere, to a campaign that has none to redo."""
+    with _transaction(writing=True) as db:
+        if not _is_repeat(db, campaign.id, campaign.revision, fresh_id()):
+            for number, step in enumerate(steps, campaign.head + 1):
+                _insert(db, campaign.id, number, step)
+            _make(db, campaign, settings)
+            _make(db, replace(campaign, undone=len(steps)), GoTo(campaign.head + len(steps), waiting))
+            _mark_changed(db, campaign.id, "")
 
 
 def delete(id: str) -> None:
@@ -201,10 +220,14 @@ def change(id: str, revision: int, request: str, decide: Callable[[Campaign], Mo
     with _transaction(writing=True) as db:
         if not _is_repeat(db, id, revision, request):
             _make(db, campaign, move)
-            db.execute(
-                "UPDATE campaigns SET revision = revision + 1, last_request = ?, changed_at = ? WHERE id = ?",
-                (request, int(time.time()), id),
-            )
+            _mark_changed(db, id, request)
+
+
+def _mark_changed(db: sqlite3.Connection, id: str, request: str) -> None:
+    db.execute(
+        "UPDATE campaigns SET revision = revision + 1, last_request = ?, changed_at = ? WHERE id = ?",
+        (request, int(time.time()), id),
+    )
 
 
 def _is_repeat(db: sqlite3.Connection, id: str, revision: int, request: str) -> bool:

@@ -5,16 +5,17 @@ Each verdict is saved as it is given. A result is rated once, so a later verdict
 
 import json
 import re
+import secrets
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import PurePath
-from typing import Any
+from typing import Any, Literal
 
 from tenfoot.errors import TenfootError
-from tenfoot.files import user_folder
+from tenfoot.files import read_text, user_folder, write_whole
 from tenfoot.intervals import wilson_interval
 from tenfoot.tables.consulting import MOST_TIMES, TableRolls, table
 from tenfoot.tables.records import TableFile
@@ -22,6 +23,8 @@ from tenfoot.tables.records import TableFile
 SCHEMA_VERSION = 1
 MOST_BLAMED = 8
 _FEWEST_ROLLED = 1_000
+_MARK = "rater.txt"
+_BY = "\nby "
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS verdicts (
@@ -83,11 +86,13 @@ def unrated(file: TableFile, times: int, **options: Any) -> tuple[str, TableRoll
 
 
 def save_verdict(subject: str, verdict: Verdict) -> None:
+    _save(subject, [verdict], "REPLACE")
+
+
+def _save(subject: str, given: Sequence[Verdict], if_rated: Literal["REPLACE", "IGNORE"]) -> int:
+    rows = [(subject, each.result, json.dumps(each.parts), each.clunker) for each in given]
     with _store() as store:
-        store.execute(
-            "INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?)",
-            (subject, verdict.result, json.dumps(verdict.parts), verdict.clunker),
-        )
+        return store.executemany(f"INSERT OR {if_rated} INTO verdicts VALUES (?, ?, ?, ?)", rows).rowcount
 
 
 def forget_verdict(subject: str, result: str) -> None:
@@ -102,6 +107,38 @@ def verdicts(subject: str) -> list[Verdict]:
             "SELECT result, parts, clunker FROM verdicts WHERE subject = ? ORDER BY rowid", (subject,)
         )
         return [Verdict(result, tuple(json.loads(parts)), bool(clunker)) for result, parts, clunker in rows]
+
+
+def own_mark() -> str:
+    """Tells this user's verdicts from those of others, and says nothing else about her."""
+    if not (path := user_folder() / _MARK).is_file():
+        write_whole(path, secrets.token_hex(8).encode())
+    return read_text(path).strip()
+
+
+def is_own(mark: str) -> bool:
+    return (user_folder() / _MARK).is_file() and own_mark() == mark
+
+
+def merge(subject: str, reader: str, given: Sequence[Verdict]) -> None:
+    """A reader's verdicts are filed apart, so that sending them again counts none twice."""
+    _save(f"{subject}{_BY}{reader}", given, "REPLACE")
+
+
+def readers_verdicts(subject: str) -> list[list[Verdict]]:
+    """A list for each reader."""
+    return [given for each, given in everything().items() if each.startswith(subject + _BY)]
+
+
+def everything() -> dict[str, list[Verdict]]:
+    with _store() as store:
+        subjects = store.execute("SELECT DISTINCT subject FROM verdicts").fetchall()
+    return {subject: verdicts(subject) for (subject,) in subjects}
+
+
+def take_in(filed: Mapping[str, Sequence[Verdict]]) -> int:
+    """Add what `everything` gave elsewhere, and count what was new. A verdict given here stands."""
+    return sum(_save(subject, given, "IGNORE") for subject, given in filed.items())
 
 
 def summarise(given: Sequence[Verdict]) -> Ratings:

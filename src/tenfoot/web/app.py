@@ -12,22 +12,9 @@ from starlette.types import Receive, Scope, Send
 
 from tenfoot.errors import TenfootError
 from tenfoot.web import work
-from tenfoot.web.addresses import fields_in, with_drawn_seed
-from tenfoot.web.books import books_in_force, in_laid_order, ruling_key, rulings_of
-from tenfoot.web.offers import offer
-from tenfoot.web.pages import page, templates
+from tenfoot.web.rendering import page
 from tenfoot.web.routes import dice, discarded, handout, home, monsters, recipes, rules, tables, write
 from tenfoot.web.tasks import OWN_FAULT, Crew
-
-templates.globals.update(
-    rulings_of=rulings_of,
-    ruling_key=ruling_key,
-    books_in_force=books_in_force,
-    in_laid_order=in_laid_order,
-    fields_in=fields_in,
-    offer=offer,
-    with_drawn_seed=with_drawn_seed,
-)
 
 _SECTIONS = (home, dice, rules, write, recipes, tables, monsters, handout, discarded, work)
 _LATER = {"campaigns": "campaigns", "share": "sharing", "link": "sharing", "carry": "sharing"}

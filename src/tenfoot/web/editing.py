@@ -13,7 +13,8 @@ from tenfoot.errors import TenfootError
 from tenfoot.files import decode, read_bytes
 from tenfoot.sheets import WORKBOOK_SUFFIXES
 from tenfoot.web.kept import Folder, TakenError, fingerprint
-from tenfoot.web.pages import address, download, page, text_in
+from tenfoot.web.pages import address, download, text_in
+from tenfoot.web.rendering import page
 from tenfoot.web.tasks import Answer, Tell, unheard
 from tenfoot.web.uploads import Brought
 from tenfoot.web.work import Desk, Work

@@ -12,6 +12,7 @@ from starlette.exceptions import HTTPException
 from tenfoot.errors import TenfootError, suggest
 from tenfoot.files import LIBRARY, read_bytes, user_folder, write_whole
 from tenfoot.sheets import SHEET_SUFFIXES
+from tenfoot.tables.opening import table_names
 from tenfoot.tables.reading import TABLE_SUFFIXES
 from tenfoot.tables.records import name_key
 
@@ -94,6 +95,13 @@ class _Tables(Folder):
 
 TABLES = _Tables("tables", "table file", TABLE_SUFFIXES)
 MONSTERS = Folder("monsters", "bestiary", (".txt", ".md", ".markdown", *SHEET_SUFFIXES))
+
+
+def named_table(name: str) -> str:
+    names = table_names()
+    if found := next((each for each in names if name_key(each) == name_key(name)), None):
+        return found
+    raise HTTPException(404, f'There is no table file called "{name[:80]}". {suggest(name, names)}'.strip())
 
 
 def fingerprint(data: bytes) -> str:

@@ -1,27 +1,15 @@
-"""What routes are made of: a query or a form coming in, and a page or a download going out."""
+"""What routes are made of: a query or a form coming in, and an address or a download going out."""
 
 import re
-from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
 from urllib.parse import quote, urlencode
-from xml.etree.ElementTree import Element
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
 from starlette.datastructures import ImmutableMultiDict
-from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import Response
 
-from tenfoot.document.blocks import text_of
-from tenfoot.document.elements import written
-from tenfoot.document.names import capitalised
-from tenfoot.document.prose import prose
-from tenfoot.document.svg import bar_svg, plot_svg, swatch_svg
-from tenfoot.errors import TenfootError, listed
-from tenfoot.program.values import spell
+from tenfoot.errors import TenfootError
 from tenfoot.seeds import LARGEST_SEED, settle_seed
-from tenfoot.web.own_books import books_to_mend
 
 Form = ImmutableMultiDict[str, Any]
 """A query, or a form that was posted."""
@@ -29,8 +17,6 @@ Form = ImmutableMultiDict[str, Any]
 DRAWN_SEED = "drawn_seed"
 """The seed that an answer drew for itself. No box holds it, so the next question draws another."""
 
-# These follow from files that may have changed, so Back asks for them again. A roll is kept as it fell.
-_ASKED_AFRESH = ("/rules", "/write", "/print", "/monsters/rank", "/discarded")
 _MEDIA_TYPES = {
     ".csv": "text/csv",
     ".json": "application/json",
@@ -53,36 +39,6 @@ def address(path: str, /, *names: str, **query: Any) -> str:
 def label(name: str) -> str:
     """A name from a rule file, as the label of a control: "Armour ignored"."""
     return name[:1].upper() + name[1:].replace("_", " ")
-
-
-def _drawn(draw: Callable[..., Element]) -> Callable[..., Markup]:
-    return lambda *given: Markup(written(draw(*given), "html"))
-
-
-templates = Environment(
-    loader=PackageLoader("tenfoot.web"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-templates.globals.update(address=address, books_to_mend=books_to_mend)
-templates.globals.update(plot_svg=_drawn(plot_svg), bar_svg=_drawn(bar_svg), swatch_svg=_drawn(swatch_svg))
-templates.filters.update(
-    label=label, spell=spell, listed=listed, prose=prose, text_of=text_of, capitalised=capitalised
-)
-templates.filters["kind"] = lambda block: type(block).__name__
-templates.tests["round_heading"] = lambda line: bool(re.fullmatch(r"\w+ \d+\.", text_of(line)))
-
-
-def fragment(template: str, /, **context: Any) -> str:
-    return templates.get_template(template).render(**context)
-
-
-def page(request: Request, template: str, status: int = 200, **context: Any) -> HTMLResponse:
-    afresh = request.method == "GET" and request.url.path.startswith(_ASKED_AFRESH)
-    html = fragment(template, request=request, afresh=afresh, **context)
-    return HTMLResponse(html, status, {"Cache-Control": "no-store"} if afresh else None)
 
 
 def file_name(title: str) -> str:

@@ -18,14 +18,14 @@ from tenfoot.web.own_books import BOOKS
 
 Standing = Literal["new", "the same", "replaces yours", "replaces Tenfoot's"]
 
-_FOLDERS = {folder.name: folder for folder in (BOOKS, TABLES, MONSTERS)}
+FOLDERS = {folder.name: folder for folder in (BOOKS, TABLES, MONSTERS)}
 # A book's creatures and tables may lie beside it.
 _SUFFIXES = {SUFFIX, *TABLES.suffixes, *MONSTERS.suffixes}
 _PLAIN_STEP = re.compile(r'(?![. ])[^\\/:*?"<>|]+(?<![. ])')
 _LONGEST_STEP = 200
 
 
-def is_a_place(place: str, folders: tuple[str, ...] = tuple(_FOLDERS)) -> bool:
+def is_a_place(place: str, folders: tuple[str, ...] = tuple(FOLDERS)) -> bool:
     """Whether every system would take it for a plain file within one of these folders."""
     folder, *steps = place.split("/")
     return (
@@ -93,7 +93,7 @@ def put_in_place(place: str, data: bytes) -> None:
 
 
 def _namesake(place: str) -> Path | None:
-    path, folder = user_folder() / place, _FOLDERS[place.partition("/")[0]]
+    path, folder = user_folder() / place, FOLDERS[place.partition("/")[0]]
     if path.is_file():
         return path
     return (

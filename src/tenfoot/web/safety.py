@@ -18,9 +18,10 @@ from tenfoot.files import LARGEST_EXPORT
 
 LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 LARGEST_BODY = 16 * 1024 * 1024
+LONGEST_LINK = 200_000
 
 # Whatever was exported must be importable, with room for the form around it.
-_LARGEST_AT = {"/campaigns": LARGEST_EXPORT + 1024 * 1024}
+_LARGEST_AT = dict.fromkeys(("/campaigns", "/carry"), LARGEST_EXPORT + 1024 * 1024)
 _A_WEEK = 7 * 24 * 60 * 60
 _HEADERS = {
     "Content-Security-Policy": (

@@ -16,7 +16,7 @@ from tenfoot.errors import TenfootError
 from tenfoot.web.answers.rules import warm_up
 from tenfoot.web.app import workbench
 from tenfoot.web.books import games
-from tenfoot.web.safety import LOOPBACK, Guard
+from tenfoot.web.safety import LONGEST_LINK, LOOPBACK, Guard
 from tenfoot.web.workers import Workers
 
 USUAL_PORTS = range(8010, 8020)
@@ -69,6 +69,7 @@ def serve(port: int | None, on_lan: bool, announce: Callable[[str, Lan | None], 
             create_app(lan),
             log_level="warning",
             ws="none",
+            h11_max_incomplete_event_size=3 * LONGEST_LINK,  # It may also be the referrer.
             proxy_headers=False,
             timeout_graceful_shutdown=_SECONDS_TO_STOP,
         )

@@ -92,6 +92,8 @@ class Answer:
     seed: int | None = None
     """What a bookmark needs to repeat it, if its figures were left to chance."""
     faults: Sequence[Fault] = ()
+    rolled_with: int | None = None
+    """The seed of a roll, which a shared link repeats and a bookmark does not."""
     another: str = ""
     """For an example, what asks for another like it."""
     opening: str = ""

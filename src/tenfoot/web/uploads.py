@@ -15,7 +15,8 @@ from starlette.responses import RedirectResponse, Response
 from tenfoot.errors import TenfootError
 from tenfoot.files import LARGEST_FILE, refuse_large
 from tenfoot.web.kept import LONGEST_NAME, Folder, TakenError, checked_name
-from tenfoot.web.pages import address, page, text_in
+from tenfoot.web.pages import address, text_in
+from tenfoot.web.rendering import page
 from tenfoot.web.tasks import Answer, Tell, unheard
 from tenfoot.web.work import Desk, Work
 

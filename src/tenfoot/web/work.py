@@ -20,7 +20,8 @@ from starlette.responses import Response
 
 from tenfoot.errors import TenfootError
 from tenfoot.web.addresses import address_asked
-from tenfoot.web.pages import download, page
+from tenfoot.web.pages import download
+from tenfoot.web.rendering import page
 from tenfoot.web.routing import Router
 from tenfoot.web.tasks import MOST_AT_ONCE, OWN_FAULT, Answer, CancelledError, Crew, Progress, Task
 

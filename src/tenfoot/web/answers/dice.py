@@ -14,10 +14,21 @@ from tenfoot.dice.present_rolls import present_rolls
 from tenfoot.dice.throwing import expressions_in, roll_each
 from tenfoot.errors import TenfootError
 from tenfoot.web.answers.sweeps import in_tabs, seed_of
-from tenfoot.web.pages import DRAWN_SEED, address
-from tenfoot.web.tasks import Answer, Progress, Tell, part, telling
+from tenfoot.web.pages import DRAWN_SEED, Form, address, number_in, seed_in
+from tenfoot.web.tasks import Answer, Progress, Task, Tell, part, telling
 
 MOST_TIMES = 100
+MOST_OVERLAID = 8
+
+
+def texts_asked(query: Form) -> list[str]:
+    return [text.strip() for text in query.getlist("dice") if text.strip()]
+
+
+def task_for(query: Form) -> Task[Answer]:
+    if not 0 < len(texts := texts_asked(query)) <= MOST_OVERLAID:
+        raise TenfootError(f"From 1 to {MOST_OVERLAID} expressions can be overlaid.")
+    return partial(answer, texts, number_in(query, "times", 1, MOST_TIMES) or 1, seed_in(query))
 
 
 def answer(texts: Sequence[str], times: int, seed: int, tell: Tell) -> Answer:
@@ -41,4 +52,5 @@ def answer(texts: Sequence[str], times: int, seed: int, tell: Tell) -> Answer:
     odds = part(present_odds(answers), "odds", partial(odds_csv, answers))
     # The roll above has just said what the dice mean.
     shown = replace(odds.document, title="The odds", opening=odds.document.opening if texts[1:] else ())
-    return Answer([part(present_rolls(rolled, again)), odds._replace(document=shown)], seed_of(answers))
+    parts = [part(present_rolls(rolled, again)), odds._replace(document=shown)]
+    return Answer(parts, seed_of(answers), rolled_with=seed)

@@ -9,7 +9,8 @@ from tenfoot.bestiary.reading import read_bestiary_file
 from tenfoot.document.formats import Paper, rendered
 from tenfoot.handout.booklet import booklet
 from tenfoot.handout.gathering import gather_handout
-from tenfoot.web.pages import file_name, fragment
+from tenfoot.web.pages import file_name
+from tenfoot.web.rendering import fragment
 from tenfoot.web.tasks import Answer, File, Progress, Tell, part
 
 

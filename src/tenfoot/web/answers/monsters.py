@@ -28,7 +28,7 @@ from tenfoot.language.layering import load_rules
 from tenfoot.notes import Note
 from tenfoot.program.rulebook import Setting
 from tenfoot.sheets import read_sheets
-from tenfoot.web.pages import fragment
+from tenfoot.web.rendering import fragment
 from tenfoot.web.tasks import Answer, File, Tell, part, telling
 
 _MOST_SHOWN = 300

@@ -17,7 +17,7 @@ from tenfoot.seeds import settle_seed
 from tenfoot.stories.examples import example_of
 from tenfoot.stories.playing import Play
 from tenfoot.stories.present_play import present_play
-from tenfoot.web.answers import dice
+from tenfoot.web.answers import dice, own_dice
 from tenfoot.web.answers.sweeps import in_tabs, seed_of
 from tenfoot.web.asking import address_of, example_in_form, seed_field_in
 from tenfoot.web.pages import DRAWN_SEED, Form
@@ -27,6 +27,8 @@ _DOING = {"odds": "Working out the odds", "playtest": "Playtesting", "play": "Pl
 
 
 def task_for(asked: Asked, form: Form) -> Task[Answer]:
+    if own_dice.is_wanted(asked, form):
+        return partial(own_dice.answer, asked, form)
     if (example := example_in_form(form)) and not is_sweep(asked.question):
         return partial(_example, asked, *example)
     return partial(_answer, asked, seed_field_in(form))

@@ -5,7 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tenfoot.web.pages import file_name, fragment
+from tenfoot.web.pages import file_name
+from tenfoot.web.rendering import fragment
 from tenfoot.web.site.pages import site_pages
 from tenfoot.web.site.writing import zipped
 from tenfoot.web.tasks import Answer, File, Progress, Tell

@@ -10,22 +10,24 @@ from tenfoot.chances.of_tables import present_table_odds, table_odds
 from tenfoot.document.spreadsheet import csv_text
 from tenfoot.notes import Note
 from tenfoot.tables import ratings
-from tenfoot.tables.consulting import row_leads, table, table_faults
+from tenfoot.tables.consulting import LARGEST_MODIFIER, row_leads, table, table_faults
 from tenfoot.tables.exporting import TableFormat, table_grid, write_tables
 from tenfoot.tables.leads import Lead
 from tenfoot.tables.opening import named_tables, pick_tables
 from tenfoot.tables.present_tables import dice_text, present_table_rolls, size_text
-from tenfoot.tables.reading import read_tables
+from tenfoot.tables.reading import MOST_LINES, read_tables
 from tenfoot.tables.records import Table, TableFile
 from tenfoot.tables.rolling import TableRoll
-from tenfoot.web.pages import fragment
-from tenfoot.web.tasks import Answer, File, Tell, part
+from tenfoot.web.pages import Form, number_in, seed_in, text_in
+from tenfoot.web.rendering import fragment
+from tenfoot.web.tasks import Answer, File, Task, Tell, part
 
 _EXPORTS: list[tuple[str, str, TableFormat]] = [
     ("Markdown", ".md", "markdown"),
     ("CSV", ".csv", "csv"),
     ("Foundry JSON", ".json", "foundry"),
 ]
+MOST_TIMES = 1000
 _MOST_TABLES = 60
 _MOST_ROWS = 200
 
@@ -50,6 +52,28 @@ class Sitting(NamedTuple):
     subject: str
     to_rate: TableRoll | None
     verdicts: list[ratings.Verdict]
+    readers: list[list[ratings.Verdict]]
+
+
+def choice_in(query: Form) -> dict[str, Any]:
+    column = text_in(query, "column")
+    return {
+        "pick": text_in(query, "table") or None,
+        "column": column if column not in ("", "each") else None,
+        "separately": column == "each",
+        "modifier": number_in(query, "modifier", -LARGEST_MODIFIER, LARGEST_MODIFIER) or 0,
+    }
+
+
+def task_for(name: str, query: Form) -> Task[Answer]:
+    if query.get("how") == "read":
+        return partial(kept_as_read, name, str(number_in(query, "table", 1, MOST_LINES) or 1))
+    if query.get("how") == "odds":
+        return partial(odds, name, choice_in(query) | {"follow": "follow" in query})
+    dice = text_in(query, "dice").strip() or None
+    times = number_in(query, "times", 1, MOST_TIMES) or 1
+    rolling = {"times": times, "unique": "unique" in query, "dice": dice}
+    return partial(rolled, name, choice_in(query), rolling | {"seed": None if dice else seed_in(query)})
 
 
 def headings(name: str) -> list[Heading]:
@@ -97,6 +121,7 @@ def rolled(name: str, choice: Mapping[str, Any], rolling: Mapping[str, Any], tel
     rows = [("result", "dice"), *((roll.text, dice_text(roll)) for roll in found.rolls)]
     return Answer(
         [part(present_table_rolls(found), "rolls", partial(csv_text, rows), charts=False)],
+        rolled_with=rolling["seed"],
         faults=found.warnings,
     )
 
@@ -110,4 +135,5 @@ def odds(name: str, choice: Mapping[str, Any], tell: Tell) -> Answer:
 
 def sitting(name: str, choice: Mapping[str, Any]) -> Sitting:
     subject, fresh = ratings.unrated(named_tables(name), 1, **choice)
-    return Sitting(fresh.title, subject, next(iter(fresh.rolls), None), ratings.verdicts(subject))
+    given = ratings.verdicts(subject), ratings.readers_verdicts(subject)
+    return Sitting(fresh.title, subject, next(iter(fresh.rolls), None), *given)

@@ -16,7 +16,8 @@ from tenfoot.stories.playing import Play
 from tenfoot.stories.present_play import present_play
 from tenfoot.web.answers import rules
 from tenfoot.web.asking import example_in_form
-from tenfoot.web.pages import Form, fragment
+from tenfoot.web.pages import Form
+from tenfoot.web.rendering import fragment
 from tenfoot.web.tasks import Answer, Progress, Task, Tell, part
 
 

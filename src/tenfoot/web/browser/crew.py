@@ -1,4 +1,4 @@
-"""The crew in a browser. It only gives orders: the shell starts the Workers, and ends one to cancel its job."""
+"""The crew in a browser. It only gives orders: the shell starts Workers, and ends one to cancel its job."""
 
 import pickle
 import secrets

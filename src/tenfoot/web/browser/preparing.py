@@ -1,4 +1,4 @@
-"""Runs once, in the browser's Python under Node: warms it for its snapshot, and packs what that leaves out."""
+"""Runs once, in the browser's Python under Node: warms it for its snapshot, and packs the rest."""
 
 import gc
 import importlib
@@ -18,7 +18,7 @@ from tenfoot.document.prose import prose
 from tenfoot.files import LIBRARY, decode
 from tenfoot.language import checked_before
 from tenfoot.web.browser import calls, packs
-from tenfoot.web.pages import templates
+from tenfoot.web.rendering import templates
 
 _PACKAGES = LIBRARY.parent.parent
 _STANDARD_LIBRARY = f"/lib/python{sys.version_info.major}{sys.version_info.minor}.zip"

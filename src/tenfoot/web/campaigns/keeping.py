@@ -13,7 +13,8 @@ from tenfoot.errors import TenfootError
 from tenfoot.language.layering import load_rules
 from tenfoot.web.books import games
 from tenfoot.web.campaigns.moves import books_in
-from tenfoot.web.pages import download, page, text_in
+from tenfoot.web.pages import download, text_in
+from tenfoot.web.rendering import page
 from tenfoot.web.routing import Router
 
 router = Router("/campaigns")

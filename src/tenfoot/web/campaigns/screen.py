@@ -15,7 +15,8 @@ from tenfoot.errors import TenfootError
 from tenfoot.stories.narration import value_text
 from tenfoot.web.campaigns.moves import move_for, number_in
 from tenfoot.web.campaigns.views import Context, Screen, Typed
-from tenfoot.web.pages import address, page, text_in
+from tenfoot.web.pages import address, text_in
+from tenfoot.web.rendering import page
 from tenfoot.web.routing import Router
 
 router = Router("/campaigns/{id}")

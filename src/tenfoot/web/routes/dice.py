@@ -9,30 +9,20 @@ from tenfoot.dice.present_sixes import chart_blocks, present_chart_rolls
 from tenfoot.dice.throwing import USUAL_SET, d6_chart, roll_from_d6s
 from tenfoot.errors import TenfootError
 from tenfoot.web.answers import dice
-from tenfoot.web.pages import number_in, page, seed_in, text_in
+from tenfoot.web.pages import seed_in, text_in
+from tenfoot.web.rendering import page
 from tenfoot.web.routing import Router
-from tenfoot.web.tasks import Answer, Task
 from tenfoot.web.work import Desk
-
-MOST_OVERLAID = 8
 
 router = Router("/dice")
 
 
 @router.get("")
 def show(request: Request, desk: Desk) -> Response:
-    query = request.query_params
-    texts = [text.strip() for text in query.getlist("dice") if text.strip()]
-
-    def task() -> Task[Answer]:
-        if len(texts) > MOST_OVERLAID:
-            raise TenfootError(f"At most {MOST_OVERLAID} expressions can be overlaid.")
-        return partial(dice.answer, texts, number_in(query, "times", 1, dice.MOST_TIMES) or 1, seed_in(query))
-
-    work = desk.attempt(request, task) if texts else None
-    return page(
-        request, "dice.html", work.status if work else 200, work=work, texts=texts, most=MOST_OVERLAID
-    )
+    texts = dice.texts_asked(query := request.query_params)
+    work = desk.attempt(request, partial(dice.task_for, query)) if texts else None
+    status = work.status if work else 200
+    return page(request, "dice.html", status, work=work, texts=texts, most=dice.MOST_OVERLAID)
 
 
 @router.get("/sixes")

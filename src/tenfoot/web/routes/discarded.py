@@ -8,7 +8,8 @@ from starlette.responses import RedirectResponse, Response
 from tenfoot.files import read_bytes, user_folder
 from tenfoot.web.discarded import bring_back, discarded_file, discarded_files
 from tenfoot.web.own_books import BOOKS
-from tenfoot.web.pages import address, download, page, text_in
+from tenfoot.web.pages import address, download, text_in
+from tenfoot.web.rendering import page
 from tenfoot.web.routing import Router
 
 router = Router("/discarded")

@@ -14,9 +14,9 @@ from tenfoot.tables.opening import table_names
 from tenfoot.web.answers import handout, site
 from tenfoot.web.asking import asked_behind, bestiaries_in
 from tenfoot.web.books import Ticked, games
-from tenfoot.web.kept import MONSTERS
-from tenfoot.web.pages import Form, page, seed_in, text_in, texts_in
-from tenfoot.web.routes.tables import named_table
+from tenfoot.web.kept import MONSTERS, named_table
+from tenfoot.web.pages import Form, seed_in, text_in, texts_in
+from tenfoot.web.rendering import page
 from tenfoot.web.routing import Router
 from tenfoot.web.tasks import Answer, Task
 from tenfoot.web.work import Desk

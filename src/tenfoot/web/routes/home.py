@@ -4,7 +4,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from tenfoot.web.pages import page
+from tenfoot.web.rendering import page
 from tenfoot.web.routing import Router
 from tenfoot.web.worked_examples import worked_examples
 

@@ -16,7 +16,8 @@ from tenfoot.web.answers import monsters
 from tenfoot.web.books import Ticked, games, house_rules_over, shelved
 from tenfoot.web.editing import as_kept, open_kept, take_edit
 from tenfoot.web.kept import MONSTERS
-from tenfoot.web.pages import page, seed_in, text_in
+from tenfoot.web.pages import seed_in, text_in
+from tenfoot.web.rendering import page
 from tenfoot.web.routing import Router
 from tenfoot.web.tasks import Answer, Tell
 from tenfoot.web.uploads import Brought, bring

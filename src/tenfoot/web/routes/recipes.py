@@ -17,7 +17,8 @@ from tenfoot.web.asking import ARGUMENT, form_for
 from tenfoot.web.drafts import Draft, free_name, save
 from tenfoot.web.kept import TakenError, fingerprint
 from tenfoot.web.own_books import BOOKS
-from tenfoot.web.pages import Form, address, page, text_in
+from tenfoot.web.pages import Form, address, text_in
+from tenfoot.web.rendering import page
 from tenfoot.web.routes.write import editor
 from tenfoot.web.routing import Router
 from tenfoot.web.work import Desk, Work

@@ -22,7 +22,8 @@ from tenfoot.web.asking import ARGUMENT, address_of, asked_in, example_for, fiel
 from tenfoot.web.books import Ticked, games, house_rules_over, shelved
 from tenfoot.web.kept import MONSTERS
 from tenfoot.web.own_books import BOOKS
-from tenfoot.web.pages import Form, address, page, text_in
+from tenfoot.web.pages import Form, address, text_in
+from tenfoot.web.rendering import page
 from tenfoot.web.routing import Router
 from tenfoot.web.work import Desk
 

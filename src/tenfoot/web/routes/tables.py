@@ -1,50 +1,27 @@
 """Random tables: bring them, roll them, see their odds, and rate their results."""
 
 from functools import partial
-from typing import Any
+from itertools import chain
 
 from starlette.datastructures import FormData
-from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from tenfoot.document.spreadsheet import csv_text
-from tenfoot.errors import TenfootError, suggest
+from tenfoot.errors import TenfootError
 from tenfoot.files import read_text
 from tenfoot.tables import ratings
-from tenfoot.tables.consulting import LARGEST_MODIFIER
 from tenfoot.tables.opening import table_names, table_path
-from tenfoot.tables.reading import MOST_LINES
-from tenfoot.tables.records import name_key
 from tenfoot.web.answers import tables
 from tenfoot.web.editing import as_kept, open_kept, take_edit
-from tenfoot.web.kept import TABLES
-from tenfoot.web.pages import Form, address, download, number_in, page, seed_in, text_in, texts_in
+from tenfoot.web.kept import TABLES, named_table
+from tenfoot.web.pages import address, download, text_in, texts_in
+from tenfoot.web.rendering import page
 from tenfoot.web.routing import Router
-from tenfoot.web.tasks import Answer, Task
 from tenfoot.web.uploads import Brought, bring
 from tenfoot.web.work import Desk
 
-MOST_TIMES = 1000
-
 router = Router("/tables")
-
-
-def named_table(name: str) -> str:
-    names = table_names()
-    if found := next((each for each in names if name_key(each) == name_key(name)), None):
-        return found
-    raise HTTPException(404, f'There is no table file called "{name[:80]}". {suggest(name, names)}'.strip())
-
-
-def _choice(query: Form) -> dict[str, Any]:
-    column = text_in(query, "column")
-    return {
-        "pick": text_in(query, "table") or None,
-        "column": column if column not in ("", "each") else None,
-        "separately": column == "each",
-        "modifier": number_in(query, "modifier", -LARGEST_MODIFIER, LARGEST_MODIFIER) or 0,
-    }
 
 
 @router.get("")
@@ -66,24 +43,11 @@ def take_one(request: Request, desk: Desk, form: FormData) -> Response:
 @router.get("/kept/{name}")
 def show(request: Request, desk: Desk, name: str) -> Response:
     name, query = named_table(name), request.query_params
-
-    def task() -> Task[Answer]:
-        if query.get("how") == "read":
-            return partial(tables.kept_as_read, name, str(number_in(query, "table", 1, MOST_LINES) or 1))
-        if query.get("how") == "odds":
-            return partial(tables.odds, name, _choice(query) | {"follow": "follow" in query})
-        dice = text_in(query, "dice").strip() or None
-        times = number_in(query, "times", 1, MOST_TIMES) or 1
-        rolling = {"times": times, "unique": "unique" in query, "dice": dice}
-        return partial(
-            tables.rolled, name, _choice(query), rolling | {"seed": None if dice else seed_in(query)}
-        )
-
     try:
         headings = desk.call(partial(tables.headings, name))
     except TenfootError:
         headings = [tables.Heading(name, ())]  # The work says what is wrong, beside the link to edit it.
-    work = desk.attempt(request, task)
+    work = desk.attempt(request, partial(tables.task_for, name, query))
     context = {"name": name, "headings": headings, "form": query, "is_own": name in TABLES.files()}
     return page(request, "table.html", work.status, work=work, **context)
 
@@ -112,11 +76,14 @@ def discard(name: str) -> Response:
 @router.get("/kept/{name}/rate")
 def ask_for_a_verdict(request: Request, desk: Desk, name: str) -> Response:
     name = named_table(name)
-    sitting = desk.call(partial(tables.sitting, name, _choice(request.query_params)))
+    sitting = desk.call(partial(tables.sitting, name, tables.choice_in(request.query_params)))
+    pooled = list(chain(sitting.verdicts, *sitting.readers))
     if "csv" in request.query_params:
-        rows = ((each.result, "clunker" if each.clunker else "keep") for each in sitting.verdicts)
+        given = pooled if request.query_params["csv"] == "all" else sitting.verdicts
+        rows = ((each.result, "clunker" if each.clunker else "keep") for each in given)
         return download(csv_text([("result", "verdict"), *rows]), "ratings.csv")
-    return page(request, "rate.html", name=name, sitting=sitting, summary=ratings.summarise(sitting.verdicts))
+    summaries = {"summary": ratings.summarise(sitting.verdicts), "pooled": ratings.summarise(pooled)}
+    return page(request, "rate.html", 200, name=name, sitting=sitting, **summaries)
 
 
 @router.post("/kept/{name}/rate")
@@ -127,4 +94,5 @@ def take_a_verdict(request: Request, name: str, form: FormData) -> Response:
     elif subject and form.get("verdict") in ("keep", "clunker"):
         parts = tuple(texts_in(form, "part"))
         ratings.save_verdict(subject, ratings.Verdict(result, parts, form["verdict"] == "clunker"))
+        ratings.own_mark()  # Sharing will need it, and a browser stores only what a posted form changes.
     return RedirectResponse(f"{address('/tables/kept', named_table(name))}/rate?{request.url.query}", 303)

@@ -21,7 +21,8 @@ from tenfoot.web.discarded import discarded_files
 from tenfoot.web.drafts import Draft, discard_creatures_of, free_name, if_shelved, save
 from tenfoot.web.kept import MONSTERS, TakenError, fingerprint
 from tenfoot.web.own_books import BOOKS, books_built_on, what_needs
-from tenfoot.web.pages import Form, address, download, number_in, page, text_in, texts_in
+from tenfoot.web.pages import Form, address, download, number_in, text_in, texts_in
+from tenfoot.web.rendering import page
 from tenfoot.web.routing import Router
 from tenfoot.web.work import Desk, Work
 

@@ -26,7 +26,7 @@ _LINES_OF_A_CAUSE = 4
 
 
 def parts(tell: Callable[[str], object]) -> Path:
-    """A folder with Node in `node`, Pyodide and wabt in `node_modules`, and Python's packages in `packages`."""
+    """A folder with Node in `node`, Pyodide and wabt in `node_modules`, and Python's in `packages`."""
     folder = cached("parts", sorted(PINNED.iterdir()))
     if not folder.exists():
         with made_whole(folder) as draft:

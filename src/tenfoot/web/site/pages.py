@@ -13,8 +13,8 @@ from tenfoot.document.blocks import Block, Heading, Paragraph, headings
 from tenfoot.handout.gathering import gather_handout
 from tenfoot.seeds import settle_seed
 from tenfoot.web.needs import Needs
-from tenfoot.web.pages import fragment, templates
 from tenfoot.web.parcels import check_parcel, only_these
+from tenfoot.web.rendering import fragment, templates
 from tenfoot.web.site.engine import engine_name
 from tenfoot.web.site.hosted import Site
 from tenfoot.web.site.post import Post, post_of

@@ -105,7 +105,7 @@ def _an_example(figures: Sequence[Figure], seed: int, credits: Block) -> list[Bl
 
 
 def _told(asked: Asked, seed: int) -> list[Block]:
-    """Of the last variant, at the middle of any range, and if possible a run in which its house rule mattered."""
+    """Of the last variant, at the middle of any range, and if possible where its house rule mattered."""
     question = varied(asked.question, each_try(asked.tries)[-1]) if asked.tries else asked.question
     axes = axes_in([*question.arguments, *question.rulings.values()])
     question = question_at(question, tuple(axis.values[len(axis.values) // 2] for axis in axes))
