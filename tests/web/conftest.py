@@ -1,21 +1,28 @@
-"""The web page three ways: through a test client, on a loopback port, and in a real Chromium."""
+"""The web page through a test client, and in a real Chromium: from a server, or as a published site."""
 
 import os
+import re
 import shutil
 import socket
 import threading
 import time
+from contextlib import contextmanager
 
 import pytest
 import uvicorn
 from bs4 import BeautifulSoup
+from click.testing import CliRunner
+from hosts import Kept, SitePage, file_host
 from playwright.sync_api import expect, sync_playwright
 from starlette.testclient import TestClient
 
+from tenfoot.cli.main import main
 from tenfoot.web.serving import create_app
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-PATIENCE_MS = 60_000
+PATIENCE_MS = int(os.environ.get("PAT", 60_000))
+TROUBLE = re.compile("Content Security|Traceback")
+ELSEWHERE = re.compile(r"https?://(?!127\.0\.0\.1:|localhost:)")
 
 
 @pytest.fixture(scope="session")
@@ -75,14 +82,68 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=[loopback_only, "--no-proxy-server"])
 
 
-@pytest.fixture
-def page(browser, server):
-    """A tab, as in `page.goto("/dice")`. A script error, a breach of the policy or a crash fails the test."""
-    troubles = []
-    with browser.new_context(base_url=server, viewport={"width": 1280, "height": 900}) as context:
+@contextmanager
+def watched(browser, **options):
+    """A browser's profile. It notes script errors, breaches of the policy, crashes and stray requests."""
+    with browser.new_context(viewport={"width": 1280, "height": 900}, **options) as context:
         context.set_default_timeout(PATIENCE_MS)
+        troubles = context.troubles = []
         context.on("weberror", lambda failure: troubles.append(str(failure.error)))
-        context.on("console", lambda said: "Content Security" in said.text and troubles.append(said.text))
+        context.on("console", lambda said: TROUBLE.search(said.text) and troubles.append(said.text))
         context.on("response", lambda response: response.status == 500 and troubles.append(response.url))
-        yield context.new_page()
-    assert not troubles
+        context.on("request", lambda sent: ELSEWHERE.match(sent.url) and troubles.append(sent.url))
+        yield context
+
+
+@pytest.fixture
+def profile(browser):
+    with watched(browser) as context:
+        yield context
+    assert not context.troubles
+
+
+@pytest.fixture(scope="session")
+def hosted(tmp_path_factory):
+    """A plain file host, with the whole workbench under a sub-path. Its `folder` takes other sites."""
+    folder = tmp_path_factory.mktemp("host")
+    done = CliRunner().invoke(main, ["publish", "-o", str(folder / "a referee" / "bench")])
+    assert done.exit_code == 0, done.output
+    with file_host(folder) as host:
+        host.folder, host.bench = folder, f"{host.address}/a%20referee/bench/"
+        yield host
+
+
+@pytest.fixture(scope="module")
+def site_profile(browser, hosted):
+    with watched(browser, service_workers="block") as context:
+        context.lasting = None
+        yield context
+
+
+@pytest.fixture
+def host():
+    return "desk"
+
+
+@pytest.fixture
+def page(request, host, browser):
+    """A tab, as in `page.goto("/dice")`."""
+    if host == "desk":
+        with watched(browser, base_url=request.getfixturevalue("server")) as context:
+            yield context.new_page()
+    else:
+        context = request.getfixturevalue("site_profile")
+        context.troubles.clear()
+        if not context.lasting or context.lasting.is_closed():
+            context.lasting = SitePage(context.new_page(), request.getfixturevalue("hosted").bench)
+        context.lasting.start_afresh()
+        yield context.lasting
+        for tab in context.pages:
+            if tab is not context.lasting.tab:
+                tab.close()
+    assert not context.troubles
+
+
+@pytest.fixture
+def kept(page, home):
+    return Kept(page, home)

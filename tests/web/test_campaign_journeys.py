@@ -1,7 +1,10 @@
 """A referee with a phone, in a real browser."""
 
 import pytest
+from hosts import another_tab, on_both_hosts
 from playwright.sync_api import expect
+
+pytestmark = on_both_hosts
 
 
 def tap(scope, name):
@@ -49,7 +52,7 @@ def test_a_round_with_real_dice_is_played_undone_and_copied(phone):
 
 
 def test_a_double_tap_and_a_second_tab_never_apply_a_step_twice(phone):
-    other = phone.context.new_page()
+    other = another_tab(phone)
     other.goto(phone.url)
     phone.locator("#record-2 > summary").click()
     phone.locator("#hurt-2").dblclick(delay=40)
@@ -159,7 +162,7 @@ def test_faces_tapped_faster_than_the_answers_come_all_count(phone):
 
 
 def test_the_same_change_from_two_devices_is_never_lost_in_silence(phone):
-    other = phone.context.new_page()
+    other = another_tab(phone)
     other.goto(phone.url)
     for device in (phone, other):
         device.locator("#record-2 > summary").click()

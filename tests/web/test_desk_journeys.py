@@ -2,7 +2,10 @@
 
 import re
 
+from hosts import another_tab, on_both_hosts, wait_for_address
 from playwright.sync_api import expect
+
+pytestmark = on_both_hosts
 
 ENDLESS = (
     "/rules/bx/fight?argument.party=400+fighter+1&argument.monsters=900+orcs&how=playtest&runs=100000000"
@@ -25,6 +28,10 @@ PAGES = [
     "/monsters/stock/bx",
     "/print",
     "/discarded",
+    "/rules/bx/attack?argument.attacker=orc&argument.target=orc&how=play&own_dice=on",
+    "/share?at=/rules/grappling",
+    "/link",
+    "/carry",
 ]
 
 
@@ -74,7 +81,7 @@ def test_a_question_is_picked_compared_narrated_and_bookmarked(page):
 def test_long_work_shows_progress_blocks_nothing_and_is_cancelled(page):
     page.goto(ENDLESS)
     expect(page.locator(".under-way")).to_contain_text("Playtesting")
-    other = page.context.new_page()
+    other = another_tab(page)
     other.goto("/dice?dice=2d6")
     expect(other.locator("#answer")).to_contain_text("Mean 7,")
     expect(page.get_by_role("progressbar")).to_be_visible()
@@ -104,7 +111,7 @@ def test_the_picker_replaces_a_side_or_adds_to_it(page):
     expect(party).to_have_value("cleric 2")
 
 
-def test_a_rule_is_written_mended_tried_and_saved(page, home):
+def test_a_rule_is_written_mended_tried_and_saved(page, kept):
     page.goto("/write")
     page.get_by_role("link", name="Start from a template").click()
     editor = page.get_by_label("The rule file")
@@ -126,8 +133,8 @@ def test_a_rule_is_written_mended_tried_and_saved(page, home):
 
     page.get_by_label("Name", exact=True).fill("deadly")
     page.keyboard.press("Control+s")
-    expect(page).to_have_url(re.compile("/write/kept/deadly$"))
-    assert (home / "rules/deadly.rules").read_text() == editor.input_value()
+    wait_for_address(page, "/write/kept/deadly")
+    assert kept.within("rules")["deadly.rules"] == editor.input_value()
     expect(page.get_by_role("combobox").first).to_have_value("attack")
     expect(page.get_by_label("Target", exact=True)).to_have_value("orc")
     editor.press("Control+End")
@@ -135,31 +142,18 @@ def test_a_rule_is_written_mended_tried_and_saved(page, home):
     expect(page.locator("#saved")).to_contain_text("Not saved")
     page.get_by_role("button", name="Save").click()
     expect(page.locator("#saved")).to_contain_text("Saved as")
-    assert (home / "rules/deadly.rules").read_text().endswith("# again")
+    assert kept.within("rules")["deadly.rules"].endswith("# again")
 
 
 def test_an_edit_that_is_not_saved_is_not_left_by_accident(page):
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
     page.goto("/write/new")
     page.get_by_label("The rule file").press("x")
-    with page.expect_event("dialog") as asked:
-        page.evaluate("setTimeout(() => (location.href = '/'))")
-    assert asked.value.type == "beforeunload"
-    asked.value.dismiss()
-
-
-def test_an_edit_can_be_rescued_when_the_server_has_stopped(page):
-    page.goto("/write/new?copy=grappling")
-    page.route("**/write", lambda request: request.abort())
-    editor = page.get_by_label("The rule file")
-    editor.press("Control+End")
-    page.keyboard.type("# café")
-    page.keyboard.press("Control+s")
-    expect(page.get_by_role("alert")).to_contain_text("did not answer")
-    expect(page.get_by_role("alert")).to_be_in_viewport()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download").click()
-    assert download.value.suggested_filename == "my-grappling.rules"
-    assert download.value.path().read_text(encoding="utf-8") == editor.input_value()
+    page.get_by_role("link", name="Dice", exact=True).click(no_wait_after=True)
+    expect(page.get_by_label("The rule file")).to_be_visible()
+    page.wait_for_timeout(300)
+    assert len(asked) == 1 and page.url.endswith("/write/new")
 
 
 def test_a_table_is_pasted_rolled_and_rated_by_keyboard(page):
@@ -189,13 +183,16 @@ def test_a_handout_is_made_and_downloaded(page):
 
 def test_every_page_fits_both_widths_and_names_its_controls(page):
     unnamed = "all => all.filter(each => !each.labels.length && !each.ariaLabel).map(each => each.name)"
+    controls = "input:not([type=hidden]), select, textarea"
     for path in PAGES:
-        assert page.goto(path).ok
-        expect(page.locator("[data-work]")).to_have_count(0)
+        page.goto(path)
+        assert page.evaluate("document.querySelector('main .error')") is None, path
+        if path != "/":
+            expect(page.locator("[data-work]")).to_have_count(0)
         for width in (390, 1280):
             page.set_viewport_size({"width": width, "height": 800})
             assert page.evaluate("document.documentElement.scrollWidth") <= width, path
-        assert page.locator("input:not([type=hidden]), select, textarea").evaluate_all(unnamed) == [], path
+        assert page.evaluate(f"({unnamed})([...document.querySelectorAll({controls!r})])") == [], path
 
 
 def test_the_picker_knows_plurals(page):

@@ -100,3 +100,18 @@ def test_a_copy_is_checked_and_saved_after_its_original_is_discarded(page, clien
     expect(page.locator("#faults")).to_contain_text('Did you mean "roll"?')
     page.get_by_role("button", name="Save").click()
     expect(page.locator("#saved")).to_contain_text("Saved as my-base.rules")
+
+
+def test_an_edit_can_be_rescued_when_the_server_has_stopped(page):
+    page.goto("/write/new?copy=grappling")
+    page.route("**/write", lambda request: request.abort())
+    editor = page.get_by_label("The rule file")
+    editor.press("Control+End")
+    page.keyboard.type("# café")
+    page.keyboard.press("Control+s")
+    expect(page.get_by_role("alert")).to_contain_text("did not answer")
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    assert download.value.suggested_filename == "my-grappling.rules"
+    assert download.value.path().read_text(encoding="utf-8") == editor.input_value()

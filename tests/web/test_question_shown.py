@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from hosts import another_tab, on_both_hosts
 from playwright.sync_api import expect
 
 COIN = """
@@ -120,13 +121,15 @@ def test_a_handout_is_not_offered_once_its_form_has_changed(page):
         assert page.get_by_role("link", name="PDF").count() == 0
 
 
-def test_back_gives_the_answer_of_the_book_as_it_is_now(page, home):
+@on_both_hosts
+def test_back_gives_the_answer_of_the_book_as_it_is_now(page, kept):
+    kept.put({"rules/game.rules": GAME})
     page.goto("/rules/game/throw")
     assert "16.67%" in settled(page)
     page.goto("/write")
-    (home / "rules/game.rules").write_text(GAME.replace(">= 6", ">= 4"))
+    kept.put({"rules/game.rules": GAME.replace(">= 6", ">= 4")})
     page.go_back()
-    assert "50.00%" in settled(page)
+    expect(page.locator("#answer")).to_contain_text("50.00%")
 
 
 def test_a_link_pressed_straight_after_a_change_takes_the_change_along(page):
@@ -156,11 +159,13 @@ def test_a_point_of_a_playtest_leads_to_the_same_figure(page, effort):
     assert settled(page, ".share") == cell
 
 
-def test_a_bookmark_repeats_its_figures_and_go_draws_new_ones(page):
+@on_both_hosts
+def test_a_bookmark_repeats_its_figures_and_go_draws_new_ones(page, kept):
+    kept.put({"rules/game.rules": GAME})
     page.goto("/rules/game/throw?how=playtest&runs=5000")
     for _ in range(2):
         first = settled(page, "#answer")
-        other = page.context.new_page()
+        other = another_tab(page)
         other.goto(page.url)
         assert settled(other, "#answer") == first
         other.get_by_role("button", name="Go", exact=True).click()

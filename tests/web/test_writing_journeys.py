@@ -2,7 +2,10 @@
 
 import re
 
+from hosts import another_tab, on_both_hosts
 from playwright.sync_api import expect
+
+pytestmark = on_both_hosts
 
 DOUBLING = """builds_on("bx")
 
@@ -14,7 +17,7 @@ def land_blow(attacker, target, damage, natural_20):
 """
 
 
-def test_a_recipe_is_filled_in_read_weighed_and_saved_with_no_code_touched(page, home):
+def test_a_recipe_is_filled_in_read_weighed_and_saved_with_no_code_touched(page, kept):
     page.goto("/write")
     page.get_by_role("link", name="Fumbles", exact=True).click()
     page.get_by_label("Fumbles for").select_option("monsters")
@@ -30,7 +33,7 @@ def test_a_recipe_is_filled_in_read_weighed_and_saved_with_no_code_touched(page,
     page.get_by_label("Title, for players").fill("Clumsy orcs")
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Clumsy orcs")
-    saved = (home / "rules" / "my-fumbles.rules").read_text()
+    saved = kept.within("rules")["my-fumbles.rules"]
     assert 'fumbles_for: Who = "monsters"' in saved
     assert '| 5   | drops its "sword"   | d2         | 0      |' in saved
 
@@ -38,7 +41,7 @@ def test_a_recipe_is_filled_in_read_weighed_and_saved_with_no_code_touched(page,
     page.get_by_label("Fumbles for").select_option("everyone")
     page.get_by_role("button", name="Save").click()
     expect(page.locator("main")).to_contain_text("For everyone, a natural 1")
-    assert (home / "rules" / "my-fumbles.rules").read_text() == saved.replace('"monsters"', '"everyone"')
+    assert kept.within("rules")["my-fumbles.rules"] == saved.replace('"monsters"', '"everyone"')
 
 
 def test_each_tap_mends_a_mistake_and_can_be_undone(page):
@@ -98,24 +101,26 @@ def test_try_it_finds_a_question_in_which_the_rule_matters(page):
     expect(page.get_by_label("Rounds apart")).to_have_value("2")
 
 
-def test_a_clash_shows_both_versions_and_can_keep_both(page, home):
-    (home / "rules").mkdir(parents=True)
-    (home / "rules" / "mine.rules").write_text("def luck():\n    return 1\n")
+def test_a_clash_shows_both_versions_and_can_keep_both(page, kept):
+    kept.put({"rules/mine.rules": "def luck():\n    return 1\n"})
     page.goto("/write/kept/mine")
-    (home / "rules" / "mine.rules").write_text("def luck():\n    return 2\n")
+    kept.put({"rules/mine.rules": "def luck():\n    return 2\n"})
     page.locator("#text").fill("def luck():\n    return 3\n")
     page.get_by_role("button", name="Save", exact=True).click()
     expect(page.locator(".clash mark")).to_have_text(["return 2", "return 3"])
     page.get_by_role("button", name="Keep both").click()
     expect(page.locator("#saved")).to_contain_text("Saved as mine-2.rules")
-    assert [path.read_text()[-2] for path in sorted((home / "rules").iterdir())] == ["3", "2"]
+    assert {name: text[-2] for name, text in kept.within("rules").items()} == {
+        "mine-2.rules": "3",
+        "mine.rules": "2",
+    }
 
 
 def test_a_draft_outlives_its_tab_until_it_is_saved(page):
     page.goto("/write/new")
     page.get_by_label("Name", exact=True).fill("half done")
     page.locator("#text").fill(DOUBLING)
-    later = page.context.new_page()
+    later = another_tab(page)
     page.close()
     later.goto("/write")
     later.get_by_role("link", name="half done").click()

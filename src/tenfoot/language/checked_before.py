@@ -1,6 +1,6 @@
 """Keeps checked programs in the user's cache, since reading one back takes a twentieth of the time.
 
-A program is known by the texts of its books and by the code that checked them, so none is ever out of date.
+A program is known by the texts of its books and tables, and by the code that checked them, so none is stale.
 """
 
 import hashlib

@@ -1,9 +1,11 @@
 """Stacks books on what they build on, and refuses stacks that cannot work."""
 
 import ast
+import re
 import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from tenfoot.errors import Fault, FaultsError, Mend, Place, TenfootError
@@ -40,22 +42,26 @@ def load_rules(books: Sequence[BookSource]) -> Program:
         _lay(draft, stack, named, ())
     _refuse_conflicts(stack)
     _refuse_two_games(stack)
-    texts = (
-        each
-        for book in stack.values()
-        for each in ((book.path, book.source.file, book.text), *_chapter_files(book))
-    )
-    mark = checked_before.mark_of(str(part) for parts in texts for part in parts)
-    if program := checked_before.recalled(mark):
+    if program := checked_before.recalled(mark := _mark_of([*stack.values()])):
         return program
     began = time.monotonic()
     files = tuple(file for book in stack.values() for file in (book, *_chapters_of(book)))
-    program = _linked(files, tables := table_files_of(files))
+    program = _linked(files, table_files_of(files))
     is_saved = not any(isinstance(book, UnsavedBook) for book in books)
-    # A table file could change, or be shadowed by the user's own, without changing the mark.
-    if is_saved and not tables and time.monotonic() - began > checked_before.WORTH_KEEPING:
+    if is_saved and time.monotonic() - began > checked_before.WORTH_KEEPING:
         checked_before.keep(mark, program)
     return program
+
+
+def _mark_of(books: Sequence[Draft]) -> str:
+    texts, drafts = [(book.path, book.source.file, book.text) for book in books], list(books)
+    for book in books:
+        for path, shown_as, text, gives_way in _chapter_files(book):
+            texts.append((path, shown_as, text))
+            # Parsing every chapter would take as long as recalling the program.
+            if re.search(r"\btable\W*\(", text):
+                drafts.append(read_draft(path, shown_as, text, book.name, gives_way))
+    return checked_before.mark_of(map(str, (*chain(*texts), table_files_of(drafts))))
 
 
 def files_of(program: Program) -> list[Draft]:

@@ -9,6 +9,8 @@ from contextlib import suppress
 from typing import Any
 
 from tenfoot.errors import TenfootError
+from tenfoot.web.answers.rules import warm_up
+from tenfoot.web.books import games
 from tenfoot.web.browser import packs
 from tenfoot.web.browser.home import lay_out
 from tenfoot.web.browser.serving import Server
@@ -50,6 +52,8 @@ _CALLS: dict[str, Callable[..., Any]] = {
     "wake": _wake,
     "open": lambda address, published: server.open(read_site(address, bytes(published))),
     "restore": _restore,
+    "warm to serve": lambda: len(games()),
+    "warm to work": warm_up,
     "respond": lambda method, address, headers, body: server.respond(method, address, headers, bytes(body)),
     "review": server.crew.review,
     "hear": lambda name, news: server.crew.hear(name, *pickle.loads(news)),

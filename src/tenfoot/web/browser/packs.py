@@ -6,6 +6,7 @@ work starts again.
 
 import importlib
 import marshal
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -14,6 +15,9 @@ from tenfoot.errors import TenfootError
 ENGINE = Path("/engine")
 """Where the shell puts what it has fetched."""
 FIRST = "first"
+"""Tenfoot's own files, and its shipped books, ready checked."""
+REST = "rest"
+"""Every module that is in neither the snapshot nor another pack."""
 LATER = {
     "exact": ("flint", "python_flint.libs"),
     "sampled": ("numpy",),
@@ -41,6 +45,12 @@ def fetched(names: Iterable[str]) -> dict[str, bytes]:
     return files
 
 
+def pack_of(package: str) -> str:
+    if package in ("tenfoot", "browser", *sys.builtin_module_names):
+        return FIRST
+    return next((n for n, held in LATER.items() if package in held), REST)
+
+
 def file_of(pack: str) -> str:
     return f"{pack}.pack.bin"
 
@@ -62,10 +72,10 @@ def lay(pack: str) -> None:
 class Fetcher:
     """Stands first among the finders of modules, and leaves the finding to the rest."""
 
-    def __init__(self) -> None:
-        self._pack_of = {module: pack for pack, modules in LATER.items() for module in modules}
+    def __init__(self, at_hand: str = FIRST) -> None:
+        self._laid = {FIRST, at_hand}
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        if pack := self._pack_of.get(name):
+        if (pack := pack_of(name.partition(".")[0])) not in self._laid:
             lay(pack)
-            self._pack_of = {module: each for module, each in self._pack_of.items() if each != pack}
+            self._laid.add(pack)

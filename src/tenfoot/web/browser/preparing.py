@@ -12,10 +12,10 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from tenfoot.casting.question import USUAL_BOOK
+from tenfoot.books.contents import shelf
 from tenfoot.dice.notation import parse
 from tenfoot.document.prose import prose
-from tenfoot.files import LIBRARY, decode
+from tenfoot.files import LIBRARY, cache_folder, decode
 from tenfoot.language import checked_before
 from tenfoot.web.browser import calls, packs
 from tenfoot.web.rendering import templates
@@ -23,27 +23,27 @@ from tenfoot.web.rendering import templates
 _PACKAGES = LIBRARY.parent.parent
 _STANDARD_LIBRARY = f"/lib/python{sys.version_info.major}{sys.version_info.minor}.zip"
 _NEVER_RUN = {"tests", "testing", "include", "f2py", "_pyrepl", "unittest", "test", "cli", "shell", "static"}
-_FOR_A_DESK = (".on_a_desk", ".web.workers", ".web.serving", ".site.building", ".site.fetching")
+_SOON_IMPORTED = ("_ast_unparse", "encodings.utf_8_sig", "rich.cells", "snowballstemmer.english_stemmer")
+_LEFT_COLD = (".dice.mixed", ".on_a_desk", ".web.workers", ".web.serving", ".site.building", ".site.fetching")
 _NEVER_READ = (".pyi", ".pyx", ".pxd", ".a", ".h", ".c", "linux-gnu.so")
 
 
 def warm() -> None:
     """Whatever is done here, no reader waits for."""
-    # The caches in memory go into the snapshot, and files do not.
-    checked_before.WORTH_KEEPING = float("inf")
-    sys.meta_path.insert(0, fetcher := packs.Fetcher())
+    sys.meta_path.insert(0, fetcher := packs.Fetcher(at_hand=packs.REST))
     for path in sorted(LIBRARY.parent.glob("*/**/*.py")):
         name = ".".join(path.relative_to(_PACKAGES).with_suffix("").parts).removesuffix(".__init__")
-        if not _is_spare(path) and not name.endswith(_FOR_A_DESK):
+        if not _is_spare(path) and not name.endswith(_LEFT_COLD):
             with suppress(packs.NotFetched):
                 importlib.import_module(name)
+    sys.meta_path.remove(fetcher)
+    for name in _SOON_IMPORTED:
+        importlib.import_module(name)
     templates.auto_reload = False
     for name in templates.list_templates():
         templates.get_template(name)
-    parse("d6"), prose("*a*"), decode(b"a", "")
-    for address in ("/", "/rules", "/write", f"/rules/{USUAL_BOOK}"):
-        calls.server.respond("GET", address, {}, b"")
-    sys.meta_path.remove(fetcher)
+    parse("d6"), prose("*a*"), decode(b"a", ""), checked_before.mark_of(()), cache_folder()
+    calls.server.respond("GET", "/dice", {}, b"")
     _loaded()
     gc.collect()
     gc.freeze()
@@ -51,13 +51,16 @@ def warm() -> None:
 
 
 def write_packs(folder: str) -> None:
-    pack_of = {top: pack for pack, tops in packs.LATER.items() for top in tops}
-    made: dict[str, dict[str, bytes]] = {pack: {} for pack in (packs.FIRST, *packs.LATER)}
-    made[packs.FIRST][_STANDARD_LIBRARY] = _rest_of_the_standard_library()
+    made: dict[str, dict[str, bytes]] = {pack: {} for pack in (packs.FIRST, packs.REST, *packs.LATER)}
+    made[packs.REST][_STANDARD_LIBRARY] = _rest_of_the_standard_library()
     for path in sorted(_PACKAGES.rglob("*")):
         if path.is_file() and not _is_spare(path):
-            pack = made[pack_of.get(path.relative_to(_PACKAGES).parts[0], packs.FIRST)]
+            pack = made[packs.pack_of(path.relative_to(_PACKAGES).parts[0])]
             pack.update(_as_packed(str(path), path.read_bytes()))
+    # In the snapshot these would weigh ten times as much.
+    checked_before.WORTH_KEEPING = -1
+    shelf()
+    made[packs.FIRST] |= {str(path): path.read_bytes() for path in cache_folder().rglob("checked/*")}
     for name, files in made.items():
         Path(folder, packs.file_of(name)).write_bytes(marshal.dumps(files))
 

@@ -12,6 +12,8 @@ from tenfoot.bench.trials import run_where_it_mattered
 from tenfoot.bench.tries import each_try, varied, with_books_found
 from tenfoot.casting.posing import pose
 from tenfoot.document.blocks import (
+    Bars,
+    Beside,
     Block,
     Chart,
     Document,
@@ -20,6 +22,7 @@ from tenfoot.document.blocks import (
     Paragraph,
     Story,
     Together,
+    Words,
     small_print,
 )
 from tenfoot.errors import TenfootError
@@ -133,15 +136,25 @@ def _told(asked: Asked, seed: int) -> list[Block]:
 
 
 def _for_a_post(blocks: Sequence[Block]) -> Iterator[Block]:
-    """It has no scripts for tabs, and no room for the longest tables."""
+    """It has no scripts for tabs or examples, and no room for the longest tables."""
     for block in blocks:
         match block:
             case Together(inner):
                 yield Together(list(_for_a_post(inner)))
             case Chart(plots):
                 yield from (Chart([plot]) for plot in plots[:_MOST_PLOTS])
-            case Grid(rows=rows) if rows[_MOST_ROWS:]:
-                yield replace(block, rows=rows[:_MOST_ROWS])
-                yield small_print(f"The table has {len(rows) - _MOST_ROWS:,} more rows.")
+            case Beside(groups):
+                yield from _for_a_post(groups)
+            case Bars(series=series):
+                bare = (s._replace(bars=[bar._replace(example="") for bar in s.bars]) for s in series)
+                yield replace(block, series=list(bare))
+            case Grid(rows=rows):
+                yield replace(block, rows=[list(map(_without_examples, row)) for row in rows[:_MOST_ROWS]])
+                if rows[_MOST_ROWS:]:
+                    yield small_print(f"The table has {len(rows) - _MOST_ROWS:,} more rows.")
             case _:
                 yield block
+
+
+def _without_examples(words: Words) -> Words:
+    return words if isinstance(words, str) else [span._replace(example="") for span in words]

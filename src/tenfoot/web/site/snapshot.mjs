@@ -4,7 +4,8 @@
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { constants, deflateSync, zstdCompressSync } from "node:zlib";
+import { promisify } from "node:util";
+import { constants, deflateSync, zstdCompress } from "node:zlib";
 
 const [packages, out] = process.argv.slice(2);
 const part = (name) => resolve("node_modules", name);
@@ -16,7 +17,8 @@ const { loadPyodide } = await import(pathToFileURL(part("pyodide/pyodide.mjs")))
 const pyodide = await loadPyodide({
   _makeSnapshot: true,
   _sysExecutable: "/python",
-  env: { TENFOOT_HOME: "/kept", PYTHONDONTWRITEBYTECODE: "1" },
+  // Docstrings would only be more to fetch.
+  env: { TENFOOT_HOME: "/kept", PYTHONDONTWRITEBYTECODE: "1", PYTHONOPTIMIZE: "2" },
 });
 pyodide.mountNodeFS(pyodide._api.sitePackages, packages);
 pyodide.mountNodeFS("/out", out);
@@ -25,11 +27,16 @@ pyodide.runPython("from tenfoot.web.browser import preparing; preparing.warm()")
 const memory = pyodide.makeMemorySnapshot();
 pyodide.runPython("preparing.write_packs('/out')");
 
-// Python unpacks these. The browser itself unpacks the rest, and knows only deflate.
-const params = { [constants.ZSTD_c_compressionLevel]: 15 };
-for (const name of readdirSync(out)) write(name, zstdCompressSync(readFileSync(join(out, name)), { params }));
-write("memory.bin", deflateSync(memory));
+// Python's own zstd unpacks these. The browser must unpack Python itself, and knows only deflate.
+write("memory.bin", memory);
+async function pack(name) {
+  const isWaitedFor = /^(memory|first|exact)/.test(name);
+  const params = { [constants.ZSTD_c_compressionLevel]: isWaitedFor ? 19 : 12, [constants.ZSTD_c_windowLog]: 26 };
+  write(name, await promisify(zstdCompress)(readFileSync(join(out, name)), { params }));
+}
+await Promise.all(readdirSync(out).map(pack));
 write("python.bin", deflateSync(readFileSync(part("pyodide/pyodide.asm.wasm")), { level: 9 }));
+write("runtime.js", `export const ABI = "${pyodide._api.abiVersion}", MEMORY_SIZE = ${memory.length};\n`);
 // Some hosts do not know .mjs for a script.
 write("pyodide.js", readFileSync(part("pyodide/pyodide.mjs"), "utf8").replace(/^\/\/# sourceMappingURL.*/m, ""));
 write("pyodide.asm.js", readFileSync(part("pyodide/pyodide.asm.mjs")));

@@ -67,7 +67,7 @@ export async function keepForOffline(isPost) {
   const had = new Set((await store.keys()).map((request) => request.url));
   const names = Object.keys(JSON.parse(await sizesText())).filter((name) => !had.has(new URL(name, ENGINE).href));
   const small = names.filter((name) => !name.endsWith(".bin"));
-  const large = names.filter((name) => name.endsWith(".bin") && (!isPost || name.startsWith("exact")));
+  const large = names.filter((name) => name.endsWith(".bin") && (!isPost || /^(exact|rest)/.test(name)));
   await Promise.all(small.map((name) => kept(new URL(name, ENGINE))));
   if (large.length) await engineFiles(large, "Ready. Fetching the rest, so that it works offline");
   // Only now can this page stand in for the last one that was kept, whose files then go.

@@ -15,7 +15,9 @@ export class Hands {
   // `report` takes the name of a call on the serving Python, and its arguments.
   constructor(report) {
     this.report = report;
-    this.#idle.push(new Python());
+    const hand = new Python();
+    this.#idle.push(hand);
+    this.warm = hand.warm(() => this.#idle.includes(hand)).catch(() => {});
   }
 
   get haveWork() {

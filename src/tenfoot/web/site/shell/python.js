@@ -3,8 +3,10 @@
 import { ENGINE, Trouble, engineFiles, sizesText } from "./files.js";
 
 const FIRST = "first.pack.bin";
+const EXACT = "exact.pack.bin";
 const FETCHING = {
-  "exact.pack.bin": "Fetching the exact solver",
+  "rest.pack.bin": "Fetching more of Tenfoot",
+  [EXACT]: "Fetching the exact solver",
   "sampled.pack.bin": "Fetching the sampler",
   "stored.pack.bin": "Fetching the record keeper",
   "printed.pack.bin": "Fetching the typesetter",
@@ -45,6 +47,15 @@ export class Python {
     await this.#send({ start, name: "wake", given: [] });
   }
 
+  // Gets ready for the exact solver, unless work comes while that is fetched.
+  async warm(isIdle) {
+    await this.awake;
+    const files = await engineFiles([EXACT], FETCHING[EXACT]);
+    if (!isIdle()) return;
+    this.#files = files;
+    await (this.awake = this.#send({ name: "warm to work", given: [] }));
+  }
+
   // `afresh` is awaited before a call is made again, which it is if it lacked a file.
   async call(name, given, afresh) {
     await this.awake;
@@ -74,10 +85,9 @@ export class Python {
 
 async function loadRuntime() {
   const files = await engineFiles(["python.bin", "memory.bin", FIRST], "Fetching Tenfoot");
-  const unpacked = (name) => new Response(new Blob([files[name]]).stream().pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
-  const compiling = unpacked("python.bin").then(WebAssembly.compile).catch((error) => {
-    throw error instanceof WebAssembly.CompileError ? new Trouble(document.getElementById("too-old").textContent) : error;
+  const unpacked = new Response(new Blob([files["python.bin"]]).stream().pipeThrough(new DecompressionStream("deflate")));
+  const python = await WebAssembly.compile(await unpacked.arrayBuffer()).catch(() => {
+    throw new Trouble(document.getElementById("too-old").textContent);
   });
-  const [python, memory] = await Promise.all([compiling, unpacked("memory.bin")]);
-  return { python, memory, first: files[FIRST], engine: ENGINE.pathname.split("/").at(-2), sizes: await sizesText() };
+  return { python, memory: files["memory.bin"], first: files[FIRST], engine: ENGINE.pathname.split("/").at(-2), sizes: await sizesText() };
 }

@@ -26,6 +26,7 @@ setInterval(async () => {
 }, REVIEW_MS);
 
 export const awake = () => inTurn(open);
+export const warm = () => Promise.all([hands.warm, inTurn(() => catchUp().then(() => ask("warm to serve", [])))]);
 export const isAtWork = () => hands.haveWork;
 
 // Gives the status, headers and body, and the address that it came from in the end.

@@ -3,7 +3,7 @@
 import { keepForOffline } from "./files.js";
 import { framed, outside, request, scrollToAnchor, takeOver } from "./frames.js";
 import { complain, waitFor } from "./notice.js";
-import { awake, isAtWork } from "./server.js";
+import { awake, isAtWork, warm } from "./server.js";
 
 const MOST_FRAMES = 4;
 const SLOW_MS = 400;
@@ -45,6 +45,7 @@ async function start() {
   report(1);
   await visiting;
   document.body.dataset.stage = "awake";
+  await warm().catch(() => {});
   // Whoever came for an answer gets it before anything else is fetched.
   while (going || isAtWork()) await new Promise((resolve) => setTimeout(resolve, 500));
   await keepForOffline("post" in document.body.dataset).then(() => (document.body.dataset.stage = "kept"), console.warn);

@@ -3,6 +3,7 @@
 import { instantiate } from "./modules.js";
 import createPyodideModule from "./pyodide.asm.js";
 import { loadPyodide } from "./pyodide.js";
+import { ABI, MEMORY_SIZE } from "./runtime.js";
 import loadWabt from "./wabt.js";
 
 let pyodide, call;
@@ -26,11 +27,12 @@ async function begin({ python, memory, engine, sizes }) {
   // Pyodide would fetch and compile these itself. It was compiled once for all, and the memory holds the rest.
   self.fetch = async () => new Response();
   WebAssembly.instantiateStreaming = async (_, imports) => ({ module: python, instance: await WebAssembly.instantiate(python, imports).catch(giveUp) });
+  const snapshot = new Uint8Array(MEMORY_SIZE);
   const loading = loadPyodide({
     indexURL: new URL(".", import.meta.url).href,
-    lockFileContents: { info: {}, packages: {} },
-    createPyodideModule,
-    _loadSnapshot: memory,
+    lockFileContents: { info: { abi_version: ABI }, packages: {} },
+    createPyodideModule: async (settings) => unpackWith(await createPyodideModule(settings), memory, snapshot),
+    _loadSnapshot: snapshot,
   });
   const wabt = await loadWabt();
   pyodide = await loading;
@@ -42,6 +44,15 @@ async function begin({ python, memory, engine, sizes }) {
     tell: (news) => postMessage({ news: news.toJs() }),
   });
   call = pyodide.pyimport("tenfoot.web.browser.calls").call;
+}
+
+// With the zstd inside a Python that has not started. That also grows its memory to hold the snapshot.
+function unpackWith(python, packed, snapshot) {
+  const [from, to] = [python._malloc(packed.length), python._malloc(snapshot.length)];
+  python.HEAPU8.set(packed, from);
+  if (python._ZSTD_decompress(to, snapshot.length, from, packed.length) !== snapshot.length) throw new Error("The snapshot is damaged.");
+  snapshot.set(python.HEAPU8.subarray(to, to + snapshot.length));
+  return python;
 }
 
 // Pyodide only logs this, and would then wait for ever.
