@@ -30,6 +30,10 @@ _IN_STORAGE = """(changes) => new Promise((resolve) => {
 
 
 class _PlainHost(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        if not self.server.is_down:
+            super().do_GET()
+
     def log_message(self, *said):
         self.server.asked_for.append(unquote(self.path))
 
@@ -39,6 +43,7 @@ def file_host(folder):
     """It sends no special headers. `asked_for` lists every request."""
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_PlainHost, directory=folder)) as host:
         host.asked_for, host.address = [], f"http://127.0.0.1:{host.server_port}"
+        host.is_down = False
         host.handle_error = lambda *cut_off: None
         threading.Thread(target=host.serve_forever, daemon=True).start()
         yield host

@@ -78,7 +78,7 @@ def browser():
         give_up(f"No browser to test with: none of {', '.join(BROWSERS)} is on PATH.")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        loopback_only = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        loopback_only = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
         yield playwright.chromium.launch(executable_path=path, args=[loopback_only, "--no-proxy-server"])
 
 

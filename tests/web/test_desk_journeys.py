@@ -247,3 +247,37 @@ def test_a_long_duel_shows_a_sample_until_it_is_solved(page):
     expect(page.locator(".meanwhile")).to_contain_text("Sampled: 10,000 runs")
     expect(page.locator("#answer")).to_contain_text("Exact.")
     expect(page.locator(".meanwhile")).to_have_count(0)
+
+
+def test_a_rule_is_played_with_own_dice_and_shared(page):
+    def tap(name):
+        page.get_by_role("button", name=name, exact=True).click()
+
+    page.goto("/rules/bx/attack?argument.attacker=fighter+1&argument.target=orc+(hp%3D7)")
+    page.get_by_text("Play once").click()
+    page.get_by_label("With my own dice").check()
+    tap("2")
+    expect(page.locator(".outcome")).to_have_text("Missed.")
+    tap("Take back")
+    tap("19")
+    expect(page.locator(".own-dice")).to_contain_text("Throw a d8")
+    page.reload()
+    tap("7")
+    expect(page.locator(".outcome")).to_have_text("Killed.")
+    page.get_by_role("link", name="Share", exact=True).click()
+    page.get_by_label("Your remarks").fill("Ouch <i>")
+    expect(page.locator("#comment")).to_contain_text("Ouch <i>")
+    comment = page.locator("#comment").inner_text()
+    page.get_by_role("link", name="Open a shared link").click()
+    page.get_by_label("The link, or the whole comment").fill(comment)
+    tap("Open")
+    expect(page.locator(".told")).to_contain_text("d20 [19]")
+
+
+def test_a_large_die_is_typed(page, kept):
+    kept.put({"rules/big.rules": "def big() -> int:\n    return roll(2d100)\n"})
+    page.goto("/rules/big/big?how=play&own_dice=on")
+    for face, shown in (("00", "So far: 100."), ("101", "shows 1 to 100"), ("7", "107.")):
+        page.get_by_label("Its face").fill(face)
+        page.get_by_label("Its face").press("Enter")
+        expect(page.locator("#answer")).to_contain_text(shown)

@@ -12,6 +12,7 @@ import tokenize
 import warnings
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import cast
 
 from tenfoot.errors import Fault, FaultsError, Mend, Place
 from tenfoot.language.syntax_advice import advice_on
@@ -65,7 +66,8 @@ class Source:
 def parsed(text: str) -> ast.Module:
     # Python 3.11 keeps one count of the tree's depth for all threads, and fails if two parse at once.
     with _ONE_AT_A_TIME:
-        return ast.parse(text, "<rules>")
+        # Under python -OO, as in a browser, ast.parse would drop every description.
+        return cast(ast.Module, compile(text, "<rules>", "exec", ast.PyCF_ONLY_AST, True, optimize=0))
 
 
 def parse_book(file: str, text: str) -> tuple[Source, ast.Module, list[Fault]]:

@@ -1,0 +1,211 @@
+"""Shared links, readers' ratings and the file that carries everything, between one folder and another."""
+
+import base64
+import io
+import json
+import zipfile
+import zlib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tenfoot.campaign import edits, store
+from tenfoot.campaign.state import Entry, Settings, Step, stored_step
+from tenfoot.errors import TenfootError
+from tenfoot.tables import ratings
+from tenfoot.web.sharing.links import Shared, code_in, packed, unpacked
+
+LUCK = '''"""Luck <script>alert(1)</script> [click](javascript:alert(2)) café"""
+def luck() -> bool:
+    """On a 1 or a 2."""
+    return roll(d6) <= 2
+'''
+QUESTION = "/rules/luck/luck?argument.=&how=playtest&runs=1000&drawn_seed=7"
+CAMPAIGN = "0123456789ab"
+
+
+def keep(home, files):
+    for name, text in files.items():
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / name).write_text(text, encoding="utf-8")
+
+
+def held(home):
+    return {
+        path.relative_to(home).as_posix(): path.read_bytes() for path in home.rglob("*") if path.is_file()
+    }
+
+
+@pytest.fixture
+def move_to(tmp_path, monkeypatch):
+    def move(name):
+        monkeypatch.setenv("TENFOOT_HOME", str(tmp_path / name))
+        return tmp_path / name
+
+    return move
+
+
+def comment_on(visit, address, remarks=""):
+    form = visit("/share", at=address).select_one("form")
+    return visit(form["action"], {"remarks": remarks}).select_one("#comment").text
+
+
+def code_of(content):
+    return "1" + base64.urlsafe_b64encode(zlib.compress(json.dumps(content).encode())).decode() + "z"
+
+
+def test_a_link_carries_a_rule_and_its_figures_and_keeps_nothing_until_asked(visit, home, move_to):
+    keep(home, {"rules/luck.rules": LUCK, "rules/secret.rules": "def secret():\n    return 1\n"})
+    figures = visit(QUESTION).select_one(".outcomes").text
+    comment = comment_on(visit, QUESTION, "Too <b>kind</b>.")
+    assert comment.startswith("Too <b>kind</b>.\n\nLuck. Seed 7.\nhttp://127.0.0.1:8010/link/")
+    assert list(unpacked(code_in(comment)).texts) == ["rules/luck.rules"]
+
+    theirs = move_to("reader")
+    keep(theirs, {"rules/luck.rules": LUCK.replace("<= 2", "<= 5")})
+    before = held(theirs)
+    opened = visit("/link", {"pasted": f"> She wrote:\n{comment}. Thanks!"})
+    assert opened.select_one(".outcomes").text == figures
+    assert "Too <b>kind</b>." in opened.words and "replaces yours" in opened.words
+    assert not opened.select("main script, main a[href^=javascript]")
+    assert held(theirs) == before
+
+    assert visit(opened.select_one("form[method=post]")["action"], {}).select_one(".outcomes").text == figures
+    assert (theirs / "rules/luck.rules").read_text(encoding="utf-8") == LUCK
+    assert [path.read_bytes() for path in (theirs / "discarded").iterdir()] == list(before.values())
+
+
+@pytest.mark.parametrize("address", ["/dice?dice=40d100", "/tables/kept/wonders?times=5"])
+def test_a_shared_roll_falls_as_it_did(visit, address):
+    first = visit(address)
+    link = visit(first.find("a", string="Share")["href"]).select_one("#comment").text
+    again = visit(f"/link/{code_in(link)}")
+    assert again.select_one(".roll, .results").text == first.select_one(".roll, .results").text
+
+
+def test_readers_ratings_are_merged_once_each_and_kept_apart(visit, move_to):
+    def rate(*verdicts):
+        for verdict in verdicts:
+            form = visit("/tables/kept/wonders/rate")
+            fields = {name: form.select_one(f"[name={name}]")["value"] for name in ("subject", "result")}
+            visit("/tables/kept/wonders/rate", {**fields, "verdict": verdict})
+        return f"/link/{code_in(comment_on(visit, '/tables/kept/wonders/rate'))}"
+
+    move_to("ann")
+    links = [rate("clunker"), rate("keep", "keep")]
+    move_to("bob")
+    links.append(rate("clunker", "clunker"))
+    move_to("author")
+    links.append(rate("keep"))
+    for link in links:
+        merged = visit(link, {})
+    assert [each.text for each in merged.select(".verdicts")] == [
+        "Clunkers: 0 of 1, or 0.0%.",
+        "Clunkers: 3 of 6, or 50.0%.",
+    ]
+    assert "With those of 2 readers" in merged.words
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ({"address": "//elsewhere.example/dice?"}, "Only dice, rules"),
+        ({"address": "/rules/../campaigns"}, "Only dice, rules"),
+        ({"address": "/rules/x", "texts": {"rules/../x.rules": ""}}, "can be called"),
+        ({"address": "/rules/x", "texts": {"campaigns.sqlite3": ""}}, "can be called"),
+        ({"address": "/rules/x", "rests_on": {"/etc/passwd": ""}}, "can be called"),
+        ({"address": "/rules/x", "texts": {"rules/x.rules": "€"}}, "damaged"),
+        ({"address": "/rules/x", "texts": {"rules/x.rules": " " * 5_000_000}}, "too much"),
+        ({"address": "/rules/x", "rests_on": {"rules/x.rules": "0"}}, "which its site has"),
+        ({"address": "/rules/x", "texts": {"rules/x.rules": "def"}}, "x.rules"),
+        ({"address": 5}, "damaged"),
+    ],
+)
+def test_a_bad_link_is_refused(visit, home, content, message):
+    assert message in visit(f"/link/{code_of(content)}").words
+    assert not held(home)
+
+
+def test_a_link_that_was_cut_or_folded():
+    code = packed(Shared("/dice?dice=2d6", "".join(map(str, range(200)))))
+    folded = "\n> ".join(code[n : n + 60] for n in range(0, len(code), 60))
+    assert code_in(f"> /link/{folded}\n> Regards") == code
+    for end in range(len(code)):
+        with pytest.raises(TenfootError, match="cut short"):
+            unpacked(code[:end])
+    with pytest.raises(TenfootError, match="newer"):
+        unpacked("2" + code[1:])
+
+
+@settings(max_examples=300)
+@given(st.text(), st.integers(0, 80))
+def test_a_changed_link_is_refused_or_says_the_same(junk, at):
+    code = packed(shared := Shared("/dice?dice=2d6", "Fine.", {"rules/a.rules": "\xe9"}))
+    try:
+        assert unpacked(code[:at] + junk + code[at + 1 :]) == shared
+    except TenfootError as error:
+        assert "link" in str(error)
+
+
+def note(text):
+    campaign = store.load(CAMPAIGN)
+    store.change(CAMPAIGN, campaign.revision, text, lambda now: Step(Entry(text), now.state))
+
+
+def logs():
+    return {
+        each.name: [entry.title for entry in store.log(store.load(each.id), 2).values()]
+        for each in store.campaigns()
+    }
+
+
+def test_everything_is_carried_there_and_back_and_no_step_is_lost(visit, client, home, move_to):
+    def carried(source, target):
+        move_to(source)
+        data = client.get("/carry/file").content
+        move_to(target)
+        return visit("/carry", {}, {"file": ("all.zip", data)}).words
+
+    files = {"rules/luck.rules": LUCK, "tables/fog.txt": "1 a\n2 b", "discarded/old 1234567890123.md": "x"}
+    keep(home, files)
+    store.create(CAMPAIGN, Settings("Caves"), [stored_step(edits.opening(["bx"]))])
+    note("desk 1")
+    ratings.save_verdict("fog/fog", verdict := ratings.Verdict("a", ("a",), True))
+    assert "Caves new" in carried("home", "phone")
+    assert {name: held(move_to("phone"))[name].decode() for name in files} == files
+    assert ratings.verdicts("fog/fog") == [verdict]
+
+    note("phone 2")
+    assert "Caves further on here" in carried("home", "phone")
+    assert "Caves brought up to date" in carried("phone", "home")
+    assert logs() == {"Caves": ["desk 1", "phone 2"]}
+    note("desk 3")
+    move_to("phone")
+    note("phone 3")
+    for _ in range(2):
+        assert "Caves kept beside yours" in carried("phone", "home")
+        assert logs() == {
+            "Caves": ["desk 1", "phone 2", "desk 3"],
+            "Caves (carried in)": ["desk 1", "phone 2", "phone 3"],
+        }
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        ({"tenfoot.json": "[]"}, "is damaged"),
+        ({"tenfoot.json": '{"format": "tenfoot folder", "version": 2}'}, "newer Tenfoot"),
+        ({"rules/../../out.rules": ""}, "can be called"),
+        ({f"campaigns/{CAMPAIGN}.json": "{}"}, "not a campaign"),
+        ({"ratings.json": "[1]"}, "ratings in all.zip are damaged"),
+        ({f"tables/{n}.txt": "" for n in range(10_000)}, "At most 10,000 files"),
+    ],
+)
+def test_a_bad_file_brings_nothing_in(visit, home, more, message):
+    files = {"tenfoot.json": '{"format": "tenfoot folder", "version": 1}', "rules/luck.rules": LUCK} | more
+    with zipfile.ZipFile(made := io.BytesIO(), "w") as carried:
+        for name, text in files.items():
+            carried.writestr(name, text)
+    assert message in visit("/carry", {}, {"file": ("all.zip", made.getvalue())}).words
+    assert not held(home)
