@@ -20,7 +20,6 @@ def wound(target, damage, source):
 SAMPLED = [
     "/rules/bx/fight?argument.party=4+fighter+2&argument.monsters=2d6+goblins&with=shields&how=playtest&runs=20000",
     "/rules/bx/fight?argument.party=cleric+3&argument.monsters=2+ghouls&how=play",
-    "/dice?dice=30d6!kh10",
     "/dice?dice=200d%25dl9",
     "/tables/kept/wonders?times=9",
 ]

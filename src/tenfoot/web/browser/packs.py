@@ -24,6 +24,7 @@ LATER = {
     "stored": ("pydantic", "pydantic_core", "annotated_types", "typing_inspection"),
     "printed": ("typst",),
 }
+_WHOLE_ALONE = "exact"
 
 wanted: set[str] = set()
 """Noted apart from the exception, which compiled code may swallow."""
@@ -55,17 +56,17 @@ def file_of(pack: str) -> str:
     return f"{pack}.pack.bin"
 
 
-def lay(pack: str) -> None:
+def lay(*packs: str) -> None:
     from compression import zstd  # type: ignore[import-not-found, unused-ignore]
 
-    [packed] = fetched([file_of(pack)]).values()
-    try:
-        files = marshal.loads(zstd.decompress(packed))
-    except zstd.ZstdError:
-        raise TenfootError(f"This site's {file_of(pack)} is damaged. Tell its author.") from None
-    for name, data in files.items():
-        Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).write_bytes(data)
+    for file, packed in fetched(map(file_of, packs)).items():
+        try:
+            files = marshal.loads(zstd.decompress(packed))
+        except zstd.ZstdError:
+            raise TenfootError(f"This site's {file} is damaged. Tell its author.") from None
+        for name, data in files.items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_bytes(data)
     importlib.invalidate_caches()
 
 
@@ -77,5 +78,7 @@ class Fetcher:
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
         if (pack := pack_of(name.partition(".")[0])) not in self._laid:
-            lay(pack)
-            self._laid.add(pack)
+            # An import that is broken off halfway can leave its package in pieces.
+            needed = ({pack} if pack == _WHOLE_ALONE else {pack, REST}) - self._laid
+            lay(*needed)
+            self._laid |= needed

@@ -5,7 +5,6 @@ import { ENGINE, Trouble, engineFiles, sizesText } from "./files.js";
 const FIRST = "first.pack.bin";
 const EXACT = "exact.pack.bin";
 const FETCHING = {
-  "rest.pack.bin": "Fetching more of Tenfoot",
   [EXACT]: "Fetching the exact solver",
   "sampled.pack.bin": "Fetching the sampler",
   "stored.pack.bin": "Fetching the record keeper",
@@ -62,7 +61,7 @@ export class Python {
     for (;;) {
       const reply = await this.#send({ name, given });
       if (!reply.lacks.length) return reply;
-      const files = await engineFiles(reply.lacks, reply.lacks[1] ? "Fetching the site's files" : FETCHING[reply.lacks[0]]);
+      const files = await engineFiles(reply.lacks, (!reply.lacks[2] && reply.lacks.map((name) => FETCHING[name]).find(Boolean)) || "Fetching more of Tenfoot");
       Object.assign(this.#files, files);
       await afresh?.();
     }

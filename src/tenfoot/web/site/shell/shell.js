@@ -47,7 +47,7 @@ async function start() {
   document.body.dataset.stage = "awake";
   await warm().catch(() => {});
   // Whoever came for an answer gets it before anything else is fetched.
-  while (going || isAtWork()) await new Promise((resolve) => setTimeout(resolve, 500));
+  for (let calm = 0; calm < 3; calm = going || isAtWork() ? 0 : calm + 1) await new Promise((resolve) => setTimeout(resolve, 500));
   await keepForOffline("post" in document.body.dataset).then(() => (document.body.dataset.stage = "kept"), console.warn);
 }
 
