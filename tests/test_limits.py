@@ -1,7 +1,8 @@
-"""The limits on users' files that the manual states: at each one a file is read, and past it refused."""
+"""The limits that the manual states: at each one an input is taken, and past it refused."""
 
 import pytest
 
+from tenfoot.dice.throwing import roll_each
 from tenfoot.errors import TenfootError
 from tenfoot.tables.consulting import table
 from tenfoot.tables.reading import read_tables
@@ -56,3 +57,16 @@ def test_running_out_of_memory_is_a_refusal(cli, monkeypatch):
     monkeypatch.setattr(SeededDice, "position", out_of_memory)
     refused = cli("table wonders")
     assert (refused.exit_code, "too little free memory" in refused.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("within", "past", "refusal"),
+    [
+        (("100d6", 10_000), ("100d6", 10_001), "1,000,000 dice"),
+        (("1" * 18, 10), ("1+" * 21 + "1", 100_000), "4,000,000"),
+    ],
+)
+def test_rolls_at_the_limit_and_past_it(within, past, refusal):
+    assert len(roll_each([within[0]], within[1])[0]) == within[1]
+    with pytest.raises(TenfootError, match=refusal):
+        roll_each([past[0]], past[1])

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.usefixtures("small_games")
 
 @pytest.fixture
 def never_exact(monkeypatch):
-    monkeypatch.setattr(solving, "exact_odds", lambda posed, budget: None)
+    monkeypatch.setattr(solving, "exact_odds", lambda *given: None)
 
 
 def test_a_comparison_is_a_sequence_of_odds():

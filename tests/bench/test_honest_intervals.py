@@ -47,7 +47,7 @@ def test_a_rare_chance_that_was_run_to_a_precision():
 
 
 def test_changes(monkeypatch):
-    monkeypatch.setattr("tenfoot.chances.solving.exact_odds", lambda posed, budget: None)
+    monkeypatch.setattr("tenfoot.chances.solving.exact_odds", lambda *given: None)
     posed = pose_variants(UNTIL_SIX, ["needed=5"])
     found = [
         compare_posed(posed, ["needed=5"], Series(2, Effort(seed, runs=600, threads=1))) for seed in SEEDS

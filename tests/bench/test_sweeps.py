@@ -78,7 +78,7 @@ def test_csv_of_a_swept_comparison(cli):
 def test_no_point_beyond_a_failure_is_solved(monkeypatch):
     tried, solve = [], solving.exact_odds
 
-    def only_small(posed, budget):
+    def only_small(posed, budget, when_slow):
         tried.append(len(posed.cast.records))
         return solve(posed, budget) if tried[-1] < 4 else None
 

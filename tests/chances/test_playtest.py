@@ -52,7 +52,7 @@ def test_the_run_that_is_shown_ended_that_way(figures, said):
 
 def test_ctrl_c_prints_the_figures_so_far(said, monkeypatch):
     @contextmanager
-    def impatient(doing):
+    def impatient(doing, meanwhile):
         def stop(done, planned):
             if done > 1000:
                 raise KeyboardInterrupt

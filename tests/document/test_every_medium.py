@@ -4,10 +4,12 @@ import io
 import re
 
 import pytest
+import typst
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 from pypdf import PdfReader
 
+from tenfoot.document import typst_files
 from tenfoot.document.blocks import (
     Bar,
     Bars,
@@ -114,7 +116,8 @@ def test_a_post_is_one_file_with_its_charts_inside(cli, small_games, tmp_path):
     assert heights == pytest.approx([300 / 6, 400 / 6, 500 / 6], abs=0.01)
 
 
-def test_every_character_that_the_fonts_lack_is_warned_of():
+def test_every_character_that_the_fonts_lack_is_warned_of(monkeypatch):
+    monkeypatch.setattr(typst_files, "_fonts", lambda _: typst.Fonts(include_system_fonts=False))
     warnings = []
     typeset(
         Document("Loot", [Paragraph("龍 虎\ue000 é Ж 🐉\U000f0000")], kind="booklet"), "a4", warnings.append

@@ -13,7 +13,7 @@ from tenfoot.casting.posing import pose
 from tenfoot.casting.question import Question
 from tenfoot.chances.playtesting import playtest
 from tenfoot.chances.solving import exact_odds
-from tenfoot.engines.native import player
+from tenfoot.engines.native import on_a_desk
 from tenfoot.language.shelf import UnsavedBook
 from tenfoot.stories.playing import play, replay
 
@@ -236,8 +236,8 @@ def test_a_playtest_is_the_same_when_no_thread_can_be_started(monkeypatch):
 def test_running_out_of_stack_is_a_refusal(monkeypatch):
     config = wasmtime.Config()
     config.max_wasm_stack = 512
-    monkeypatch.setattr(player, "_ENGINE", wasmtime.Engine(config))
-    monkeypatch.setattr(player, "_compiled", player._compiled.__wrapped__)
+    monkeypatch.setattr(on_a_desk, "_ENGINE", wasmtime.Engine(config))
+    monkeypatch.setattr(on_a_desk, "_compiled", on_a_desk._compiled.__wrapped__)
     rules = "".join(f"def r{n}():\n    return r{n + 1}(){' + roll(d6)' * 30}\n" for n in range(40))
     with pytest.raises(tenfoot.TenfootError, match="too deeply"):
         playtest(posed("return r0()", f"{rules}def r40():\n    return 0"), runs=2)

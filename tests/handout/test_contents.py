@@ -119,10 +119,12 @@ def test_tables_show_dice_ranges_and_references(pdf, write):
 
 
 def test_flaws_are_told_to_the_referee(pdf, write):
-    write("gap.md", "| d6 | Loot |\n|-|-|\n| 1-2 | Coins |\n| 5-6 | 龍 |\n")
+    write("gap.md", "| d6 | Loot |\n|-|-|\n| 1-2 | Coins |\n| 5-6 | \U0010fffd |\n")
     write("bad.rules", '"""Bad\n\nTry: nothing_such\n"""\nbuilds_on("coins")\n')
     stderr = pdf("gap.md bad").stderr
-    assert "gap.md:" in stderr and "fonts lack 龍" in stderr and 'no rule called "nothing_such"' in stderr
+    assert (
+        "gap.md:" in stderr and "fonts lack U+10FFFD" in stderr and 'no rule called "nothing_such"' in stderr
+    )
 
 
 def test_markdown_contents_link_to_its_headings(cli):

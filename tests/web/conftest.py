@@ -70,7 +70,7 @@ def visit(client):
     return fetch
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     path = next(filter(None, map(shutil.which, BROWSERS)), None)
     if path is None:
@@ -113,7 +113,7 @@ def hosted(tmp_path_factory):
         yield host
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def site_profile(browser, hosted):
     with watched(browser, service_workers="block") as context:
         context.lasting = None

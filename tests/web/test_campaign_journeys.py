@@ -171,9 +171,10 @@ def test_the_same_change_from_two_devices_is_never_lost_in_silence(phone):
     expect(other.get_by_role("alert")).to_contain_text("nothing was done")
 
 
-@pytest.mark.parametrize("path", ["", "/run", "/wonders", "/log", "/rules", "/records/1"])
-def test_large_text_fits_the_phone(phone, path):
-    phone.goto(phone.url + path)
-    phone.evaluate("document.documentElement.style.fontSize = '200%'")
-    phone.evaluate("for (const each of document.querySelectorAll('details')) each.open = true")
-    assert phone.evaluate("document.documentElement.scrollWidth") <= 390
+def test_large_text_fits_the_phone(phone):
+    campaign = phone.url
+    for path in ("/run", "/wonders", "/log", "/rules", "/records/1", ""):
+        phone.goto(campaign + path)
+        phone.evaluate("document.documentElement.style.fontSize = '200%'")
+        phone.evaluate("for (const each of document.querySelectorAll('details')) each.open = true")
+        assert phone.evaluate("document.documentElement.scrollWidth") <= 390, path

@@ -114,6 +114,7 @@ def test_the_picker_replaces_a_side_or_adds_to_it(page):
 def test_a_rule_is_written_mended_tried_and_saved(page, kept):
     page.goto("/write")
     page.get_by_role("link", name="Start from a template").click()
+    page.wait_for_load_state()
     editor = page.get_by_label("The rule file")
     editor.fill('builds_on("bx")\n')
     page.keyboard.type("@replaces\ndef wound(target, damage, source):\nusual(target, damge + 8, source)")

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from concurrent.futures import Future
 from fractions import Fraction
 
 import pytest
@@ -87,7 +88,8 @@ def test_odds_that_must_be_sampled_take_the_runs_asked_for(visit):
 
 
 def test_work_that_breaks_in_the_server_ends_with_a_message(visit, app, monkeypatch):
-    monkeypatch.setattr(app.state.desk.crew, "run", lambda *given: 1 / 0)
+    (broken := Future()).set_exception(ZeroDivisionError())
+    monkeypatch.setattr(app.state.desk.crew, "begin", lambda *given: broken)
     assert "a fault in Tenfoot itself" in visit("/dice", dice="d6").words
 
 

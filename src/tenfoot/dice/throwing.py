@@ -22,17 +22,21 @@ def roll_dice(text: str, times: int = 1, seed: int | None = None) -> list[Rolled
     return roll_each([text], times, seed)[0]
 
 
+_MOST_LETTERS = 4_000_000
+
+
 def roll_each(texts: Sequence[str], times: int = 1, seed: int | None = None) -> list[list[Rolled]]:
     """Roll several expressions, each so many times, from one seed."""
     expressions = [parse(text) for text in texts]
     _check_times(times)
     seed = settle_seed(seed)
     throw = _thrower(seed)
-    rolls, size = [], 0
+    if sum(len(str(each)) for each in expressions) * times > _MOST_LETTERS:
+        raise TenfootError(f"Those rolls would repeat over {_MOST_LETTERS:,} characters. Roll fewer times.")
+    rolls, dice = [], 0
     for expression in expressions:
         first = roll(expression, throw)
-        size += (len(first.dice) + len(str(expression)) // 4) * (times - 1)
-        if size > MOST_THROWS:
+        if (dice := dice + len(first.dice) * times) > MOST_THROWS:
             raise TenfootError(
                 f"That many rolls would take over {MOST_THROWS:,} dice, which is the limit. Roll fewer times."
             )

@@ -35,7 +35,7 @@ from tenfoot.document.charts import picture_of
 from tenfoot.document.elements import written
 from tenfoot.document.escaping import escape
 from tenfoot.document.formats import PAPERS, Paper
-from tenfoot.document.typst_files import fonts, warn_of_lacking
+from tenfoot.document.typst_files import fonts_for, warn_of_lacking
 from tenfoot.errors import TenfootError, listed
 
 _TEMPLATE = Path(__file__).with_name("page.typ")
@@ -92,6 +92,7 @@ class _Press:
         parts = {name: list(_blocks(getattr(document, name))) for name in ("opening", "contents", "body")}
         given = {"title": _breakable(document.title), "sheet": document.kind == "sheet", **parts}
         self.document = json.dumps(given, ensure_ascii=False)
+        self._fonts = fonts_for(self.document)
         self._compilers: dict[_Page, typst.Compiler] = {}
 
     def end(self, page: _Page) -> tuple[int, int]:
@@ -108,7 +109,7 @@ class _Press:
         if page not in self._compilers:
             layout = json.dumps({**asdict(page), "line": page.line, "lines": page.lines})
             inputs = {"document": self.document, "layout": layout}
-            self._compilers = {page: typst.Compiler(_TEMPLATE, font_paths=fonts(), sys_inputs=inputs)}
+            self._compilers = {page: typst.Compiler(_TEMPLATE, font_paths=self._fonts, sys_inputs=inputs)}
         return self._compilers[page]
 
 

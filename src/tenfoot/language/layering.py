@@ -5,8 +5,10 @@ import re
 import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from tenfoot.errors import Fault, FaultsError, Mend, Place, TenfootError
 from tenfoot.files import LIBRARY, read_text
@@ -34,6 +36,13 @@ _MOST_CHANGES_TRIED = 12
 BookSource = str | Path | UnsavedBook
 
 
+class _ChapterFile(NamedTuple):
+    path: Path
+    shown_as: str
+    text: str
+    gives_way: bool
+
+
 def load_rules(books: Sequence[BookSource]) -> Program:
     """Check these books, each laid on those before it, and lower them to one program."""
     named = [draft_of(book) for book in books]
@@ -54,14 +63,17 @@ def load_rules(books: Sequence[BookSource]) -> Program:
 
 
 def _mark_of(books: Sequence[Draft]) -> str:
-    texts, drafts = [(book.path, book.source.file, book.text) for book in books], list(books)
-    for book in books:
-        for path, shown_as, text, gives_way in _chapter_files(book):
-            texts.append((path, shown_as, text))
-            # Parsing every chapter would take as long as recalling the program.
-            if re.search(r"\btable\W*\(", text):
-                drafts.append(read_draft(path, shown_as, text, book.name, gives_way))
-    return checked_before.mark_of(map(str, (*chain(*texts), table_files_of(drafts))))
+    marks, may_name_tables = zip(*(_as_written(book, *_chapter_files(book)) for book in books), strict=True)
+    return checked_before.mark_of((*marks, str(table_files_of(chain(*may_name_tables)))))
+
+
+@lru_cache(maxsize=256)
+def _as_written(book: Draft, *chapters: _ChapterFile) -> tuple[str, list[Draft]]:
+    """A book's own mark, and those of its files that may name a table file."""
+    texts = chain((book.path, book.source.file, book.text), *chapters)
+    # Parsing every chapter would take as long as recalling the program.
+    likely = (_chapter_of(book, each) for each in chapters if re.search(r"\btable\W*\(", each.text))
+    return checked_before.mark_of(map(str, texts)), [book, *likely]
 
 
 def files_of(program: Program) -> list[Draft]:
@@ -138,34 +150,44 @@ def _stem(place: Place) -> str:
 
 
 def _chapters_of(book: Draft) -> list[Draft]:
-    return [
-        read_draft(path, shown_as, text, book.name, gives_way)
-        for path, shown_as, text, gives_way in _chapter_files(book)
-    ]
+    return [_chapter_of(book, each) for each in _chapter_files(book)]
 
 
-def _chapter_files(book: Draft) -> list[tuple[Path, str, str, bool]]:
+def _chapter_of(book: Draft, file: _ChapterFile) -> Draft:
+    return read_draft(file.path, file.shown_as, file.text, book.name, file.gives_way)
+
+
+def _chapter_files(book: Draft) -> list[_ChapterFile]:
     """A chapter that is not beside its book is the library's, so a copy of a book needs only itself."""
     chapters = []
-    for file, gives_way, node in book.chapters[:MOST_BOOKS]:
-        paths = (folder / f"{file}{SUFFIX}" for folder in (book.path.parent, LIBRARY))
-        if (path := next(filter(Path.is_file, paths), None)) is None:
-            fix = f'Save it as "{file}{SUFFIX}", beside this book.'
-            raise _refusal(book, node, f'There is no chapter "{file}".', fix)
-        shown_as = f"{file}{SUFFIX}" if path.is_relative_to(LIBRARY) else str(path)
-        chapters.append((path, shown_as, read_text(path, LARGEST_RULE_FILE), gives_way))
+    for name, gives_way, node in book.chapters[:MOST_BOOKS]:
+        file = f"{name}{SUFFIX}"
+        if not book.is_shipped and (path := book.path.parent / file).is_file():
+            chapters.append(_ChapterFile(path, str(path), read_text(path, LARGEST_RULE_FILE), gives_way))
+        elif shipped := _shipped(file):
+            chapters.append(_ChapterFile(*shipped, gives_way))
+        else:
+            fix = f'Save it as "{file}", beside this book.'
+            raise _refusal(book, node, f'There is no chapter "{name}".', fix)
     if len(chapters) < len(book.chapters):
         raise TenfootError(f"A book may have {MOST_BOOKS} chapters.")
     return chapters
+
+
+@lru_cache(maxsize=256)
+def _shipped(file: str) -> tuple[Path, str, str] | None:
+    """A page asks for these hundreds of times, and they never change."""
+    path = LIBRARY / file
+    return (path.resolve(), file, read_text(path, LARGEST_RULE_FILE)) if path.is_file() else None
 
 
 def draft_of(book: BookSource) -> Draft:
     if isinstance(book, UnsavedBook):
         return read_draft(book.path, book.path.name, book.text)
     path = find_book(book) if isinstance(book, str) else book
-    shown_as = path.name if path.parent == LIBRARY else str(path)
-    text = read_text(path, LARGEST_RULE_FILE)
-    return read_draft(path.resolve(), shown_as, text)
+    if path.parent == LIBRARY and (shipped := _shipped(path.name)):
+        return read_draft(*shipped)
+    return read_draft(path.resolve(), str(path), read_text(path, LARGEST_RULE_FILE))
 
 
 def _lay(draft: Draft, stack: dict[str, Draft], named: Sequence[Draft], above: tuple[Draft, ...]) -> None:

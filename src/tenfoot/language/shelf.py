@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,8 +30,17 @@ def own_books_folder() -> Path:
 
 def books_in(*folders: Path) -> dict[str, Path]:
     """The books of some folders, by name in lower case. The first folder to have a name keeps it."""
-    paths = (path for folder in reversed(folders) for path in folder.glob(f"*{SUFFIX}"))
-    return dict(sorted({path.stem.casefold(): path for path in paths}.items()))
+    listed = (
+        _listed_once(each) if each in (LIBRARY, RECIPES) else _listed(each) for each in reversed(folders)
+    )
+    return dict(sorted({name: path for books in listed for name, path in books.items()}.items()))
+
+
+def _listed(folder: Path) -> dict[str, Path]:
+    return {path.stem.casefold(): path for path in folder.glob(f"*{SUFFIX}")}
+
+
+_listed_once = cache(_listed)
 
 
 def shelved_books() -> dict[str, Path]:

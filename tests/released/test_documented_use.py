@@ -1,0 +1,52 @@
+"""What the manual of release 330748b showed still works, and its figures stand unless they were wrong.
+
+Each file here is the examples of one of its pages, as they were.
+"""
+
+import re
+from pathlib import Path
+
+import pytest
+from manual import blocks, commands
+
+PAGES = sorted(Path(__file__).parent.glob("*.md"))
+CORRECTED = {}
+"""Words of a command, and why its figures have moved. The changelog tells users the same."""
+MOST_POINTS_BY_CHANCE = 5
+
+
+def chances(text):
+    """The percentages of each row of a table, by its label."""
+    rows = re.findall(r"(?m)^ *(\S+(?: \S+)*?)  +([<>~]?[\d.]+%.*)", text)
+    return {
+        label: [float(x) for x in re.findall(r"(?<!to )\b([\d.]+)%", rest)] for label, rest in reversed(rows)
+    }
+
+
+def compare(line, then, now):
+    is_sampled = "Sampled" in now
+    for label, figures in chances(then).items():
+        today = chances(now).get(label, [])[: len(figures)]
+        assert today == pytest.approx(figures, abs=MOST_POINTS_BY_CHANCE * is_sampled), (
+            f"{line}: {label}\n{now}"
+        )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_the_examples_of(page, cli, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for block in blocks(page):
+        if block.title:
+            (tmp_path / block.title).write_text(block.text, encoding="utf-8")
+            if block.title.endswith(".rules") and block.title != "oops.rules":
+                assert (checked := cli(f"check {block.title}")).exit_code == 0, checked.output
+        elif block.language == "console":
+            for line, shown in commands(block):
+                done = cli(line)
+                assert done.exit_code == bool(re.search(r"\d mistakes", shown)), f"{line}\n{done.output}"
+                if not any(words in line for words in CORRECTED):
+                    compare(line, shown, done.output)
+        else:
+            exec(block.text, {})
+            printed = capsys.readouterr().out.splitlines()
+            assert all(line in printed for line in re.findall(r"# prints (.*)", block.text)), printed
