@@ -4,15 +4,15 @@ Each file here is the examples of one of its pages, as they were.
 """
 
 import re
+from math import sqrt
 from pathlib import Path
 
 import pytest
 from manual import blocks, commands
 
 PAGES = sorted(Path(__file__).parent.glob("*.md"))
-CORRECTED = {}
+CORRECTED = {"magic-user 5 (at_will), 2 fighter 3": "A magic-user now keeps behind the fighters."}
 """Words of a command, and why its figures have moved. The changelog tells users the same."""
-MOST_POINTS_BY_CHANCE = 5
 
 
 def chances(text):
@@ -24,12 +24,12 @@ def chances(text):
 
 
 def compare(line, then, now):
-    is_sampled = "Sampled" in now
+    runs = re.search(r"(?m)^Sampled[^:]*: ([\d,]+)", now)
+    # Four standard errors of the difference between two samples, in points.
+    by_chance = 400 * sqrt(0.5 / int(runs[1].replace(",", ""))) if runs else 0
     for label, figures in chances(then).items():
         today = chances(now).get(label, [])[: len(figures)]
-        assert today == pytest.approx(figures, abs=MOST_POINTS_BY_CHANCE * is_sampled), (
-            f"{line}: {label}\n{now}"
-        )
+        assert today == pytest.approx(figures, abs=by_chance), f"{line}: {label}\n{now}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

@@ -20,7 +20,7 @@ from tenfoot.cli.main import main
 from tenfoot.web.serving import create_app
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-PATIENCE_MS = int(os.environ.get("PAT", 60_000))
+PATIENCE_MS = 60_000
 TROUBLE = re.compile("Content Security|Traceback")
 ELSEWHERE = re.compile(r"https?://(?!127\.0\.0\.1:|localhost:)")
 
