@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple, TypeVar
 
 from tenfoot.bench.ladder import LADDER, LARGEST_SIDE, bracket, even_fight, sides_at
@@ -24,7 +24,7 @@ from tenfoot.remedies import GiveYardstick
 from tenfoot.threads import cores, in_order
 
 RUNS = 2500
-_SHARING_A_PROGRAM = 8
+_SHARING_A_PROGRAM = 14
 _A_MOB = -9
 """The rung at which ten monsters meet one yardstick."""
 
@@ -105,6 +105,7 @@ class Arena:
         if len(mustered) != 1:
             raise TenfootError(f'A yardstick is one creature, and "{named[:80]}" is {len(mustered)}.')
         self.model = mustered[0]
+        self._can_harm, self._muster_once = cache(self._may_harm), cache(self.muster)
 
     def each_of(
         self,
@@ -180,9 +181,9 @@ class Arena:
         )
         if not isinstance(weapon, str) or not weapon:
             return "", self.model
-        return weapon, self.muster(f"{self.yardstick} ({weapon})")[0]
+        return weapon, self._muster_once(f"{self.yardstick} ({weapon})")[0]
 
-    def _can_harm(self, attacker: Record, target: Record) -> bool:
+    def _may_harm(self, attacker: Record, target: Record) -> bool:
         return worked_out(self.program, self.rulings, "can_harm", attacker, target) is not False
 
     def _why_unrated(self, monster: Monster, yardstick: Record, foe: Record) -> str:

@@ -67,6 +67,8 @@ class _Commands(click.Group):
         _settle_streams()
         # Checking a book makes a great many objects that all stay alive, and looking through them is waste.
         gc.set_threshold(100_000)
+        # A thread that comes back from a short batch of fights would otherwise wait 5 ms for its turn.
+        sys.setswitchinterval(0.0002)
         try:
             return super().main(*args, **options)
         except OSError as error:

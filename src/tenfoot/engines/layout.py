@@ -4,6 +4,7 @@ Inside an engine, a record is the position of its first cell. The scene comes fi
 """
 
 from collections.abc import Callable, Collection
+from functools import lru_cache
 from typing import Any
 
 from tenfoot.program.dice_values import Dice
@@ -24,11 +25,22 @@ def offsets_in(program: Program, only: Collection[FieldName] | None = None) -> d
     return offsets
 
 
+@lru_cache(maxsize=32)
+def _plan(
+    program: Program, only: frozenset[FieldName] | None
+) -> tuple[dict[FieldName, int], dict[str, list[FieldName]], set[FieldName]]:
+    """Offsets, each class's fields, and those that hold records. A bestiary lays out thousands of worlds."""
+    offsets = offsets_in(program, only)
+    fields = {name: [f for f in offsets if f.of_class == name] for name in program.classes}
+    return offsets, fields, {f for f in offsets if program.field_type(f).has_records}
+
+
 class Layout:
     def __init__(self, program: Program, cast: Cast, only: Collection[FieldName] | None = None) -> None:
         self.program, self.cast = program, cast
-        self.offsets = offsets_in(program, only)
-        self.fields = {name: [f for f in self.offsets if f.of_class == name] for name in program.classes}
+        self.offsets, self.fields, self._with_records = _plan(
+            program, only if only is None else frozenset(only)
+        )
         self.addresses: dict[Record, int] = {}
         self.records: dict[int, Record] = {}
         self.size = 0
@@ -45,7 +57,12 @@ class Layout:
         return max(1, len(self.fields[of_class]))
 
     def cells_of(self, record: Record) -> World:
-        return [self.inward(record.fields[field.name]) for field in self.fields[record.of_class]] or [None]
+        return [
+            self.inward(record.fields[field.name])
+            if field in self._with_records
+            else record.fields[field.name]
+            for field in self.fields[record.of_class]
+        ] or [None]
 
     def opening_world(self) -> World:
         return [cell for record in self.addresses for cell in self.cells_of(record)]
@@ -53,6 +70,8 @@ class Layout:
     def fields_of(self, record: Record, world: World) -> dict[str, Value]:
         return {
             field.name: self.outward(world[at], self.program.field_type(field))
+            if field in self._with_records
+            else world[at]
             for at, field in enumerate(self.fields[record.of_class], self.addresses[record])
         }
 
