@@ -43,3 +43,9 @@ def test_only_those_that_are_named(game):
     assert [each.name for each in encounters("hero", "1 in 4", only="Rats", book=game).encounters] == ["rat"]
     with pytest.raises(TenfootError, match='Did you mean "ogre"'):
         encounters("hero", "10%", only="orge", book=game)
+
+
+def test_the_command(game, figures, said):
+    line = f'encounters "2 heroes" --book {game} --danger 25.5% --only pirates --seed 1'
+    assert [(each["name"], each["within"]["monsters"]) for each in figures(line)] == [("pirate", 3)]
+    assert "pirate 3 " in said(line)

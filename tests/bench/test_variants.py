@@ -58,3 +58,9 @@ def test_a_sample_comes_first_only_where_solving_is_slow():
     odds, [[sample]] = answered("fighter 4", "ogre")
     assert (sample.method, odds.method) == ("sampled", "exact")
     assert abs(sample.chance("party wins") - odds.chance("party wins")) < 0.02
+
+
+def test_a_handout_tries_several_changes_as_one(said):
+    # The fighter needs 13, and any hit kills a minion.
+    question = "bx:attack 'fighter 1' 'orc (minion)' --try minions+shields"
+    assert '"killed" from 25.00% to 40.00%' in said(f'handout --odds "{question}"')
