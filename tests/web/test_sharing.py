@@ -5,6 +5,7 @@ import io
 import json
 import zipfile
 import zlib
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -209,3 +210,22 @@ def test_a_bad_file_brings_nothing_in(visit, home, more, message):
             carried.writestr(name, text)
     assert message in visit("/carry", {}, {"file": ("all.zip", made.getvalue())}).words
     assert not held(home)
+
+
+@pytest.mark.parametrize(
+    ("made", "within", "past"),
+    [
+        (lambda n: Shared("/dice?", "x" * n), 5_000, 5_001),
+        (lambda n: Shared("/dice?", texts={f"rules/{k}.rules": "" for k in range(n)}), 200, 201),
+        (
+            lambda n: Shared("/dice?", texts={f"rules/{k}.rules": " " * n for k in range(4)}),
+            1_048_500,
+            1_048_576,
+        ),
+        (lambda n: Shared("/dice?", texts={"rules/a.rules": Random(1).randbytes(n).hex()}), 125_000, 150_000),
+    ],
+)
+def test_a_link_within_each_limit_and_past_it(made, within, past):
+    assert unpacked(packed(made(within))) == made(within)
+    with pytest.raises(TenfootError, match=r"too much|5,000"):
+        packed(made(past))
