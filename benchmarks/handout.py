@@ -15,13 +15,13 @@ RUNS = 3
 ONE_BY_ONE = """
 for book in shelved_books():
     for question in contents_of(book).examples[:2]:
-        rule_odds(pose(question), 1)
+        Series(1, Effort(1)).odds(pose(question))
 """
 IMPORTS = """
 from tenfoot.language.shelf import shelved_books
-from tenfoot.questions.books import contents_of
-from tenfoot.questions.question import pose
-from tenfoot.questions.solving import rule_odds
+from tenfoot.books.contents import contents_of
+from tenfoot.casting.posing import pose
+from tenfoot.chances.solving import Effort, Series
 """
 
 

@@ -46,10 +46,6 @@ class Effort:
     """Called when solving turns out to take a while."""
 
 
-def rule_odds(posed: Posed, seed: int | None = None) -> Odds:
-    return Series(1, Effort(seed)).odds(posed)
-
-
 def exact_odds(
     posed: Posed, budget: int | None = None, when_slow: Callable[[], None] | None = None
 ) -> Odds | None:

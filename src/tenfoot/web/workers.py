@@ -4,6 +4,7 @@ FLINT holds the GIL and aborts when memory runs out, so no question is worked ou
 Workers are kept warm between tasks, and a task is cancelled by killing its worker.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -150,6 +151,7 @@ def _serve(pipe: Connection, warm_up: Callable[[], object]) -> None:
     # Ctrl-C reaches every process in the terminal, and is the server's to answer.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_the_server, daemon=True).start()
+    gc.set_threshold(100_000)  # As on the command line: most objects here stay alive.
     warm_up()
     try:
         while True:
