@@ -9,11 +9,17 @@ from hypothesis import HealthCheck, settings
 from small_games import BOOKS
 
 from tenfoot.cli.main import main
+from tenfoot.threads import cores
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_xdist_auto_num_workers():
+    """A test in a browser spends much of its time waiting."""
+    return cores() + 1
 
 
 @pytest.fixture(autouse=True)

@@ -238,7 +238,12 @@ def test_running_out_of_stack_is_a_refusal(monkeypatch):
     config.max_wasm_stack = 512
     monkeypatch.setattr(on_a_desk, "_ENGINE", wasmtime.Engine(config))
     monkeypatch.setattr(on_a_desk, "_compiled", on_a_desk._compiled.__wrapped__)
-    rules = "".join(f"def r{n}():\n    return r{n + 1}(){' + roll(d6)' * 30}\n" for n in range(40))
+    # A rule that is called from one place only would be written into its caller.
+    rule = (
+        "def r{0}():\n    if roll(d2) == 1:\n        return r{1}() + 1\n    return r{1}()"
+        + " + roll(d6)" * 30
+    )
+    rules = "".join(f"{rule.format(n, n + 1)}\n" for n in range(40))
     with pytest.raises(tenfoot.TenfootError, match="too deeply"):
         playtest(posed("return r0()", f"{rules}def r40():\n    return 0"), runs=2)
 

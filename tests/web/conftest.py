@@ -19,7 +19,7 @@ from starlette.testclient import TestClient
 from tenfoot.cli.main import main
 from tenfoot.web.serving import create_app
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 PATIENCE_MS = 60_000
 TROUBLE = re.compile("Content Security|Traceback")
 ELSEWHERE = re.compile(r"https?://(?!127\.0\.0\.1:|localhost:)")

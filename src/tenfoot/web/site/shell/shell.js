@@ -112,7 +112,8 @@ function show(frame) {
   front.inert = !!frame;
   document.title = frame?.contentDocument.title ?? frontTitle;
   frame?.dispatchEvent(new Event("shown"));
-  frame?.contentWindow.focus();
+  if (frame) frame.contentWindow.focus();
+  else if (document.body.dataset.stage) front.querySelector("[autofocus]")?.focus();
 }
 
 function save(download, { body, headers }) {
