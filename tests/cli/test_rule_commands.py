@@ -199,3 +199,11 @@ def test_rolling_dice_loads_no_heavy_library():
     assert set(loaded.split()).isdisjoint(
         {"flint", "wasmtime", "matplotlib", "icepool", "typst", "starlette"}
     )
+
+
+def test_chapters_of_one_name_in_two_folders_are_told_apart(said, tmp_path):
+    for folder, rule in (("a", "one"), ("b", "two")):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "spells.rules").write_text(f"def {rule}():\n    return 1\n")
+    (tmp_path / "g.rules").write_text('chapter("a/spells")\nchapter("b/spells")\n')
+    assert "def one" not in said(f"rules {tmp_path}/g.rules:two")

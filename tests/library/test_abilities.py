@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from at_the_table import played
 
+import tenfoot
 from tenfoot.language.layering import load_rules
 
 DRILL = Path(__file__).with_name("drill.rules")
@@ -266,3 +267,14 @@ def test_it_does_what_the_book_says(name):
 @pytest.mark.parametrize(("kind", "tested"), [("trait", TRAITS), ("spell", SPELLS)])
 def test_none_is_left_without_a_tape(kind, tested):
     assert {each.name for each in load_rules(["bx"]).features if each.kind == kind} == set(tested)
+
+
+@pytest.mark.parametrize(
+    ("party", "monsters"), [("fighter 4", "ogre, bat (dead)"), ("fighter 4 (flighty)", "ogre")]
+)
+def test_only_flighty_monsters_test_morale_every_round(party, monsters):
+    def flees(*sides):
+        return tenfoot.playtest("bx:fight", *sides, runs=20_000, seed=1).chance("monsters flee")
+
+    steady = flees(party.replace(" (flighty)", ""), monsters.replace("bat", "orc"))
+    assert flees(party, monsters) == pytest.approx(steady, abs=0.01)

@@ -235,3 +235,11 @@ def test_the_dice_mechanics():
     assert solved("partial-success:attempt", 1).chance("success at a cost") == Fraction(5 + 6 + 5, 36)
     assert solved("dice-pool:test", 3, 1).chance("failure") == Fraction(2, 3) ** 3
     assert solved("roll-under:check", 12, 2).chance("success") == Fraction(1, 2)
+
+
+def test_class_damage_goes_for_missiles_too():
+    assert "takes d4 [" in " ".join(tenfoot.play("class-damage:shoot", "magic-user 1", "orc (ac=19)").log)
+
+
+def test_shock_does_nothing_where_a_hit_would_do_no_damage():
+    assert tenfoot.odds("shock:attack", "orc (attacks=0)", "magic-user 1 (hp=1)").chance("killed") == 0

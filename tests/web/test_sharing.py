@@ -15,6 +15,9 @@ from tenfoot.campaign import edits, store
 from tenfoot.campaign.state import Entry, Settings, Step, stored_step
 from tenfoot.errors import TenfootError
 from tenfoot.tables import ratings
+from tenfoot.web.discarded import bring_back, discarded_files
+from tenfoot.web.own_books import BOOKS
+from tenfoot.web.parcels import take_in
 from tenfoot.web.sharing.links import Shared, code_in, packed, unpacked
 
 LUCK = '''"""Luck <script>alert(1)</script> [click](javascript:alert(2)) café"""
@@ -229,3 +232,32 @@ def test_a_link_within_each_limit_and_past_it(made, within, past):
     assert unpacked(packed(made(within))) == made(within)
     with pytest.raises(TenfootError, match=r"too much|5,000"):
         packed(made(past))
+
+
+def test_whatever_is_replaced_is_kept_and_comes_back_to_its_place(home, monkeypatch):
+    monkeypatch.setattr("time.time_ns", lambda: 10**18)
+    own = {"tables/cave.txt": "a", "monsters/cave.txt": "b", "rules/game/spells.rules": "c"}
+    keep(home, own)
+    take_in(dict.fromkeys(own, b"new"))
+    assert sorted(path.read_text() for path in (home / "discarded").iterdir()) == ["a", "b", "c"]
+    bring_back(next(each for each in discarded_files() if each.path.suffix == ".rules"), BOOKS)
+    assert (home / "rules/game/spells.rules").read_text() == "c"
+
+
+def test_files_that_come_together_do_not_replace_each_other(home):
+    files = {"monsters/cave.txt": b"a", "monsters/cave.csv": b"b", "tables/x.md": b"c", "rules/x.txt": b"d"}
+    assert set(take_in(files).values()) == {"new"}
+    assert set(take_in(files).values()) == {"the same"}
+    assert held(home) == files
+
+
+def test_a_table_that_would_be_found_in_a_newcomers_stead_is_said_to_be_replaced(home):
+    keep(home, {"rules/Loot.md": "1 mud\n2 dust"})
+    assert take_in({"tables/loot.txt": b"1 gold\n2 gems"}) == {"tables/loot.txt": "replaces yours"}
+    assert not (home / "rules/Loot.md").exists()
+
+
+def test_two_tables_of_one_name_are_not_published_together(said, home, tmp_path):
+    keep(home, {"tables/loot.md": "1 rags\n2 bones"})
+    keep(tmp_path, {"p/loot.txt": "1 gold\n2 gems", "p/hoard.rules": 'LOOT = table("loot")\n'})
+    assert 'files are called "loot"' in said(f"publish {tmp_path}/p/hoard.rules loot -o {tmp_path}/site", 2)

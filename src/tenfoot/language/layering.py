@@ -133,7 +133,7 @@ def written_out(book: BookSource, place: Place) -> str:
 def declared_at(book: BookSource, place: Place) -> tuple[Draft, ast.FunctionDef | ast.ClassDef]:
     """The rule, trait, spell or condition that starts at a place in a book."""
     draft = draft_of(book)
-    draft = next((each for each in _chapters_of(draft) if Path(each.source.file).stem == _stem(place)), draft)
+    draft = next((each for each in _chapters_of(draft) if each.source.file == place.file), draft)
     nodes: tuple[ast.FunctionDef | ast.ClassDef, ...] = (
         *draft.rules,
         *(feature.node for feature in draft.features),
@@ -143,10 +143,6 @@ def declared_at(book: BookSource, place: Place) -> tuple[Draft, ast.FunctionDef 
 
 def _first_line(node: ast.FunctionDef | ast.ClassDef) -> int:
     return min([node.lineno, *(mark.lineno for mark in node.decorator_list)])
-
-
-def _stem(place: Place) -> str:
-    return Path(place.file).stem
 
 
 def _chapters_of(book: Draft) -> list[Draft]:

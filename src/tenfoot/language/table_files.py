@@ -49,19 +49,23 @@ def table_files_of(drafts: Iterable[Draft]) -> TableFiles:
     return tuple(found)
 
 
-def _file_called(name: str, folder: Path) -> TableBytes:
-    from tenfoot.tables.opening import named_paths
+def tables_beside(folder: Path) -> list[Path]:
+    """In a folder of books. The CSV file that shares a book's name holds its creatures."""
     from tenfoot.tables.reading import TABLE_SUFFIXES
-    from tenfoot.tables.records import name_key
 
-    # The CSV file that shares a book's name holds its creatures.
-    beside = (
+    return [
         path
         for path in sorted(folder.glob("[!.]*"))
         if path.suffix.lower() in TABLE_SUFFIXES
         and not (path.suffix == ".csv" and path.with_suffix(".rules").exists())
-    )
-    paths = [*beside, *named_paths().values()]
+    ]
+
+
+def _file_called(name: str, folder: Path) -> TableBytes:
+    from tenfoot.tables.opening import named_paths
+    from tenfoot.tables.records import name_key
+
+    paths = [*tables_beside(folder), *named_paths().values()]
     for path in paths if not re.search(r"[/\\]", name) else ():
         if name_key(name) in (name_key(path.stem), name_key(path.name)):
             return TableBytes(

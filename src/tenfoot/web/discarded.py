@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from tenfoot.errors import TenfootError
 from tenfoot.files import user_folder
 from tenfoot.language.shelf import SUFFIX
-from tenfoot.web.kept import MONSTERS, TABLES, Folder
+from tenfoot.web.kept import MONSTERS, TABLES, WITHIN, Folder
 from tenfoot.web.own_books import BOOKS
 
 _STAMPED = re.compile(r"(.+) ([0-9]{13})")
@@ -61,9 +61,10 @@ def bring_back(file: Discarded, folder: Folder) -> None:
         if file.creatures and old.with_suffix(".csv").is_file():
             folder.discard(old.with_suffix(".csv"))
     try:
-        folder.path.mkdir(parents=True, exist_ok=True)
+        within, _, name = file.name.rpartition(WITHIN)
+        (home := folder.path / within.strip(".")).mkdir(parents=True, exist_ok=True)
         for path in filter(None, (file.path, file.creatures)):
-            if (target := folder.path / f"{file.name}{path.suffix}").exists():
+            if (target := home / f"{name}{path.suffix}").exists():
                 folder.discard(target)
             path.replace(target)
     except OSError as error:

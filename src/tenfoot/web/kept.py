@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from starlette.exceptions import HTTPException
@@ -17,6 +18,8 @@ from tenfoot.tables.reading import TABLE_SUFFIXES
 from tenfoot.tables.records import name_key
 
 LONGEST_NAME = 60
+WITHIN = "›"
+"""Joins a discarded chapter's folder to its name."""
 _NAME = re.compile(r"[^\W_][\w -]*")
 DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 
@@ -67,7 +70,12 @@ class Folder:
 
     def discard(self, path: Path) -> None:
         """Move a file out of the way, to where it can still be found."""
-        target = user_folder() / "discarded" / f"{path.stem} {time.time_ns() // 10**6}{path.suffix}"
+        is_a_chapter = path.parent.parent == self.path
+        name = f"{path.parent.name}{WITHIN}{path.stem}" if is_a_chapter else path.stem
+        targets = (
+            user_folder() / "discarded" / f"{name} {ms}{path.suffix}" for ms in count(time.time_ns() // 10**6)
+        )
+        target = next(each for each in targets if not each.exists())
         try:
             target.parent.mkdir(exist_ok=True)
             path.replace(target)

@@ -16,6 +16,7 @@ from tenfoot.language import shelf
 from tenfoot.language.layering import BookSource, files_of, load_rules
 from tenfoot.language.table_files import table_files_of
 from tenfoot.tables.opening import named_paths, table_path
+from tenfoot.tables.records import name_key
 from tenfoot.web.kept import MONSTERS, TABLES, Folder
 
 
@@ -78,8 +79,16 @@ class Needs:
 
     def _note(self, place: str, file: Path | bytes) -> None:
         data = read_bytes(file) if isinstance(file, Path) else file
-        if self.files.setdefault(place, data) != data:
-            raise TenfootError(f'Two different files are called "{Path(place).name}". Rename one.')
+        namesakes = (held for other, held in self.files.items() if _found_by(other) == _found_by(place))
+        if any(held != data for held in namesakes):
+            raise TenfootError(f'Two different files are called "{Path(place).stem}". Rename one.')
+        self.files[place] = data
+
+
+def _found_by(place: str) -> str:
+    """Tables and bestiaries are found by name, whatever their kind of file."""
+    folder = place.partition("/")[0]
+    return f"{folder}/{name_key(Path(place).stem)}" if folder in (TABLES.name, MONSTERS.name) else place
 
 
 def _place_in(folder: Folder, name: str, suffix: str) -> str:

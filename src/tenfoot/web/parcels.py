@@ -11,6 +11,7 @@ from typing import Literal
 from tenfoot.errors import TenfootError
 from tenfoot.files import read_bytes, refuse_large, user_folder, write_whole
 from tenfoot.language.shelf import SUFFIX
+from tenfoot.language.table_files import tables_beside
 from tenfoot.tables.opening import named_paths
 from tenfoot.tables.records import name_key
 from tenfoot.web.kept import DEVICE, MONSTERS, TABLES
@@ -62,9 +63,15 @@ def only_these(files: Mapping[str, bytes]) -> Iterator[Path]:
             os.environ["TENFOOT_HOME"] = usual
 
 
-def standing(place: str, data: bytes) -> Standing:
-    if old := _namesake(place):
-        return "the same" if read_bytes(old) == data else "replaces yours"
+def standings(files: Mapping[str, bytes]) -> dict[str, Standing]:
+    return {place: _standing(place, files) for place in files}
+
+
+def _standing(place: str, files: Mapping[str, bytes]) -> Standing:
+    if _displaced(place, files):
+        return "replaces yours"
+    if (user_folder() / place).is_file():
+        return "the same"
     is_shipped = name_key(PurePosixPath(place).stem) in named_paths(shipped=True)
     return "replaces Tenfoot's" if is_shipped and place.startswith(f"{TABLES.name}/") else "new"
 
@@ -72,12 +79,11 @@ def standing(place: str, data: bytes) -> Standing:
 def take_in(files: Mapping[str, bytes]) -> dict[str, Standing]:
     """Whatever is replaced goes among the discarded files."""
     check_parcel(files)
-    found = {}
+    found = standings(files)
     # A book goes before its creatures, as when it is discarded by hand, so that they come back together.
     for place in sorted(files, key=lambda place: not place.endswith(SUFFIX)):
-        found[place] = standing(place, files[place])
         if found[place] != "the same":
-            if old := _namesake(place):
+            for old in _displaced(place, files):
                 BOOKS.discard(old)
             put_in_place(place, files[place])
     return found
@@ -92,12 +98,18 @@ def put_in_place(place: str, data: bytes) -> None:
     write_whole(path, data)
 
 
-def _namesake(place: str) -> Path | None:
-    path, folder = user_folder() / place, FOLDERS[place.partition("/")[0]]
-    if path.is_file():
-        return path
-    return (
-        folder.holding(path.stem)
+def _displaced(place: str, files: Mapping[str, bytes]) -> list[Path]:
+    """The user's files that a newcomer would be written over, or that would be found in its stead."""
+    home = user_folder()
+    path, folder = home / place, FOLDERS[place.partition("/")[0]]
+    rivals = (
+        [folder.holding(path.stem)]
         if path.parent == folder.path and path.suffix.lower() in folder.suffixes
-        else None
+        else []
     )
+    if folder is TABLES:
+        rivals += (each for each in tables_beside(BOOKS.path) if name_key(each.stem) == name_key(path.stem))
+    others = [each for each in rivals if each and each.relative_to(home).as_posix() not in files]
+    # Where letter case does not count, a rival may be this very file.
+    is_there = path.is_file() and not any(map(path.samefile, others))
+    return [*others, path] if is_there and read_bytes(path) != files[place] else others

@@ -33,4 +33,7 @@ def restore(name: str, form: FormData) -> Response:
     if folder is None:
         raise HTTPException(400, "That form is damaged. Load the page again.")
     bring_back(file, folder)
-    return RedirectResponse(address(f"/{'write' if folder is BOOKS else folder.name}/kept", file.name), 303)
+    section = "/write" if folder is BOOKS else f"/{folder.name}"
+    return RedirectResponse(
+        address(f"{section}/kept", file.name) if folder.holding(file.name) else section, 303
+    )

@@ -58,7 +58,7 @@ def open_link(request: Request, desk: Desk, code: str, example: str = "") -> Res
         code=code,
         shared=shared,
         work=work,
-        standings={place: parcels.standing(place, data) for place, data in shared.files.items()},
+        standings=parcels.standings(shared.files),
         rated=shared.rated and ratings.summarise(shared.rated.verdicts).overall,
     )
 
