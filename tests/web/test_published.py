@@ -91,6 +91,12 @@ def test_a_reader_tries_a_post_in_a_blog_and_the_author_replays_her_link(profile
     author.tab.goto(link)
     expect(author.locator(".verdicts")).to_contain_text("to 55.00%")
 
+    author.stored({"rules/deadly.rules": DEADLY.replace("8", "1")})
+    author.goto("/rules/deadly")
+    author.get_by_role("button", name="Go back to the author’s").click()
+    expect(author.locator("main")).to_contain_text("deadly.rules")
+    assert [place.partition(" ")[0] for place in author.stored()] == ["discarded/deadly"]
+
 
 def test_a_seed_gives_the_same_figures_on_the_desk_and_on_a_site(profile, hosted, page):
     site = awake(profile, hosted.bench)

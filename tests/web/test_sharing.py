@@ -88,7 +88,7 @@ def test_a_shared_roll_falls_as_it_did(visit, address):
     assert again.select_one(".roll, .results").text == first.select_one(".roll, .results").text
 
 
-def test_readers_ratings_are_merged_once_each_and_kept_apart(visit, move_to):
+def test_readers_ratings_are_merged_once_each_and_kept_apart(visit, client, move_to):
     def rate(*verdicts):
         for verdict in verdicts:
             form = visit("/tables/kept/wonders/rate")
@@ -109,6 +109,23 @@ def test_readers_ratings_are_merged_once_each_and_kept_apart(visit, move_to):
         "Clunkers: 3 of 6, or 50.0%.",
     ]
     assert "With those of 2 readers" in merged.words
+
+    move_to("bob")
+    carried = client.get("/carry/file").content
+    move_to("author")
+    visit("/carry", {}, {"file": ("bob is the author.zip", carried)})
+    assert [each.text for each in visit(links[2], {}).select(".verdicts")] == [
+        "Clunkers: 2 of 3, or 66.7%.",
+        "Clunkers: 3 of 6, or 50.0%.",
+    ]
+
+
+def test_a_point_of_a_shared_sweep_is_asked_with_the_links_own_book(visit, home, move_to):
+    keep(home, {"rules/luck.rules": "def luck(n: int) -> bool:\n    return roll(d8) <= n\n"})
+    link = f"/link/{code_in(comment_on(visit, '/rules/luck/luck?argument.n=1..3'))}"
+    keep(move_to("reader"), {"rules/luck.rules": "def luck(n: int) -> bool:\n    return roll(d4) <= n\n"})
+    point = visit(link).select_one("#answer table").find("a", string="3")["href"]
+    assert "37.50%" in visit(link + point).select_one(".outcomes").text
 
 
 @pytest.mark.parametrize(

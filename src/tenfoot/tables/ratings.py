@@ -23,7 +23,7 @@ from tenfoot.tables.records import TableFile
 SCHEMA_VERSION = 1
 MOST_BLAMED = 8
 _FEWEST_ROLLED = 1_000
-_MARK = "rater.txt"
+_MARKS = "rater.txt"
 _BY = "\nby "
 
 _SCHEMA = """
@@ -109,20 +109,36 @@ def verdicts(subject: str) -> list[Verdict]:
         return [Verdict(result, tuple(json.loads(parts)), bool(clunker)) for result, parts, clunker in rows]
 
 
+def own_marks() -> list[str]:
+    """These tell this user's verdicts from others', and say nothing else. She has one from each device."""
+    path = user_folder() / _MARKS
+    return read_text(path).split() if path.is_file() else []
+
+
 def own_mark() -> str:
-    """Tells this user's verdicts from those of others, and says nothing else about her."""
-    if not (path := user_folder() / _MARK).is_file():
-        write_whole(path, secrets.token_hex(8).encode())
-    return read_text(path).strip()
+    if not own_marks():
+        add_own_marks([secrets.token_hex(8)])
+    return own_marks()[0]
 
 
-def is_own(mark: str) -> bool:
-    return (user_folder() / _MARK).is_file() and own_mark() == mark
+def add_own_marks(marks: Sequence[str]) -> None:
+    """Whatever was merged under one of them turns out to be the user's own."""
+    for filed_under, given in everything().items():
+        subject, _, reader = filed_under.partition(_BY)
+        if reader in marks:
+            _save(subject, given, "IGNORE")
+            with _store() as store:
+                store.execute("DELETE FROM verdicts WHERE subject = ?", (filed_under,))
+    if marks:
+        write_whole(user_folder() / _MARKS, "\n".join(dict.fromkeys([*own_marks(), *marks])).encode())
 
 
 def merge(subject: str, reader: str, given: Sequence[Verdict]) -> None:
     """A reader's verdicts are filed apart, so that sending them again counts none twice."""
-    _save(f"{subject}{_BY}{reader}", given, "REPLACE")
+    if reader in own_marks():
+        _save(subject, given, "IGNORE")
+    else:
+        _save(f"{subject}{_BY}{reader}", given, "REPLACE")
 
 
 def readers_verdicts(subject: str) -> list[list[Verdict]]:
@@ -136,9 +152,11 @@ def everything() -> dict[str, list[Verdict]]:
     return {subject: verdicts(subject) for (subject,) in subjects}
 
 
-def take_in(filed: Mapping[str, Sequence[Verdict]]) -> int:
+def take_in(filed: Mapping[str, Sequence[Verdict]], marks: Sequence[str]) -> int:
     """Add what `everything` gave elsewhere, and count what was new. A verdict given here stands."""
-    return sum(_save(subject, given, "IGNORE") for subject, given in filed.items())
+    new = sum(_save(subject, given, "IGNORE") for subject, given in filed.items())
+    add_own_marks([*own_marks(), *marks])
+    return new
 
 
 def summarise(given: Sequence[Verdict]) -> Ratings:

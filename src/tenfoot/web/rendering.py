@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from html import unescape
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -31,6 +32,16 @@ def _drawn(draw: Callable[..., Element]) -> Callable[..., Markup]:
     return lambda *given: Markup(written(draw(*given), "html"))
 
 
+def _within_a_link(html: Markup, work_address: str) -> Markup:
+    """The points of a shared sweep are asked with the link's files, and never with the reader's namesakes."""
+    if not work_address.startswith("/link/"):
+        return html
+    # Users' text has its quotes escaped, so only our own links are changed.
+    return Markup(
+        re.sub(r'href="(/rules/[^"]+)"', lambda found: f'href="{address("", at=unescape(found[1]))}"', html)
+    )
+
+
 templates = Environment(
     loader=PackageLoader("tenfoot.web"),
     autoescape=True,
@@ -47,6 +58,7 @@ templates.globals.update(plot_svg=_drawn(plot_svg), bar_svg=_drawn(bar_svg), swa
 templates.filters.update(
     label=label, spell=spell, listed=listed, prose=prose, text_of=text_of, capitalised=capitalised
 )
+templates.filters["within_a_link"] = _within_a_link
 templates.filters["kind"] = lambda block: type(block).__name__
 templates.tests["round_heading"] = lambda line: bool(re.fullmatch(r"\w+ \d+\.", text_of(line)))
 

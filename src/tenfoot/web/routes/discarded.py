@@ -9,6 +9,7 @@ from tenfoot.files import read_bytes, user_folder
 from tenfoot.web.discarded import bring_back, discarded_file, discarded_files
 from tenfoot.web.own_books import BOOKS
 from tenfoot.web.pages import address, download, text_in
+from tenfoot.web.parcels import take_in
 from tenfoot.web.rendering import page
 from tenfoot.web.routing import Router
 
@@ -18,6 +19,14 @@ router = Router("/discarded")
 @router.get("")
 def show(request: Request) -> Response:
     return page(request, "discarded.html", files=discarded_files(), folder=user_folder() / "discarded")
+
+
+@router.post("")
+def put_back_the_authors(request: Request) -> Response:
+    """On a published post. The reader's own versions are discarded."""
+    if site := request.app.state.site:
+        take_in(site.files)
+    return RedirectResponse("/discarded", 303)
 
 
 @router.get("/{name}")

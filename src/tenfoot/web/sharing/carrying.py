@@ -18,6 +18,7 @@ from tenfoot.web import parcels
 _HEADING = "tenfoot.json"
 _FORMAT = {"format": "tenfoot folder", "version": 1}
 _RATINGS = "ratings.json"
+_MARKS = "rater.txt"
 _DISCARDED = "discarded"
 _FOLDERS = (*parcels.FOLDERS, _DISCARDED)
 _A_CAMPAIGN = re.compile(r"campaigns/([0-9a-f]{12})\.json")
@@ -45,6 +46,7 @@ def places() -> tuple[list[str], list[str]]:
 
 def packed() -> bytes:
     files = {_HEADING: json.dumps(_FORMAT).encode(), _RATINGS: _VERDICTS.dump_json(ratings.everything())}
+    files[_MARKS] = "\n".join(ratings.own_marks()).encode()
     files |= {place: read_bytes(user_folder() / place) for place in places()[0]}
     for each in store.campaigns():
         files[f"campaigns/{each.id}.json"], files[f"waiting/{each.id}.json"] = carrying.packed(each.id)
@@ -75,7 +77,8 @@ def take_in(data: bytes, name: str) -> Arrived:
         if parcels.is_a_place(place, (_DISCARDED,)) and not (user_folder() / place).exists():
             parcels.put_in_place(place, files[place])
     arrivals = [(each.settings.name, carrying.take_in(each)) for each in campaigns]
-    return Arrived(standings, arrivals, ratings.take_in(verdicts))
+    marks = re.findall(r"[0-9a-f]{16}", files.get(_MARKS, b"").decode("latin-1"))
+    return Arrived(standings, arrivals, ratings.take_in(verdicts, marks))
 
 
 def _unpacked(data: bytes, name: str) -> dict[str, bytes]:

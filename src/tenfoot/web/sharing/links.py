@@ -42,6 +42,8 @@ class Shared:
     rests_on: Annotated[dict[str, str], Field(max_length=_MOST_FILES)] = field(default_factory=dict)
     """The fingerprints of files that it leaves out, since its site has them."""
     rated: Rated | None = None
+    site: Annotated[str, Field(max_length=2_000)] = ""
+    """Where the files that it rests on are. It is only ever shown as text."""
 
     @property
     def files(self) -> dict[str, bytes]:

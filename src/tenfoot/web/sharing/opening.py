@@ -1,7 +1,6 @@
 """Answers a link's question with the link's own files, which stay apart from the user's."""
 
 import os
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -19,7 +18,7 @@ from tenfoot.web.tasks import Answer, Tell
 
 def replayed(shared: Shared, address: str, tell: Tell) -> Answer:
     """`address` is the link's own, or that of an example of its answer."""
-    borrowed = _borrowed(shared.rests_on)
+    borrowed = _borrowed(shared)
     changed = [place for place, data in borrowed.items() if fingerprint(data) != shared.rests_on[place]]
     with only_these({**borrowed, **shared.files}) as home:
         try:
@@ -33,9 +32,14 @@ def replayed(shared: Shared, address: str, tell: Tell) -> Answer:
     return replace(answer, opening=opening + answer.opening)
 
 
-def _borrowed(rests_on: Mapping[str, str]) -> dict[str, bytes]:
-    if lacking := [place for place in rests_on if not (user_folder() / place).is_file()]:
+def lacking_for(shared: Shared) -> list[str]:
+    return [place for place in shared.rests_on if not (user_folder() / place).is_file()]
+
+
+def _borrowed(shared: Shared) -> dict[str, bytes]:
+    if lacking := lacking_for(shared):
         raise TenfootError(
-            f"This link needs {listed(lacking)}, which its site has and this Tenfoot does not. Open it there."
+            f"This link needs {listed(lacking)}, which its site has and this Tenfoot does not. "
+            f"Open it there: {shared.site}"
         )
-    return {place: read_bytes(user_folder() / place) for place in rests_on}
+    return {place: read_bytes(user_folder() / place) for place in shared.rests_on}

@@ -16,7 +16,7 @@ from tenfoot.web.rendering import page
 from tenfoot.web.routing import Router
 from tenfoot.web.sharing import carrying
 from tenfoot.web.sharing.links import LONGEST_REMARKS, code_in, unpacked
-from tenfoot.web.sharing.opening import replayed
+from tenfoot.web.sharing.opening import lacking_for, replayed
 from tenfoot.web.sharing.sending import sent
 from tenfoot.web.sharing.subjects import check_address
 from tenfoot.web.work import Desk
@@ -47,16 +47,18 @@ def take_a_link(request: Request, form: FormData) -> Response:
 
 
 @router.get("/link/{code}")
-def open_link(request: Request, desk: Desk, code: str, example: str = "") -> Response:
+def open_link(request: Request, desk: Desk, code: str, at: str = "", example: str = "") -> Response:
     shared = unpacked(code)
     check_address(shared.address)
-    address = changed(shared.address, example=example) if example else shared.address
+    address = changed(at or shared.address, example=example) if example else at or shared.address
     work = None if shared.rated else desk.start(request, partial(replayed, shared, address))
     return page(
         request,
         "link.html",
         code=code,
         shared=shared,
+        at=at,
+        lacking=lacking_for(shared),
         work=work,
         standings=parcels.standings(shared.files),
         rated=shared.rated and ratings.summarise(shared.rated.verdicts).overall,
@@ -68,7 +70,7 @@ def keep(code: str) -> Response:
     shared = unpacked(code)
     check_address(shared.address)
     parcels.take_in(shared.files)
-    if (rated := shared.rated) and not ratings.is_own(rated.reader):
+    if rated := shared.rated:
         ratings.merge(rated.subject, rated.reader, rated.verdicts)
     return RedirectResponse(shared.address, 303)
 

@@ -31,6 +31,7 @@ def sent(address: str, remarks: str, site: Site | None) -> Sent:
         {place: data.decode("latin-1") for place, data in needs.files.items() if place not in at_the_site},
         {place: fingerprint(data) for place, data in needs.files.items() if place in at_the_site},
         subject.rated(),
+        site.address if site and at_the_site else "",
     )
     link = f"{site.address + '#' if site else _A_DESK}/link/{packed(shared)}"
     fields, about = dict(fields_in(address)), f"{subject.words}."

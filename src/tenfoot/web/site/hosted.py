@@ -5,6 +5,8 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from tenfoot.files import user_folder
+
 
 @dataclass(frozen=True)
 class Site:
@@ -13,6 +15,11 @@ class Site:
     files: Mapping[str, bytes] = field(default_factory=dict)
     """The author's, by their places in a user's folder."""
     address: str = ""
+
+    def changed_here(self) -> list[str]:
+        """The author's files of which the reader has a version of her own."""
+        paths = {user_folder() / place: data for place, data in self.files.items()}
+        return [path.name for path, data in paths.items() if path.is_file() and path.read_bytes() != data]
 
     def as_json(self) -> bytes:
         files = {name: base64.b64encode(data).decode() for name, data in self.files.items()}
