@@ -109,6 +109,12 @@ def wait_for_address(page, ending):
     page.wait_for_url(re.compile(f"{re.escape(ending)}$"))
 
 
+def keep(home, files):
+    for name, text in files.items():
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / name).write_text(text, encoding="utf-8")
+
+
 class Kept:
     """The user's folder, wherever the page keeps it."""
 
@@ -118,10 +124,8 @@ class Kept:
     def put(self, files):
         if self._site:
             self._site.stored(files)
-            return
-        for name, text in files.items():
-            (self._home / name).parent.mkdir(parents=True, exist_ok=True)
-            (self._home / name).write_text(text, encoding="utf-8")
+        else:
+            keep(self._home, files)
 
     def within(self, folder):
         """Texts by their files' names."""

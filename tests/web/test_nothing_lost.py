@@ -1,16 +1,11 @@
 """Nothing that is written in the editor, or discarded, is lost."""
 
 import pytest
+from hosts import keep
 from playwright.sync_api import expect
 
 BASE = "def luck() -> int:\n    return roll(d6)\n"
 ABOVE = 'builds_on("{}")\n@replaces\ndef luck():\n    return usual() + 1\n'
-
-
-def keep(home, files):
-    for name, text in files.items():
-        (home / name).parent.mkdir(parents=True, exist_ok=True)
-        (home / name).write_text(text)
 
 
 def warns(page):

@@ -8,6 +8,7 @@ import zlib
 from random import Random
 
 import pytest
+from hosts import keep
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -27,12 +28,6 @@ def luck() -> bool:
 '''
 QUESTION = "/rules/luck/luck?argument.=&how=playtest&runs=1000&drawn_seed=7"
 CAMPAIGN = "0123456789ab"
-
-
-def keep(home, files):
-    for name, text in files.items():
-        (home / name).parent.mkdir(parents=True, exist_ok=True)
-        (home / name).write_text(text, encoding="utf-8")
 
 
 def held(home):

@@ -10,6 +10,7 @@ from tenfoot.bench.swings import swings
 from tenfoot.chances.grounds import assumptions, methods
 from tenfoot.chances.margins import IN_BRACKETS, change_text, figure_text, margin_text, measure_name, scale_of
 from tenfoot.chances.measures import MEAN, Estimate, Measure, chosen_measures
+from tenfoot.chances.odds import Odds
 from tenfoot.document.blocks import Block, Chart, Document, Grid, Paragraph, Span, Together, Words
 from tenfoot.document.numerals import decimal
 from tenfoot.document.plots import Curve, Mark, Plot
@@ -52,19 +53,20 @@ def title_of(measure: Measure) -> str:
     return "Mean" if measure == MEAN else f'Mean of "{name}"'
 
 
+def mark_at(point: Point, measure: Measure, figure: Estimate, odds: Odds, is_mixed: bool = False) -> Mark:
+    at, interval = point.values[0], (figure.low, figure.high) if figure.sampled else None
+    return Mark(
+        at, float(figure.value), f"{at}: {figure_text(measure, odds)}", interval, is_mixed and figure.sampled
+    )
+
+
 def _charts(sweep: Sweep, measures: Sequence[Measure]) -> Iterator[Chart]:
     """One question's chances share a plot. Otherwise each measure has one, with a line for each series."""
     is_mixed = sweep.is_mixed
 
     def curve(name: str, measure: Measure, series: int) -> Curve:
         marks = [
-            Mark(
-                point.values[0],
-                float(figure.value),
-                f"{point.values[0]}: {figure_text(measure, point.answers[series])}",
-                (figure.low, figure.high) if figure.sampled else None,
-                is_mixed and figure.sampled,
-            )
+            mark_at(point, measure, figure, point.answers[series], is_mixed)
             for point in sweep
             if (figure := measure.of(point.answers[series]))
         ]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from tenfoot.bench.aims import Aim
-from tenfoot.bench.present_sweep import title_of
+from tenfoot.bench.present_sweep import mark_at, title_of
 from tenfoot.bench.sweeping import Point
 from tenfoot.bench.swings import place_name
 from tenfoot.bench.tuning import SHOWN, Tuning
@@ -94,15 +94,7 @@ def _nearest(tuning: Tuning, address_of: Callable[[Point], str]) -> Grid:
 
 def _curve(tuning: Tuning) -> Chart:
     measure, in_order = tuning.aim.measure, sorted(tuning, key=lambda point: point.values)
-    marks = [
-        Mark(
-            point.values[0],
-            float(figure.value),
-            f"{point.values[0]}: {figure_text(measure, point.odds)}",
-            (figure.low, figure.high) if figure.sampled else None,
-        )
-        for point, figure in zip(in_order, map(tuning.figure, in_order), strict=True)
-    ]
+    marks = [mark_at(point, measure, tuning.figure(point), point.odds) for point in in_order]
     level = [Mark(end.x, float(tuning.aim.figure.value)) for end in (marks[0], marks[-1])]
     curves = [Curve(measure_name(measure), marks), Curve("wanted", level)]
     return Chart([Plot(title_of(measure), tuning.axes[0].name, curves, measure.kind == "chance")])

@@ -106,7 +106,11 @@ def verdicts(subject: str) -> list[Verdict]:
         rows = store.execute(
             "SELECT result, parts, clunker FROM verdicts WHERE subject = ? ORDER BY rowid", (subject,)
         )
-        return [Verdict(result, tuple(json.loads(parts)), bool(clunker)) for result, parts, clunker in rows]
+        return [_verdict(*row) for row in rows]
+
+
+def _verdict(result: str, parts: str, clunker: int) -> Verdict:
+    return Verdict(result, tuple(json.loads(parts)), bool(clunker))
 
 
 def own_marks() -> list[str]:
@@ -143,13 +147,17 @@ def merge(subject: str, reader: str, given: Sequence[Verdict]) -> None:
 
 def readers_verdicts(subject: str) -> list[list[Verdict]]:
     """A list for each reader."""
-    return [given for each, given in everything().items() if each.startswith(subject + _BY)]
+    return list(everything(subject + _BY).values())
 
 
-def everything() -> dict[str, list[Verdict]]:
+def everything(starting: str = "") -> dict[str, list[Verdict]]:
+    """By what they are filed under, if that starts so."""
+    filed: dict[str, list[Verdict]] = {}
+    query = "SELECT subject, result, parts, clunker FROM verdicts WHERE instr(subject, ?) = 1 ORDER BY rowid"
     with _store() as store:
-        subjects = store.execute("SELECT DISTINCT subject FROM verdicts").fetchall()
-    return {subject: verdicts(subject) for (subject,) in subjects}
+        for subject, *row in store.execute(query, (starting,)):
+            filed.setdefault(subject, []).append(_verdict(*row))
+    return filed
 
 
 def take_in(filed: Mapping[str, Sequence[Verdict]], marks: Sequence[str]) -> int:

@@ -59,11 +59,7 @@ class Folder:
                 raise TakenError(self.noun, old)
             self.discard(old)
             old = None
-        try:
-            self.path.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise TenfootError(f"Cannot write to {self.path}: {error.strerror}.") from None
-        write_whole(path, data)
+        write_kept(path, data)
         if old and not old.samefile(path):
             self.discard(old)
         return path
@@ -110,6 +106,15 @@ def named_table(name: str) -> str:
     if found := next((each for each in names if name_key(each) == name_key(name)), None):
         return found
     raise HTTPException(404, f'There is no table file called "{name[:80]}". {suggest(name, names)}'.strip())
+
+
+def write_kept(path: Path, data: bytes) -> None:
+    """Its folder is made if need be."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise TenfootError(f"Cannot write to {path.parent}: {error.strerror}.") from None
+    write_whole(path, data)
 
 
 def fingerprint(data: bytes) -> str:

@@ -9,12 +9,12 @@ from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from tenfoot.errors import TenfootError
-from tenfoot.files import read_bytes, refuse_large, user_folder, write_whole
+from tenfoot.files import read_bytes, refuse_large, user_folder
 from tenfoot.language.shelf import SUFFIX
 from tenfoot.language.table_files import tables_beside
 from tenfoot.tables.opening import named_paths
 from tenfoot.tables.records import name_key
-from tenfoot.web.kept import DEVICE, MONSTERS, TABLES
+from tenfoot.web.kept import DEVICE, MONSTERS, TABLES, write_kept
 from tenfoot.web.own_books import BOOKS
 
 Standing = Literal["new", "the same", "replaces yours", "replaces Tenfoot's"]
@@ -85,17 +85,8 @@ def take_in(files: Mapping[str, bytes]) -> dict[str, Standing]:
         if found[place] != "the same":
             for old in _displaced(place, files):
                 BOOKS.discard(old)
-            put_in_place(place, files[place])
+            write_kept(user_folder() / place, files[place])
     return found
-
-
-def put_in_place(place: str, data: bytes) -> None:
-    path = user_folder() / place
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise TenfootError(f"Cannot write to {path.parent}: {error.strerror}.") from None
-    write_whole(path, data)
 
 
 def _displaced(place: str, files: Mapping[str, bytes]) -> list[Path]:

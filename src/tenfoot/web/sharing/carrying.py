@@ -14,6 +14,7 @@ from tenfoot.errors import TenfootError
 from tenfoot.files import LARGEST_EXPORT, read_bytes, refuse_large, user_folder
 from tenfoot.tables import ratings
 from tenfoot.web import parcels
+from tenfoot.web.kept import write_kept
 
 _HEADING = "tenfoot.json"
 _FORMAT = {"format": "tenfoot folder", "version": 1}
@@ -75,7 +76,7 @@ def take_in(data: bytes, name: str) -> Arrived:
     standings = parcels.take_in(own)
     for place in files:
         if parcels.is_a_place(place, (_DISCARDED,)) and not (user_folder() / place).exists():
-            parcels.put_in_place(place, files[place])
+            write_kept(user_folder() / place, files[place])
     arrivals = [(each.settings.name, carrying.take_in(each)) for each in campaigns]
     marks = re.findall(r"[0-9a-f]{16}", files.get(_MARKS, b"").decode("latin-1"))
     return Arrived(standings, arrivals, ratings.take_in(verdicts, marks))

@@ -1,6 +1,5 @@
 """The part of a site that is its own: the front page, and the author's files."""
 
-import hashlib
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,15 +8,16 @@ from typing import Any
 
 from tenfoot.bestiary.armour_class import Direction
 from tenfoot.bestiary.reading import read_bestiary_file
-from tenfoot.document.blocks import Block, Heading, Paragraph, headings
+from tenfoot.document.blocks import Block, Paragraph, headings
 from tenfoot.handout.gathering import gather_handout
 from tenfoot.seeds import settle_seed
+from tenfoot.web.kept import fingerprint
 from tenfoot.web.needs import Needs
 from tenfoot.web.parcels import check_parcel, only_these
 from tenfoot.web.rendering import fragment, templates
 from tenfoot.web.site.engine import engine_name
 from tenfoot.web.site.hosted import Site
-from tenfoot.web.site.post import Post, post_of
+from tenfoot.web.site.post import Post, credits_at, post_of
 from tenfoot.web.worked_examples import worked_examples
 
 FRONT = "index.html"
@@ -73,7 +73,8 @@ def _by_name(parts: Mapping[str, Any], needs: Needs) -> dict[str, Any]:
 
 
 def _pages(site: Site, post: Post | None, engine: str, scratch: str = "") -> Pages:
-    published = PUBLISHED.format(hashlib.sha256(site.as_json()).hexdigest()[:12])
+    own_files = site.as_json()
+    published = PUBLISHED.format(fingerprint(own_files)[:12])
     shown = (
         {"post": post, "body": _set(post.document.body)}
         if post
@@ -86,7 +87,7 @@ def _pages(site: Site, post: Post | None, engine: str, scratch: str = "") -> Pag
     # Without the first, GitHub Pages would leave out some files.
     files = {
         ".nojekyll": b"",
-        published: site.as_json(),
+        published: own_files,
         "tenfoot-offline.js": offline,
         FRONT: front.encode(),
     }
@@ -97,9 +98,7 @@ def _set(body: Sequence[Block]) -> list[str]:
     """As much as fits. The author's own questions, the example and the credits have the first claim."""
     show = templates.get_template("parts/document.html").module.blocks  # type: ignore[attr-defined]
     set_out = [show([block]) for block in body]
-    credits = next(
-        n for n, block in enumerate(body) if isinstance(block, Heading) and block.anchor == "credits"
-    )
+    credits = credits_at(body)
 
     def claim(n: int) -> int:
         anchors = [heading.anchor for heading in headings([body[n]])]

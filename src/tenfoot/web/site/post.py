@@ -58,11 +58,13 @@ def post_of(handout: Handout, seed: int) -> Post:
     )
     figures = [*handout.figures, *(figure for chapter in handout.chapters for figure in chapter.figures)]
     whole = booklet(handout)
-    at = next(
-        n for n, block in enumerate(whole.body) if isinstance(block, Heading) and block.anchor == "credits"
-    )
+    at = credits_at(whole.body)
     body = [*whole.body[:at], *_an_example(figures, seed, whole.body[at]), *whole.body[at:]]
     return Post(replace(whole, body=list(_for_a_post(body))), _links(handout, figures))
+
+
+def credits_at(body: Sequence[Block]) -> int:
+    return next(n for n, block in enumerate(body) if isinstance(block, Heading) and block.anchor == "credits")
 
 
 def _linked(figure: Figure) -> Figure:
