@@ -173,14 +173,22 @@ def test_a_bookmark_repeats_its_figures_and_go_draws_new_ones(page, kept):
         page = other
 
 
-def test_what_is_typed_before_the_script_arrives_is_answered(page):
+@pytest.mark.parametrize(
+    ("address", "box", "typed", "place", "shown"),
+    [
+        ("/rules/game/throw", "[name='argument.sides']", "10", "#answer .outcomes", "50.00%"),
+        ("/share?at=/rules/grappling", "[name=remarks]", "Ouch", "#comment", "Ouch"),
+        ("/write/new", "#text", "def a(:", "#faults", "Line 1"),
+    ],
+)
+def test_what_is_typed_before_the_scripts_arrive_is_answered(page, address, box, typed, place, shown):
     held = []
     page.route("**/desk.js", lambda request: held.append(request))
     with page.expect_request("**/desk.js"):
-        page.goto("/rules/game/throw", wait_until="commit")
-    page.get_by_label("Sides", exact=True).fill("10")
+        page.goto(address, wait_until="commit")
+    page.locator(box).fill(typed)
     held[0].continue_()
-    expect(page.locator("#answer .outcomes")).to_contain_text("50.00%")
+    expect(page.locator(place)).to_contain_text(shown, ignore_case=True)
 
 
 @pytest.mark.parametrize("more", ["fighter 1", "fighter 1&how=play&seed=1", "fighter 1..2"])

@@ -81,16 +81,6 @@ showRulingsInForce();
 showView(document);
 keepSeed();
 document.querySelectorAll("[data-work]").forEach(watch);
-// A box may have been changed before this script arrived, by a quick reader or by the browser.
-for (const control of document.querySelector("[data-follow]:not([method=post])")?.elements ?? []) {
-  if (hasChanged(control)) control.dispatchEvent(new Event("input", { bubbles: true }));
-}
-
-function hasChanged(control) {
-  if (control.matches("[type=checkbox], [type=radio]")) return control.checked !== control.defaultChecked;
-  if (control.matches("select")) return control.selectedIndex > 0 ? !control.selectedOptions[0].defaultSelected : !!control.querySelector("[selected]:not(:checked)");
-  return control.matches("input, textarea") && control.value !== control.defaultValue;
-}
 
 // A book that is not ticked is in force all the same if a ticked one builds on it.
 function showRulingsInForce() {

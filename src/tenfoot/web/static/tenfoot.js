@@ -22,6 +22,19 @@ document.addEventListener("input", ({ target }) => {
   }
 });
 
+// A box may have been changed before the page's scripts arrived, by a quick reader or by the browser.
+addEventListener("DOMContentLoaded", () => {
+  for (const control of document.querySelectorAll("input, select, textarea")) {
+    if (hasChanged(control)) control.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+});
+
+function hasChanged(control) {
+  if (control.matches("[type=checkbox], [type=radio]")) return control.checked !== control.defaultChecked;
+  if (control.matches("select")) return control.selectedIndex > 0 ? !control.selectedOptions[0].defaultSelected : !!control.querySelector("[selected]:not(:checked)");
+  return control.value !== control.defaultValue;
+}
+
 async function copy(text) {
   if (await navigator.clipboard?.writeText(text).then(() => true, () => false)) return;
   // A phone that came in over plain HTTP is given no clipboard, and a blog may not lend its own to a frame.
