@@ -4,11 +4,15 @@ Each reads as the command line and Python word it. The page has wordings and but
 """
 
 from dataclasses import dataclass
-from typing import TypeAlias
 
 
 @dataclass(frozen=True)
-class AddBook:
+class Remedy:
+    """One with nothing to say but its kind needs no fields of its own."""
+
+
+@dataclass(frozen=True)
+class AddBook(Remedy):
     book: str = ""
 
     def __str__(self) -> str:
@@ -16,7 +20,7 @@ class AddBook:
 
 
 @dataclass(frozen=True)
-class LayInOrder:
+class LayInOrder(Remedy):
     """The same books as they would all count, from the base game up, and as they were typed."""
 
     order: tuple[str, ...]
@@ -31,14 +35,13 @@ class LayInOrder:
         return f"Lay them the other way round, on {game}: {' '.join(options)}"
 
 
-@dataclass(frozen=True)
-class LayNotTry:
+class LayNotTry(Remedy):
     def __str__(self) -> str:
         return "Its book must be added with --with."
 
 
 @dataclass(frozen=True)
-class ReadBook:
+class ReadBook(Remedy):
     book: str
     lists: str = "them"
 
@@ -47,7 +50,7 @@ class ReadBook:
 
 
 @dataclass(frozen=True)
-class AskInstead:
+class AskInstead(Remedy):
     book: str
     rule: str
 
@@ -56,7 +59,7 @@ class AskInstead:
 
 
 @dataclass(frozen=True)
-class FillIn:
+class FillIn(Remedy):
     parameters: tuple[str, ...]
     usage: str
 
@@ -65,7 +68,7 @@ class FillIn:
 
 
 @dataclass(frozen=True)
-class Retype:
+class Retype(Remedy):
     """Other words in an argument. With no `parameter`, it is whichever holds them."""
 
     typed: str
@@ -77,7 +80,7 @@ class Retype:
 
 
 @dataclass(frozen=True)
-class SetRuling:
+class SetRuling(Remedy):
     name: str
     value: str = "..."
 
@@ -85,26 +88,23 @@ class SetRuling:
         return f"To change that ruling, write --set {self.name}={self.value}"
 
 
-@dataclass(frozen=True)
-class ListRulings:
+class ListRulings(Remedy):
     def __str__(self) -> str:
         return "--all-rulings lists them."
 
 
-@dataclass(frozen=True)
-class ShowEveryDie:
+class ShowEveryDie(Remedy):
     def __str__(self) -> str:
         return "--every-die tells all of it."
 
 
-@dataclass(frozen=True)
-class AddMonsters:
+class AddMonsters(Remedy):
     def __str__(self) -> str:
         return 'Or add --monsters FILE. "tenfoot monsters" lists the stock ones.'
 
 
 @dataclass(frozen=True)
-class SayWhichArmour:
+class SayWhichArmour(Remedy):
     directions: tuple[str, ...] = ("ascending", "descending")
 
     def __str__(self) -> str:
@@ -117,48 +117,26 @@ class SayWhichArmour:
 
 
 @dataclass(frozen=True)
-class ChooseGame:
+class ChooseGame(Remedy):
     book: str = ""
 
     def __str__(self) -> str:
         return f"Try --book {self.book}." if self.book else "Name another book with --book."
 
 
-@dataclass(frozen=True)
-class GiveYardstick:
+class GiveYardstick(Remedy):
     def __str__(self) -> str:
         return "Or give one with --yardstick."
 
 
 @dataclass(frozen=True)
-class MoreRuns:
+class MoreRuns(Remedy):
     runs: int
 
     def __str__(self) -> str:
         return f"More runs would narrow that: try --runs {self.runs}."
 
 
-@dataclass(frozen=True)
-class FewerThreads:
+class FewerThreads(Remedy):
     def __str__(self) -> str:
         return "Try --threads 1."
-
-
-Remedy: TypeAlias = (
-    AddBook
-    | LayInOrder
-    | LayNotTry
-    | ReadBook
-    | AskInstead
-    | FillIn
-    | Retype
-    | SetRuling
-    | ListRulings
-    | ShowEveryDie
-    | AddMonsters
-    | SayWhichArmour
-    | ChooseGame
-    | GiveYardstick
-    | MoreRuns
-    | FewerThreads
-)

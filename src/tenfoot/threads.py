@@ -18,7 +18,10 @@ def cores() -> int:
 
 
 def in_order(
-    work: Callable[[_Item], _Result], items: Iterable[_Item], threads: int
+    work: Callable[[_Item], _Result],
+    items: Iterable[_Item],
+    threads: int,
+    may_be_unwanted: Callable[[_Item], bool] = lambda item: False,
 ) -> Generator[_Result, None, None]:
     """It works only a little ahead, so a caller who has seen enough can close it."""
     if threads == 1:
@@ -28,6 +31,8 @@ def in_order(
     try:
         under_way: deque[Future[_Result]] = deque()
         for item in items:
+            while under_way and may_be_unwanted(item):
+                yield under_way.popleft().result()
             try:
                 under_way.append(pool.submit(work, item))
             except RuntimeError:  # the system would not start a thread

@@ -4,7 +4,7 @@ import pytest
 
 from tenfoot.bestiary.reading import read_bestiary, read_bestiary_file
 from tenfoot.bestiary.stock import read_stock
-from tenfoot.files import LIBRARY
+from tenfoot.files import LIBRARY, read_text
 
 SHEET = (
     "Name,Armor Class,HD,No. of Attacks,Damage,Save As,Knife,Special\nNéwt,6,1-1,2,1-4,NM,yes,swims; hides\n"
@@ -84,7 +84,8 @@ def test_stock_creatures_match_the_book(name, hit_dice, thac0):
 
 
 def test_the_quick_reading_of_stock_agrees_with_the_full_one():
-    quick, full = read_stock(LIBRARY / "bx.csv").blocks, read_bestiary_file(LIBRARY / "bx.csv").blocks
+    stock = LIBRARY / "bx.csv"
+    quick, full = read_stock(read_text(stock), "bx.csv").blocks, read_bestiary_file(stock).blocks
     assert [(b.name, b.fields, set(b.abilities)) for b in quick] == [
         (b.name, b.fields, set(b.abilities)) for b in full
     ]
@@ -93,12 +94,14 @@ def test_the_quick_reading_of_stock_agrees_with_the_full_one():
 def test_stock_keeps_its_own_games_meanings_but_not_hit_dice_as_a_sum(tmp_path):
     stock = tmp_path / "game.csv"
     stock.write_text("name,ac,move\nrat,14,6\n")
-    assert read_stock(stock).blocks[0].fields == {"ac": "14", "move": "6"}
+    assert read_stock(read_text(stock), str(stock)).blocks[0].fields == {"ac": "14", "move": "6"}
     stock.write_text("name,hit_dice\nrat,4+1\n")
-    assert read_stock(stock).blocks[0].fields == {"hit_dice": "4d8+1"}
+    assert read_stock(read_text(stock), str(stock)).blocks[0].fields == {"hit_dice": "4d8+1"}
 
 
 def test_stock_as_a_spreadsheet_saves_it(tmp_path):
     stock = tmp_path / "game.csv"
     stock.write_text("name,ac,move\nrat,14.0,6.00\nTotal,14,6\n")
-    assert [(b.name, b.fields) for b in read_stock(stock).blocks] == [("rat", {"ac": "14", "move": "6"})]
+    assert [(b.name, b.fields) for b in read_stock(read_text(stock), str(stock)).blocks] == [
+        ("rat", {"ac": "14", "move": "6"})
+    ]

@@ -6,7 +6,7 @@ from at_the_table import played, solved
 import tenfoot
 from tenfoot.casting.posing import pose
 from tenfoot.casting.question import Question
-from tenfoot.language.layering import load_rules
+from tenfoot.language.loading import load_rules
 from tenfoot.program.values import spell
 
 
@@ -77,7 +77,9 @@ def test_every_field_changes_the_program_or_says_that_it_cannot(book):
         )
         after = typed.cast.records[0].fields
         is_read = any(
-            before[field.name] != after[field.name] for field in typed.pruned.fields if field.name in after
+            before[field.name] != after[field.name]
+            for field in typed.pruned.meets.fields
+            if field.name in after
         )
         assert is_read != any(f'"{name}" changes nothing' in note for note in typed.remarks), name
 

@@ -6,7 +6,7 @@ import pytest
 
 from tenfoot.bestiary.reading import read_bestiary
 from tenfoot.casting.abilities import understand
-from tenfoot.language.layering import load_rules
+from tenfoot.language.loading import load_rules
 from tenfoot.program.values import spell
 
 

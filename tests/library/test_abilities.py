@@ -9,7 +9,7 @@ import pytest
 from at_the_table import played
 
 import tenfoot
-from tenfoot.language.layering import load_rules
+from tenfoot.language.loading import load_rules
 
 DRILL = Path(__file__).with_name("drill.rules")
 HERO = "fighter 9"

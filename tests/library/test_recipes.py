@@ -15,7 +15,7 @@ from tenfoot.books.present_books import what_players_read
 from tenfoot.books.recipes import recipe_groups, recipe_text
 from tenfoot.casting.posing import pose
 from tenfoot.language.cautions import cautions_for
-from tenfoot.language.layering import load_rules
+from tenfoot.language.loading import load_rules
 from tenfoot.language.shelf import RECIPES, UnsavedBook, books_in
 
 NAMES = [recipe.name for group in recipe_groups() for recipe in group.recipes]

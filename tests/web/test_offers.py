@@ -1,7 +1,5 @@
 """A remedy on the page speaks of controls that are there, and its button does what it says."""
 
-from typing import get_args
-
 import pytest
 
 from tenfoot import remedies
@@ -37,7 +35,7 @@ def pressed(visit, page, label):
     "here", ["", "/rules/bx/fight?how=odds", "/monsters/rank?", "/print?make=", "/write", "/monsters/new"]
 )
 def test_no_remedy_speaks_of_the_command_line(here):
-    assert set(map(type, EVERY_KIND)) == set(get_args(remedies.Remedy))
+    assert set(map(type, EVERY_KIND)) == set(remedies.Remedy.__subclasses__())
     said = " ".join(words for remedy in EVERY_KIND for words in offer(remedy, here)[:2])
     assert [words for words in ("--", "tenfoot", "bx:") if words in said] == []
 

@@ -16,7 +16,7 @@ from tenfoot.chances.odds import Odds, Progress
 from tenfoot.chances.playtesting import Playtest, playtest
 from tenfoot.chances.solving import Effort, Series
 from tenfoot.errors import TenfootError
-from tenfoot.language.layering import BookSource
+from tenfoot.language.shelf import BookSource
 from tenfoot.stories.playing import Play, play
 
 How = Literal["odds", "playtest", "compare", "play", "tune"]

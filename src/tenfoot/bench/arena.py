@@ -230,10 +230,7 @@ class Arena:
 
     def fight(self, party: Sequence[Record], foe: Record, count: int, runs: int, stream: int) -> Playtest:
         ours, theirs = (
-            tuple(
-                replace(each, fields=dict(each.fields), number=number)
-                for number, each in enumerate(side, first)
-            )
+            tuple(replace(each, number=number) for number, each in enumerate(side, first))
             for side, first in ((party, 1), ([foe] * count, 1 + LARGEST_SIDE))
         )
         arguments = (ours, theirs, *(parameter.default for parameter in self.rule.parameters[2:]))

@@ -14,7 +14,7 @@ from tenfoot.chances.odds import Odds, Outcome
 from tenfoot.chances.solving import Effort, Series
 from tenfoot.document.names import in_words
 from tenfoot.errors import TenfootError
-from tenfoot.language.layering import BookSource
+from tenfoot.language.shelf import BookSource
 from tenfoot.notes import Note, as_note
 from tenfoot.remedies import LayInOrder, LayNotTry
 
@@ -182,7 +182,7 @@ def _why_change_is_idle(first: Posed, variant: Posed, change: BookSource) -> str
         return Note("each thing is tried on its own.", remedy=LayNotTry())
     if variant.rulings[name] == first.rulings.get(name):
         return "that is the ruling already."
-    return "" if name in first.pruned.rulings else "this question never meets that ruling."
+    return "" if name in first.pruned.meets.rulings else "this question never meets that ruling."
 
 
 def _share_in_play(posed: Posed, odds: Odds, books: Sequence[str]) -> Estimate:

@@ -24,7 +24,8 @@ from tenfoot.chances.measures import Estimate, Measure, sampled_chance
 from tenfoot.chances.odds import NEVER_ENDS, STILL_GOING, Progress
 from tenfoot.chances.playtesting import Playtest
 from tenfoot.errors import Fault, TenfootError, unknown
-from tenfoot.language.layering import BookSource, load_rules
+from tenfoot.language.loading import load_rules
+from tenfoot.language.shelf import BookSource
 from tenfoot.program.values import Record
 from tenfoot.seeds import settle_seed
 

@@ -1,6 +1,5 @@
 """Rates monsters by how many of a book's yardstick creature make an even fight."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -17,7 +16,8 @@ from tenfoot.casting.stacking import checked_stack
 from tenfoot.chances.measures import outcomes_in
 from tenfoot.chances.odds import Odds, Outcome, Progress
 from tenfoot.errors import Fault, FaultsError
-from tenfoot.language.layering import BookSource, load_rules
+from tenfoot.language.loading import load_rules
+from tenfoot.language.shelf import BookSource
 from tenfoot.remedies import ChooseGame
 from tenfoot.seeds import settle_seed
 
@@ -99,10 +99,7 @@ def foes_in(
 ) -> tuple[BookSource | None, list[Monster], tuple[Fault, ...]]:
     """The game, its monsters, and the blocks that were passed over. A file may choose its own game."""
     if file is None:
-        stock = stock_monsters(book, books).monsters
-        names = {monster.block.name for monster in stock}
-        foes = [monster for monster in stock if not _is_a_class_level(monster.block.name, names)]
-        return book, foes or list(stock), ()
+        return book, list(stock_monsters(book, books, only_foes=True).monsters), ()
     from tenfoot.bestiary.reading import read_bestiary_file
 
     found = monsters(read_bestiary_file(file, ac), book, books)
@@ -116,8 +113,3 @@ def foes_in(
     )
     foes = [monster for monster in found.monsters if monster.book == game]
     return game if found.chosen_books else book, foes, (*found.faults, *strays)
-
-
-def _is_a_class_level(name: str, names: set[str]) -> bool:
-    level = re.fullmatch(r"(.+) \d+", name)
-    return level is not None and f"{level[1]} 1" in names

@@ -12,7 +12,8 @@ from tenfoot.casting.posing import Posed, pose
 from tenfoot.casting.question import Question
 from tenfoot.chances.playtesting import playtest
 from tenfoot.errors import TenfootError
-from tenfoot.language.layering import BookSource, load_rules
+from tenfoot.language.loading import load_rules
+from tenfoot.language.shelf import BookSource
 from tenfoot.program.effects import effects_of_rules
 from tenfoot.program.rulebook import Program
 from tenfoot.stories.playing import Play, replay

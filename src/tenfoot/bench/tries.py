@@ -10,8 +10,7 @@ from tenfoot.casting.question import Question, book_name
 from tenfoot.casting.ranges import ranges_in, with_values
 from tenfoot.casting.rulings import overruled
 from tenfoot.errors import TenfootError
-from tenfoot.language.layering import BookSource
-from tenfoot.language.shelf import SUFFIX
+from tenfoot.language.shelf import SUFFIX, BookSource
 
 MOST_TRIES = 50
 

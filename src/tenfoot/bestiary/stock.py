@@ -1,35 +1,26 @@
 """A book's stock creatures. They are read at every start, so a table of plain fields skips all guesswork."""
 
 import re
-from functools import lru_cache
-from pathlib import Path
 
 from tenfoot.bestiary.blocks import Ability, Bestiary, StatBlock
 from tenfoot.bestiary.markup import without_point
 from tenfoot.bestiary.names import is_summary
 from tenfoot.errors import Place
-from tenfoot.files import read_bytes
-from tenfoot.sheets import Sheet, read_sheets
+from tenfoot.sheets import Sheet, read_separated
 
 _FIELD = re.compile(r"[a-z][a-z0-9_]*")
 _NOTATION = re.compile(r"\d*d\d|$")
 _STAT_BLOCK_LABELS = {"hd", "ml", "mv", "sv", "att", "dmg"}
 
 
-def read_stock(path: Path) -> Bestiary:
+def read_stock(text: str, name: str) -> Bestiary:
     """Columns headed by field names are taken as they stand. Anything else is read as a user's bestiary."""
-    return _read(read_bytes(path), str(path))
-
-
-@lru_cache(maxsize=16)
-def _read(data: bytes, name: str) -> Bestiary:
-    """Kept, since each point of a sweep asks again."""
-    sheets = read_sheets(data, name)
-    if len(sheets) == 1 and (blocks := _as_they_stand(sheets[0], name)):
+    sheet = read_separated(text, name)
+    if sheet.rows and (blocks := _as_they_stand(sheet, name)):
         return Bestiary(blocks)
     from tenfoot.bestiary.reading import read_bestiary
 
-    return read_bestiary(data, name)
+    return read_bestiary(text.encode(), name)
 
 
 def _as_they_stand(sheet: Sheet, file: str) -> tuple[StatBlock, ...]:

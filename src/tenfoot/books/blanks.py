@@ -9,7 +9,8 @@ from tenfoot.casting.typed import matching, read_setting
 from tenfoot.document.names import as_heading
 from tenfoot.errors import Mend, TenfootError, listed, unknown
 from tenfoot.language.drafts import Draft
-from tenfoot.language.layering import draft_of, load_rules
+from tenfoot.language.layering import draft_of
+from tenfoot.language.loading import load_rules
 from tenfoot.language.rewording import redescribed, tables_written_out, with_ruling, with_table
 from tenfoot.language.shelf import UnsavedBook
 from tenfoot.language.written_tables import KeyedTable, WrittenTable, column_types

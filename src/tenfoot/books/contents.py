@@ -10,8 +10,8 @@ from tenfoot.casting.question import Question
 from tenfoot.casting.roster import Roster, stock_blocks
 from tenfoot.casting.rulings import settle_rulings
 from tenfoot.errors import Fault, FaultsError, TenfootError
-from tenfoot.language.layering import BookSource, load_rules
-from tenfoot.language.shelf import shelved_books
+from tenfoot.language.loading import load_rules
+from tenfoot.language.shelf import BookSource, shelved_books
 from tenfoot.program.rulebook import Book, Feature, Parameter, Program, Rule, Setting
 from tenfoot.program.values import Value
 

@@ -3,7 +3,8 @@
 import re
 
 from tenfoot.casting.question import find_rule
-from tenfoot.language.layering import load_rules, written_out
+from tenfoot.language.layering import written_out
+from tenfoot.language.loading import load_rules
 from tenfoot.program.rulebook import Program, Rule
 
 

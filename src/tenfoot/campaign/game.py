@@ -21,7 +21,8 @@ from tenfoot.casting.stacking import losses_in
 from tenfoot.casting.typed import read_value
 from tenfoot.errors import TenfootError
 from tenfoot.files import LIBRARY, read_bytes, user_folder
-from tenfoot.language.layering import draft_of, load_rules
+from tenfoot.language.layering import draft_of
+from tenfoot.language.loading import load_rules
 from tenfoot.language.shelf import books_in, shelved_books
 from tenfoot.program.effects import effects_of_rules
 from tenfoot.program.instructions import Call, Constant, Field, FieldName, Store, walk

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tenfoot.bestiary.blocks import Ability, StatBlock
+from tenfoot.cache import mark_after, remembered
 from tenfoot.casting.phrases import DICE, NUMBER, STOP, Found, Words, find, stemmed, words_in
 from tenfoot.casting.typed import as_name, read_value
 from tenfoot.errors import TenfootError
@@ -49,8 +50,17 @@ class _Reading(NamedTuple):
         return list(dict.fromkeys(claim.trait for claim in self.claims if claim.trait))
 
 
-def understand(program: Program, block: StatBlock) -> Understood:
-    return _glossary(program).understand(block.abilities) if block.abilities else Understood()
+def understand(program: Program, block: StatBlock | None) -> Understood:
+    return _understood(program, block.abilities if block else ())
+
+
+@lru_cache(maxsize=1024)
+def _understood(program: Program, abilities: tuple[Ability, ...]) -> Understood:
+    if not abilities:
+        return Understood()
+    return remembered(
+        "read", mark_after(program.mark, abilities), lambda: _glossary(program).understand(abilities)
+    )
 
 
 def traits_meant(program: Program, text: str) -> Understood | None:
@@ -66,7 +76,7 @@ def mentions(program: Program, text: str, typed: str) -> bool:
 
 @lru_cache(maxsize=16)
 def _glossary(program: Program) -> "_Glossary":
-    return _Glossary(program)
+    return remembered("read", mark_after(program.mark, "glossary"), lambda: _Glossary(program))
 
 
 class _Glossary:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from tenfoot.bestiary.entries import SPELLINGS
 from tenfoot.casting.abilities import Understood, mentions, traits_meant
 from tenfoot.casting.plurals import singulars
 from tenfoot.casting.rulings import house_rule_with
@@ -65,9 +64,11 @@ def read_changes(
             if not (strange or taken_away or matching(denied[1], ignored)):
                 raise _no_such_field(denied[1], of_class, program)
             fields, dismissed = fields | taken_away, dismissed + strange
+        elif matching(typed, ignored):
+            continue
         elif not equals and of_class == program.creature_class and (meant := traits_meant(program, typed)):
             fields |= meant.fields
-        elif not matching(typed, ignored):
+        else:
             raise _no_such_field(typed, of_class, program)
     return Changes(_traits_implied(program, fields) | fields, tuple(dismissed), dice, called)
 
@@ -149,6 +150,8 @@ def _no_such_field(typed: str, of_class: str, program: Program) -> TenfootError:
 
 def _field_meant(label: str, fields: Sequence[str]) -> str | None:
     """By its name, by a stat block's label for it, or by its first three letters."""
+    from tenfoot.bestiary.entries import SPELLINGS
+
     labelled = (name for name in fields if matching(label, SPELLINGS.get(name, name).split(", ")))
     shortened = (name for name in fields if len(label) == 3 and name.startswith(label.casefold()))
     return next(labelled, None) or next(shortened, None)

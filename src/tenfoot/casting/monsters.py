@@ -1,5 +1,6 @@
 """What a bestiary's stat blocks become in a game: each field's value, and where that value came from."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,8 +11,8 @@ from tenfoot.casting.question import USUAL_BOOK
 from tenfoot.casting.roster import Roster, always_stated, given_fields, stock_blocks
 from tenfoot.casting.typed import matching
 from tenfoot.errors import Fault, FaultsError, TenfootError
-from tenfoot.language.layering import BookSource, load_rules
-from tenfoot.language.shelf import shelved_books
+from tenfoot.language.loading import load_rules
+from tenfoot.language.shelf import BookSource, shelved_books
 from tenfoot.program.rulebook import Program
 from tenfoot.program.values import Value
 from tenfoot.remedies import ChooseGame
@@ -42,11 +43,20 @@ class Monsters:
     """The books that were used unasked, because they fit some blocks better than the usual one."""
 
 
-def stock_monsters(book: BookSource | None = None, house_rules: Sequence[BookSource] = ()) -> Monsters:
+def stock_monsters(
+    book: BookSource | None = None, house_rules: Sequence[BookSource] = (), only_foes: bool = False
+) -> Monsters:
     game = _Game(load_rules([book or USUAL_BOOK, *house_rules]))
     if not game.stock:
         raise TenfootError(f"{game.name} has no stock creatures. They go in a CSV file beside the book.")
-    return Monsters(tuple(map(game.monster, game.stock)))
+    names = {block.name for block in game.stock}
+    foes = [block for block in game.stock if not (only_foes and _is_a_class_level(block.name, names))]
+    return Monsters(tuple(map(game.monster, foes or game.stock)))
+
+
+def _is_a_class_level(name: str, names: set[str]) -> bool:
+    level = re.fullmatch(r"(.+) \d+", name)
+    return level is not None and f"{level[1]} 1" in names
 
 
 def monsters(

@@ -1,23 +1,21 @@
 """The names of several creatures, or things."""
 
 import re
-from functools import lru_cache
 
-_PLURAL_ENDINGS = [
-    (r"(l|ar|ie|ea)f$", r"\1ves"),
-    (r"(?<=kn)ife$", "ives"),
-    (r"(?<!hu)(?<!sha)man$", "men"),
-    (r"([^aeiou])y$", r"\1ies"),
-    (r"(s|x|ch|sh)$", r"\1es"),
-    (r"$", "s"),
-]
+_PLURAL_ENDINGS = {
+    r"(?:(?<=l)|(?<=ar|ie|ea))f|(?<=kni)fe": "ves",
+    r"(?<!hu)(?<!sha)man": "men",
+    r"(?<=[^aeiou])y": "ies",
+    r"(?<=[sx])|(?<=[cs]h)": "es",
+    r"": "s",
+}
+_ENDING = re.compile("|".join(f"({ending})$" for ending in _PLURAL_ENDINGS))
 
 
-@lru_cache(maxsize=4096)
 def plural(name: str) -> str:
-    return next(
-        re.sub(ending, changed, name) for ending, changed in _PLURAL_ENDINGS if re.search(ending, name)
-    )
+    found = _ENDING.search(name, max(0, len(name) - 3))
+    assert found and found.lastindex
+    return name[: found.start()] + list(_PLURAL_ENDINGS.values())[found.lastindex - 1]
 
 
 def singulars(word: str) -> list[str]:

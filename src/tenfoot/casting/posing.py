@@ -20,10 +20,9 @@ from tenfoot.casting.rulings import settle_rulings
 from tenfoot.casting.stacking import checked_stack
 from tenfoot.casting.typed import read_value
 from tenfoot.errors import TenfootError
-from tenfoot.language.cautions import cautions_on_rules
-from tenfoot.language.layering import draft_of
+from tenfoot.language.shelf import BookSource, is_shipped
 from tenfoot.notes import Note
-from tenfoot.program.coming_into_play import house_books, watch
+from tenfoot.program.coming_into_play import house_books
 from tenfoot.program.game import Game
 from tenfoot.program.instructions import FieldName
 from tenfoot.program.pruning import Pruned, prune
@@ -76,7 +75,7 @@ class Posed:
     @property
     def remarks(self) -> tuple[Note, ...]:
         """The notes, the defaults that the odds rest on, and each typed field that they do not."""
-        read, remarks = self.pruned.fields, [*self.notes, *self.notes_on(self.pruned.models.values())]
+        read, remarks = self.pruned.meets.fields, [*self.notes, *self.notes_on(self.pruned.models.values())]
         for name, defaults in self.ungiven.items():
             if said := ", ".join(
                 f"{each.name}={spell(value)}" for each, value in defaults.items() if each in read
@@ -116,13 +115,7 @@ class Posed:
         """The pruned program, marked to tell when each house rule comes into play."""
         if not self.house_books:
             return self.pruned
-        return prune(
-            watch(self.program, tuple(self.house_books)),
-            self.entry,
-            self.rulings,
-            self.cast,
-            self.company,
-        )
+        return prune(self.program, self.entry, self.rulings, self.cast, self.company, tuple(self.house_books))
 
     @property
     def house_titles(self) -> dict[str, str]:
@@ -135,7 +128,7 @@ class Posed:
         """
         declared, met = (
             self.program.rulings,
-            pruned.rulings | (pruned.narrated_rulings if narrating else set()),
+            pruned.meets.rulings | (pruned.meets.narrated_rulings if narrating else set()),
         )
         changed = frozenset(name for name, value in self.rulings.items() if value != declared[name].default)
         found = Rulings({name: spell(value) for name, value in self.rulings.items() if name in met | changed})
@@ -181,10 +174,10 @@ def pose(question: Question, ignored: Collection[str] = ()) -> Posed:
     rulings = settle_rulings(program, question.rulings, ignored)
     notes = list(map(Note, checked_stack([question.book, *question.books], rulings, rule.name)))
     notes += (
-        Note(f"{PurePath(caution.place.file).name}, line {caution.place.line}: {caution.problem}", "caution")
-        for draft in map(draft_of, (question.book, *question.books))
-        if not draft.is_shipped
-        for caution in cautions_on_rules(program, draft)
+        note
+        for book in (question.book, *question.books)
+        if not is_shipped(book)
+        for note in _cautions(program, book)
     )
     bestiaries = [_bestiary(path, question.ac) for path in question.monsters]
     own = [block for bestiary in bestiaries for block in bestiary.blocks]
@@ -219,6 +212,16 @@ def pose(question: Question, ignored: Collection[str] = ()) -> Posed:
         typed,
         opening,
     )
+
+
+def _cautions(program: Program, book: BookSource) -> list[Note]:
+    from tenfoot.language.cautions import cautions_on_rules
+    from tenfoot.language.layering import draft_of
+
+    return [
+        Note(f"{PurePath(each.place.file).name}, line {each.place.line}: {each.problem}", "caution")
+        for each in cautions_on_rules(program, draft_of(book))
+    ]
 
 
 def _ungiven(roster: Roster, stock: Sequence[StatBlock]) -> dict[str, dict[FieldName, Value]]:

@@ -10,8 +10,8 @@ from tenfoot.casting.rulings import that_apply
 from tenfoot.casting.typed import matching
 from tenfoot.document.names import in_words
 from tenfoot.errors import TenfootError, listed, unknown
-from tenfoot.language.layering import BookSource, load_rules
-from tenfoot.language.shelf import SUFFIX, books_at_hand, find_book
+from tenfoot.language.loading import load_rules
+from tenfoot.language.shelf import SUFFIX, BookSource, books_at_hand, path_of
 from tenfoot.program.rulebook import Book, Program, Rule
 from tenfoot.remedies import FillIn, ReadBook, SetRuling
 
@@ -104,12 +104,8 @@ def book_name(book: BookSource) -> str:
 
 def book_among(program: Program, source: BookSource) -> Book:
     """One of the books that a program was loaded from. Alone, it might not find those that it builds on."""
-    path = (
-        find_book(source) if isinstance(source, str) else source if isinstance(source, Path) else source.path
-    )
-    return next(
-        (book for book in program.books if book.name.casefold() == path.stem.casefold()), program.books[-1]
-    )
+    name = path_of(source).stem.casefold()
+    return next((book for book in program.books if book.name.casefold() == name), program.books[-1])
 
 
 def _quoted(word: str) -> str:

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from pathlib import Path
+from functools import cached_property, lru_cache
+from itertools import starmap
 from typing import NamedTuple
 
-from tenfoot.bestiary.blocks import Ability, StatBlock
-from tenfoot.bestiary.stock import read_stock
+from tenfoot.bestiary.blocks import StatBlock
+from tenfoot.cache import mark_of, remembered
 from tenfoot.casting.abilities import Understood, understand
 from tenfoot.casting.brackets import Changes, read_changes
 from tenfoot.casting.creature_names import by_spelling, entries_in, read_entry
 from tenfoot.casting.roles import adjusted, blank_record, filled_in
 from tenfoot.casting.typed import as_name, matching, reach_of, read_setting
 from tenfoot.errors import Fault, FaultsError, TenfootError
+from tenfoot.files import read_text
 from tenfoot.notes import Note, as_note
 from tenfoot.program.dice_values import Dice
 from tenfoot.program.instructions import FieldName
@@ -26,10 +27,22 @@ _MOST_TRACED = 20
 
 def stock_blocks(program: Program) -> list[StatBlock]:
     """The creatures in the CSV file beside each book. A later row adds to an earlier one of its name."""
-    blocks: dict[str, StatBlock] = {}
-    for book in program.books:
-        if (path := book.path.with_suffix(".csv")).is_file():
-            for block in _stock_in(path):
+    paths = (book.path.with_suffix(".csv") for book in program.books)
+    return _stock_in(tuple((read_text(path), str(path)) for path in paths if path.is_file()))
+
+
+@lru_cache(maxsize=16)
+def _stock_in(files: tuple[tuple[str, str], ...]) -> list[StatBlock]:
+    """Kept, since each point of a sweep asks again."""
+
+    def read() -> list[StatBlock]:
+        from tenfoot.bestiary.stock import read_stock
+
+        blocks: dict[str, StatBlock] = {}
+        for bestiary in starmap(read_stock, files):
+            if bestiary.faults:
+                raise FaultsError(*bestiary.faults)
+            for block in bestiary.blocks:
                 earlier = blocks.get(as_name(block.name), block)
                 blocks[as_name(block.name)] = replace(
                     block,
@@ -37,20 +50,15 @@ def stock_blocks(program: Program) -> list[StatBlock]:
                     left_out=block.left_out or earlier.left_out,
                     abilities=tuple(dict.fromkeys(earlier.abilities + block.abilities)),
                 )
-    return list(blocks.values())
+        return list(blocks.values())
+
+    return remembered("read", mark_of(files), read)
 
 
 def always_stated(stock: Sequence[StatBlock]) -> set[str]:
     """The fields that every stock creature has, which a stat block is therefore expected to give."""
     stated = [set(block.fields) for block in stock]
     return set.intersection(*stated) if stated else set()
-
-
-def _stock_in(path: Path) -> tuple[StatBlock, ...]:
-    bestiary = read_stock(path)
-    if bestiary.faults:
-        raise FaultsError(*bestiary.faults)
-    return bestiary.blocks
 
 
 def given_fields(program: Program, block: StatBlock) -> dict[str, Value]:
@@ -96,7 +104,6 @@ class Roster:
     """The blocks that were drawn on. What no book understood is among their `left_out`."""
     typed: dict[str, set[FieldName]] = field(default_factory=dict)
     """For each field that was typed, those that it made different."""
-    _understood: dict[tuple[Ability, ...], Understood] = field(default_factory=dict)
 
     @cached_property
     def _known(self) -> dict[str, StatBlock]:
@@ -133,10 +140,7 @@ class Roster:
         return self.records[before:]
 
     def understood(self, block: StatBlock | None) -> Understood:
-        abilities = block.abilities if block else ()
-        if abilities not in self._understood:
-            self._understood[abilities] = understand(self.program, block) if block else Understood()
-        return self._understood[abilities]
+        return understand(self.program, block)
 
     def _refuse_if_unplayable(self, block: StatBlock, of_class: str, changes: Changes) -> None:
         for words in self.understood(block).unknown_attacks:

@@ -9,7 +9,7 @@ from pathlib import PurePath
 
 from tenfoot.casting.typed import matching, read_setting
 from tenfoot.errors import TenfootError, listed, suggest
-from tenfoot.language.layering import load_rules
+from tenfoot.language.loading import load_rules
 from tenfoot.language.shelf import SUFFIX, books_that_declare
 from tenfoot.program.cancelling import books_beneath
 from tenfoot.program.rulebook import Program, Setting

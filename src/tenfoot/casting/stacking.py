@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePath
 
 from tenfoot.errors import TenfootError, listed
-from tenfoot.language.layering import BookSource, load_rules
-from tenfoot.language.shelf import books_at_hand
+from tenfoot.language.loading import load_rules
+from tenfoot.language.shelf import BookSource, books_at_hand
 from tenfoot.program.cancelling import Cancelled, cancelled_in
 from tenfoot.program.instructions import Call, walk
 from tenfoot.program.rulebook import Program

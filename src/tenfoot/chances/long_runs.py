@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from tenfoot.casting.posing import Posed
 from tenfoot.chances.odds import Lasted
 from tenfoot.engines.sources import taped
+from tenfoot.program.effects import called_from
 from tenfoot.program.instructions import Call, Constant, For, Loop, Tally, walk
-from tenfoot.program.pruning import called_from
 
 if TYPE_CHECKING:
     from tenfoot.engines.native.player import CutRun

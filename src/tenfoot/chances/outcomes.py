@@ -1,12 +1,10 @@
 """A rule's results as outcomes: what each is called, and the order in which they are shown."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import TypeVar
 
 from tenfoot.chances.odds import Outcome
 from tenfoot.errors import TenfootError
-from tenfoot.program.instructions import Constant, Tally, expressions_in, walk
 from tenfoot.program.pruning import Pruned
 from tenfoot.program.rulebook import Rule
 from tenfoot.program.types import NOTHING
@@ -48,27 +46,16 @@ def in_showing_order(rule: Rule, weights: Mapping[Value, _Weight]) -> dict[Outco
 
 def conceivable(pruned: Pruned) -> list[Outcome]:
     """The outcomes that a rule names, less those that the rulings shut out."""
-    result = pruned.entry.result
-    if result.kind == "bool":
-        return [True, False]
-    named = _constants_in(tuple(pruned.rules.values()))
-    return [choice for choice in result.choices or () if choice in named]
-
-
-@lru_cache(maxsize=16)
-def _constants_in(rules: tuple[Rule, ...]) -> set[Value]:
-    return {part.value for rule in rules for part in expressions_in(rule.body) if isinstance(part, Constant)}
+    return [True, False] if pruned.entry.result.kind == "bool" else [*pruned.meets.outcomes]
 
 
 def tally_names(pruned: Pruned, asked: Rule) -> list[str]:
     """The rule's own are first, and then those of its first book, starting with how long a fight lasted."""
     while asked.replaces:
         asked = pruned.program.rules[asked.replaces]
-    found = [
-        ((rule.key != asked.key, rule.book != asked.book), s.name)
-        for rule in pruned.rules.values()
-        for s in walk(rule.body)
-        if isinstance(s, Tally)
-    ]
-    found.sort(key=lambda each: (each[0], each[1] != pruned.program.game.length))
-    return list(dict.fromkeys(name for _, name in found))
+
+    def place(tally: tuple[str, str]) -> tuple[bool, ...]:
+        key, name = tally
+        return key != asked.key, pruned.rules[key].book != asked.book, name != pruned.program.game.length
+
+    return list(dict.fromkeys(name for _, name in sorted(pruned.meets.tallies, key=place)))

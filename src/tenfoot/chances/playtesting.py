@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -92,13 +93,15 @@ def playtest(
     elif runs is None:
         runs, most_steps = _USUAL_RUNS, _USUAL_STEPS
     seed, so_far, notes = settle_seed(seed), None, []
-    prover = Prover(posed)
+    prover, wanted = (
+        Prover(posed),
+        partial(_runs_planned, runs=runs, most_steps=most_steps, precision=precision),
+    )
     try:
-        with closing(
-            samples(posed.watched, seed, runs, threads, None if cut_at else prover, cut_at)
-        ) as batches:
+        batches = samples(posed.watched, seed, runs, threads, None if cut_at else prover, cut_at, wanted)
+        with closing(batches):
             for so_far in batches:
-                planned = min(runs, _runs_planned(so_far, runs, most_steps, precision))
+                planned = min(runs, wanted(so_far))
                 wasted = sum(run.steps for run in so_far.cut_runs)
                 # A few such runs among very many that end are no reason to stop.
                 used_up = max(
@@ -216,7 +219,7 @@ def _summary(posed: Posed, sample: "Sample", seed: int, notes: list[str]) -> Pla
         tally_margins={name: _margin(spread, known) for name, spread in settled.items()},
         seed=seed,
         rulings=posed.rulings_assumed(pruned),
-        decisions=pruned.decisions,
+        decisions=pruned.meets.decisions,
         house_rules={book: Fraction(sample.came_into_play[book], runs) for book in posed.house_books},
         unseen=tuple(outcome for outcome in conceivable(pruned) if outcome not in weights),
         notes=(*map(posed.never_in_play, idle), *map(Note, notes), *posed.remarks),

@@ -12,7 +12,6 @@ from tenfoot.chances.outcomes import in_showing_order, refuse_without_odds, tall
 from tenfoot.chances.playtesting import Playtest, check_effort, playtest, stream_seed
 from tenfoot.errors import FaultsError
 from tenfoot.notes import Note
-from tenfoot.program.instructions import Muster
 from tenfoot.seeds import settle_seed
 
 _TOO_MANY_STATES = Note("This has too many states to solve exactly, so it was playtested.", "why sampled")
@@ -28,7 +27,7 @@ _BUDGET_FOR_A_WALKOVER = 30_000
 _BUDGET_FOR_A_SERIES = 60_000_000
 # A playtest of about a second.
 _RUNS = 200_000
-_STEPS = 100_000_000
+_STEPS = 90_000_000
 _LEAST_SHARE = 0.05
 
 
@@ -78,7 +77,7 @@ def exact_odds(
         total=total,
         tallies={name: solution.tallies.get(name, Fraction(0)) for name in tally_names(pruned, posed.rule)},
         rulings=posed.rulings_assumed(pruned),
-        decisions=pruned.decisions,
+        decisions=pruned.meets.decisions,
         notes=posed.remarks,
         game=posed.game,
         in_words=posed.in_words,
@@ -157,7 +156,7 @@ def is_a_fight(posed: Posed) -> bool:
 def usual_budget(posed: Posed) -> int:
     sides = sum(parameter.type.item.kind == "record" for parameter in posed.rule.parameters)
     crowd = sum(bool(record.name) for record in posed.cast.records)
-    if is_a_fight(posed) and posed.pruned.whole.may(Muster):
+    if is_a_fight(posed) and posed.pruned.meets.musters:
         return (
             _BUDGET_FOR_A_CROWD
             if crowd + len(posed.pruned.models) <= _LARGEST_SKIRMISH

@@ -1,5 +1,6 @@
 """The `tenfoot` command. It loads only the subcommand asked for, and turns refusals into exit status 2."""
 
+import atexit
 import errno
 import gc
 import importlib
@@ -66,7 +67,8 @@ class _Commands(click.Group):
     def main(self, *args: Any, **options: Any) -> Any:
         _settle_streams()
         # Checking a book makes a great many objects that all stay alive, and looking through them is waste.
-        gc.set_threshold(100_000)
+        gc.set_threshold(300_000)
+        atexit.register(gc.freeze)
         # A thread that comes back from a short batch of fights would otherwise wait 5 ms for its turn.
         sys.setswitchinterval(0.0002)
         try:

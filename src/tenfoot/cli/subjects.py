@@ -82,7 +82,7 @@ def _sorted(subjects: Sequence[str], everything: bool) -> dict[str, Any]:
 
 def _bases_first() -> list[Any]:
     """Each game, followed by its house rules."""
-    from tenfoot.language.layering import load_rules
+    from tenfoot.language.loading import load_rules
 
     paths = shelved_books().values()
     return sorted(paths, key=lambda path: [book.name.casefold() for book in load_rules([path]).books])

@@ -10,7 +10,7 @@ from typing import Any
 
 from tenfoot.engines.evaluating import Evaluate, Evaluators, Frame
 from tenfoot.engines.layout import World
-from tenfoot.program.effects import effects_of, effects_of_rules
+from tenfoot.program.effects import EffectsAsNeeded, effects_of
 from tenfoot.program.instructions import (
     BY_CHANCE,
     Append,
@@ -118,7 +118,7 @@ class Routines:
         meter: Meter,
     ):
         self.rules, self.offsets, self.rulings, self.meter = rules, offsets, rulings, meter
-        self.effects = effects_of_rules(rules)
+        self.effects = EffectsAsNeeded(rules)
         self._made: dict[str, Routine] = {}
 
     def __getitem__(self, key: str) -> Routine:

@@ -25,10 +25,10 @@ from tenfoot.chances.solving import Effort, exact_odds, is_a_fight
 from tenfoot.dice.sixes import Chart
 from tenfoot.errors import TenfootError
 from tenfoot.handout.table_files import PrintedTables, Rolled, printed_tables, rolled_for_a_sheet
-from tenfoot.language.layering import BookSource, load_rules
-from tenfoot.language.shelf import no_such_book_hint, shelved_books
+from tenfoot.language.loading import load_rules
+from tenfoot.language.shelf import BookSource, no_such_book_hint, shelved_books
+from tenfoot.program.effects import called_from
 from tenfoot.program.instructions import Field, RulingValue, expressions_in
-from tenfoot.program.pruning import called_from
 from tenfoot.remedies import AskInstead, ReadBook
 from tenfoot.seeds import settle_seed
 from tenfoot.tables.opening import TableSource

@@ -12,9 +12,11 @@ from tenfoot.files import read_text
 from tenfoot.language import mends
 from tenfoot.language.drafts import Draft
 from tenfoot.language.features import DraftFeature
-from tenfoot.language.layering import BookSource, declared_at, draft_of, load_rules
+from tenfoot.language.layering import declared_at, draft_of
+from tenfoot.language.loading import load_rules
 from tenfoot.language.refusals import Refusal
 from tenfoot.language.rewording import redescribed
+from tenfoot.language.shelf import BookSource
 from tenfoot.program.deferring import changes_nothing
 from tenfoot.program.effects import effects_of_rules
 from tenfoot.program.instructions import Call, FieldName, RulingValue, expressions_in, walk

@@ -26,6 +26,7 @@ from tenfoot.program.instructions import (
     RulingValue,
 )
 from tenfoot.program.types import BOOL, DICE, INT, Type, either, list_of
+from tenfoot.program.values import LARGEST, SMALLEST
 
 _Visit = Callable[[Expression, ast.expr], None]
 _MOST_CLAUSES = 8
@@ -127,15 +128,21 @@ def least_or_most(scope: Scope, node: ast.Call, name: str) -> Expression:
         item = scope.keep(item if "key" in given else _rank(scope, item, at, None))
         key = scope.keep(_rank(scope, item, at, given.get("key")))
         item_types.append(item.type)
+        if is_plain:
+            return scope.emit(
+                Assign(best, scope.operate(name, INT, node, Local(best, INT), item)), Assign(seen.name, YES)
+            )
         better = Conditional(
             seen, scope.operate("<" if name == "min" else ">", BOOL, node, key, best_key), YES, BOOL
         )
-        scope.emit(If(better, (Assign(best, item), Assign(best_key.name, key), Assign(seen.name, YES))))
+        return scope.emit(
+            If(better, (Assign(best, item), Assign(best_key.name, key), Assign(seen.name, YES)))
+        )
 
     default = _plain_default(scope, given["default"]) if "default" in given else None
-    scope.emit(
-        Assign(seen.name, NO), Assign(best, default or NO_VALUE), Assign(best_key.name, Constant(0, INT))
-    )
+    is_plain = len(given) == 1
+    start = Constant(LARGEST if name == "min" else SMALLEST, INT) if is_plain else default or NO_VALUE
+    scope.emit(Assign(seen.name, NO), Assign(best, start), Assign(best_key.name, Constant(0, INT)))
     if whole:
         _each_item(scope, whole, given["items"], scope.fresh("loop"), weigh)
     else:

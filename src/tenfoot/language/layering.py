@@ -2,7 +2,6 @@
 
 import ast
 import re
-import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -10,9 +9,9 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from tenfoot import cache
 from tenfoot.errors import Fault, FaultsError, Mend, Place, TenfootError
 from tenfoot.files import LIBRARY, read_text
-from tenfoot.language import checked_before
 from tenfoot.language.drafts import Draft, read_draft
 from tenfoot.language.giving_way import needs
 from tenfoot.language.linking import link
@@ -21,19 +20,18 @@ from tenfoot.language.refusals import misspelt
 from tenfoot.language.shelf import (
     RECIPES,
     SUFFIX,
+    BookSource,
     UnsavedBook,
     books_in,
-    find_book,
     no_such_book_hint,
     own_books_folder,
+    path_of,
 )
-from tenfoot.language.table_files import TableFiles, table_files_of
+from tenfoot.language.table_files import table_files_of
 from tenfoot.program.rulebook import Program
 
 MOST_BOOKS = 40
 _MOST_CHANGES_TRIED = 12
-
-BookSource = str | Path | UnsavedBook
 
 
 class _ChapterFile(NamedTuple):
@@ -43,28 +41,29 @@ class _ChapterFile(NamedTuple):
     gives_way: bool
 
 
-def load_rules(books: Sequence[BookSource]) -> Program:
-    """Check these books, each laid on those before it, and lower them to one program."""
-    named = [draft_of(book) for book in books]
-    stack: dict[str, Draft] = {}
-    for draft in named:
-        _lay(draft, stack, named, ())
-    _refuse_conflicts(stack)
-    _refuse_two_games(stack)
-    if program := checked_before.recalled(mark := _mark_of([*stack.values()])):
-        return program
-    began = time.monotonic()
-    files = tuple(file for book in stack.values() for file in (book, *_chapters_of(book)))
-    program = _linked(files, table_files_of(files))
-    is_saved = not any(isinstance(book, UnsavedBook) for book in books)
-    if is_saved and time.monotonic() - began > checked_before.WORTH_KEEPING:
-        checked_before.keep(mark, program)
-    return program
+class Stack:
+    """Some books, with all that they build on."""
 
+    def __init__(self, books: Sequence[BookSource]) -> None:
+        named = [draft_of(book) for book in books]
+        self._books: dict[str, Draft] = {}
+        for draft in named:
+            _lay(draft, self._books, named, ())
+        _refuse_conflicts(self._books)
+        _refuse_two_games(self._books)
+        written = [_as_written(book, *_chapter_files(book)) for book in self._books.values()]
+        self.tables = table_files_of(file for _, files in written for file in files)
+        self.mark = cache.mark_of([mark for mark, _ in written], self.tables)
 
-def _mark_of(books: Sequence[Draft]) -> str:
-    marks, may_name_tables = zip(*(_as_written(book, *_chapter_files(book)) for book in books), strict=True)
-    return checked_before.mark_of((*marks, str(table_files_of(chain(*may_name_tables)))))
+    def linked(self) -> Program:
+        files = tuple(file for book in self._books.values() for file in (book, *_chapters_of(book)))
+        try:
+            return link(files, table_files_of(files))
+        except FaultsError as error:
+            # A fault in a shipped book only follows from one in a book above it, where there is one.
+            shipped = {file.source.file for file in files if file.is_shipped}
+            own = [fault for fault in error.faults if fault.place.file not in shipped]
+            raise FaultsError(*own or _traced(error.faults, files, shipped)) from None
 
 
 @lru_cache(maxsize=256)
@@ -73,7 +72,7 @@ def _as_written(book: Draft, *chapters: _ChapterFile) -> tuple[str, list[Draft]]
     texts = chain((book.path, book.source.file, book.text), *chapters)
     # Parsing every chapter would take as long as recalling the program.
     likely = (_chapter_of(book, each) for each in chapters if re.search(r"\btable\W*\(", each.text))
-    return checked_before.mark_of(map(str, texts)), [book, *likely]
+    return cache.mark_of(*texts), [book, *likely]
 
 
 def files_of(program: Program) -> list[Draft]:
@@ -84,16 +83,6 @@ def files_of(program: Program) -> list[Draft]:
         for draft in [draft_of(book.path)]
         for file in (draft, *_chapters_of(draft))
     ]
-
-
-def _linked(files: tuple[Draft, ...], tables: TableFiles) -> Program:
-    try:
-        return link(files, tables)
-    except FaultsError as error:
-        # A fault in a shipped book only follows from one in a book above it, where there is one.
-        shipped = {file.source.file for file in files if file.is_shipped}
-        own = [fault for fault in error.faults if fault.place.file not in shipped]
-        raise FaultsError(*own or _traced(error.faults, files, shipped)) from None
 
 
 def _traced(faults: Sequence[Fault], files: Sequence[Draft], shipped: Collection[str]) -> Sequence[Fault]:
@@ -180,7 +169,7 @@ def _shipped(file: str) -> tuple[Path, str, str] | None:
 def draft_of(book: BookSource) -> Draft:
     if isinstance(book, UnsavedBook):
         return read_draft(book.path, book.path.name, book.text)
-    path = find_book(book) if isinstance(book, str) else book
+    path = path_of(book)
     if path.parent == LIBRARY and (shipped := _shipped(path.name)):
         return read_draft(*shipped)
     return read_draft(path.resolve(), str(path), read_text(path, LARGEST_RULE_FILE))

@@ -24,6 +24,17 @@ class UnsavedBook(NamedTuple):
         return own_books_folder() / f"{self.name}{SUFFIX}"
 
 
+BookSource = str | Path | UnsavedBook
+
+
+def path_of(book: BookSource) -> Path:
+    return find_book(book) if isinstance(book, str) else book if isinstance(book, Path) else book.path
+
+
+def is_shipped(book: BookSource) -> bool:
+    return path_of(book).parent in (LIBRARY, RECIPES)
+
+
 def own_books_folder() -> Path:
     return user_folder() / "rules"
 
@@ -57,6 +68,8 @@ def find_book(name: str) -> Path:
     """A book by its name, or by its path."""
     if name.casefold().endswith(SUFFIX) or Path(name).name != name:
         return Path(name)
+    if shipped := _listed_once(LIBRARY).get(name.casefold()):
+        return shipped
     books = books_at_hand()
     if name.casefold() not in books:
         if all(part.strip().casefold() in books for part in re.split("[,+]", name)):

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
+from tenfoot.cache import mark_after, remembered
 from tenfoot.program.instructions import (
     Assign,
     Block,
@@ -64,19 +65,24 @@ def cancelled_in(program: Program, rulings: Mapping[str, Value], asked: Rule | N
     """What is lost when a rule is asked about or, without one, whichever rule is run."""
     if len({rule.book for rule in program.rules.values() if rule.replaces}) < 2:
         return []
-    return list(_cancelled(program, tuple(rulings.items()), asked))
+    return _cancelled_once(program, tuple(rulings.items()), asked and asked.key)
 
 
 @lru_cache(maxsize=64)
-def _cancelled(
-    program: Program, rulings: tuple[tuple[str, Value], ...], asked: Rule | None
-) -> tuple[Cancelled, ...]:
-    rules, settled = program.rules, dict(rulings)
+def _cancelled_once(
+    program: Program, rulings: tuple[tuple[str, Value], ...], asked: str | None
+) -> list[Cancelled]:
+    mark = mark_after(program.mark, rulings, asked)
+    return remembered("read", mark, lambda: _cancelled(program, dict(rulings), asked))
+
+
+def _cancelled(program: Program, settled: Mapping[str, Value], asked: str | None) -> list[Cancelled]:
+    rules = program.rules
     calls = {key: set(_calls_in(rule.body, settled, {})) for key, rule in rules.items()}
     with_usual = {key: calls[key] | {rule.replaces or key} for key, rule in rules.items()}
     found: list[Cancelled] = []
     for book in program.books:
-        entries = [asked.key] if asked else _entries(program, book.name, calls)
+        entries = [asked] if asked else _entries(program, book.name, calls)
         making = [rule.key for name, rule in program.in_force.items() if name == program.game.fill_in]
         playing = _reached(entries, calls)
         live = playing | _reached(making, calls)
@@ -92,7 +98,7 @@ def _cancelled(
             if lost := [each for each in lost if each.replaces]:
                 found.append(Cancelled(tuple(lost), rule, wholly))
                 named |= below
-    return tuple(found)
+    return found
 
 
 def _entries(program: Program, book: str, calls: _Calls) -> list[str]:

@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import takewhile
 
 from tenfoot.program.deferring import CHANGES
-from tenfoot.program.effects import effects_of_rules
+from tenfoot.program.effects import called_from, effects_of_rules
 from tenfoot.program.game import FATES
 from tenfoot.program.instructions import (
     NO,
@@ -40,7 +40,6 @@ from tenfoot.program.instructions import (
     walk,
     with_blocks,
 )
-from tenfoot.program.pruning import called_from
 from tenfoot.program.rulebook import Program, Rule
 from tenfoot.program.types import BOOL, INT, NOTHING
 
@@ -137,7 +136,9 @@ class _Watched:
             and each.amount.value
             for each in sure_to_run
         )
-        return (*self.mark * is_certain, *(new for statement in block for new in self._marked(statement)))
+        if is_certain:
+            return *self.mark, *block
+        return tuple(new for statement in block for new in self._marked(statement))
 
     def _marked(self, statement: Statement) -> Block:
         match statement:

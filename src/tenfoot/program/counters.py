@@ -7,6 +7,7 @@ it began within reach of the limit.
 
 from collections import Counter
 from dataclasses import replace
+from functools import lru_cache
 from typing import TypeAlias
 
 from tenfoot.dice.modifiers import COMPARISONS
@@ -37,18 +38,9 @@ _Name: TypeAlias = FieldName | tuple[None, str, str]
 def with_counters_capped(rules: dict[str, Rule]) -> dict[str, Rule]:
     other_reads: Counter[_Name | None] = Counter()
     largest: dict[_Name | None, int] = {}
-    for key, rule in rules.items():
-        other_reads.subtract(_counted(statement, key) for statement in walk(rule.body))
-        for part in expressions_in(rule.body):
-            match part:
-                case Local() | Field():
-                    other_reads[_name(part, key)] += 1
-                case Operation(sign, (read, Constant(int(n))) | (Constant(int(n)), read)) if (
-                    sign in COMPARISONS
-                ):
-                    name = _name(read, key)
-                    other_reads[name] -= 1
-                    largest[name] = max(n, largest.get(name, n))
+    for reads, compared, _ in map(_uses, rules.values()):
+        other_reads.update(reads)
+        largest.update((name, max(n, largest.get(name, n))) for name, n in compared)
 
     def capped(block: Block, key: str) -> Block:
         kept = []
@@ -62,7 +54,26 @@ def with_counters_capped(rules: dict[str, Rule]) -> dict[str, Rule]:
                 kept.append(altered(statement, value=Operation("min", limits, INT, statement.value.place)))
         return tuple(kept)
 
-    return {key: replace(rule, body=capped(rule.body, key)) for key, rule in rules.items()}
+    def with_caps(rule: Rule) -> Rule:
+        has_any = not all(map(other_reads.__getitem__, _uses(rule)[2]))
+        return replace(rule, body=capped(rule.body, rule.key)) if has_any else rule
+
+    return {key: with_caps(rule) for key, rule in rules.items()}
+
+
+@lru_cache(maxsize=4096)
+def _uses(rule: Rule) -> tuple[Counter[_Name | None], list[tuple[_Name | None, int]], list[_Name]]:
+    """A rule's reads that neither count nor compare; its comparisons with fixed numbers; and its counters."""
+    counters = [name for statement in walk(rule.body) if (name := _counted(statement, rule.key))]
+    reads, compared = Counter[_Name | None](), []
+    for part in expressions_in(rule.body):
+        match part:
+            case Local() | Field():
+                reads[_name(part, rule.key)] += 1
+            case Operation(sign, (read, Constant(int(n))) | (Constant(int(n)), read)) if sign in COMPARISONS:
+                compared.append((_name(read, rule.key), n))
+    reads.subtract((*counters, *(name for name, _ in compared)))
+    return reads, compared, counters
 
 
 def _name(read: Expression, key: str) -> _Name | None:

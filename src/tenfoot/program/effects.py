@@ -85,3 +85,23 @@ def effects_of_rules(rules: Mapping[str, Rule]) -> dict[str, Effects]:
     for key, rule in rules.items():
         known[key] = effects_of(rule.body, known)
     return known
+
+
+class EffectsAsNeeded(dict[str, Effects]):
+    """A run of one small rule should not wait for the effects of a whole game."""
+
+    def __init__(self, rules: Mapping[str, Rule]) -> None:
+        self._rules = rules
+
+    def __missing__(self, key: str) -> Effects:
+        self.update(effects_of_rules(called_from(key, self._rules)))
+        return self[key]
+
+
+def called_from(key: str, rules: Mapping[str, Rule]) -> dict[str, Rule]:
+    """A rule and those that it reaches, in their given order."""
+    needed = {key}
+    for caller in reversed(list(rules)):
+        if caller in needed:
+            needed.update(callee for callee, _ in _without_calls(rules[caller].body)[1])
+    return {key: rule for key, rule in rules.items() if key in needed}

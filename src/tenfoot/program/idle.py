@@ -16,8 +16,9 @@ from tenfoot.program.instructions import (
     Rehearsal,
     Return,
     Statement,
-    expressions_in,
     operands,
+    parts,
+    target_of,
     walk,
     with_blocks,
 )
@@ -39,11 +40,22 @@ def only_works_out(block: Block, quiet_rules: Collection[str]) -> bool:
 
 def without_idle_work(body: Block, quiet_rules: Collection[str]) -> Block:
     while True:
-        read = {part.name for part in expressions_in(body) if isinstance(part, Local)}
-        swept = _swept(body, read, quiet_rules)
-        if sum(1 for _ in walk(swept)) == sum(1 for _ in walk(body)):
+        read: set[str] = set()
+        _note_reads(body, read, frozenset())
+        if (swept := _swept(body, read, quiet_rules)) == body:
             return body
         body = swept
+
+
+def _note_reads(block: Block, read: set[str], looped: frozenset[str]) -> None:
+    """A loop's own reads of its item keep no other line that sets the name."""
+    for statement in block:
+        read.update(
+            p.name for p in parts(*operands(statement)) if isinstance(p, Local) and p.name not in looped
+        )
+        if inner := getattr(statement, "body", ()) + getattr(statement, "otherwise", ()):
+            is_own = isinstance(statement, For) and statement.target not in map(target_of, walk(inner))
+            _note_reads(inner, read, looped | {str(target_of(statement))} if is_own else looped)
 
 
 def _swept(block: Block, read: Collection[str], quiet_rules: Collection[str]) -> Block:

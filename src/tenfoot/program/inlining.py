@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
-from tenfoot.program.effects import Effects, effects_of
+from tenfoot.program.effects import Effects, called_from, effects_of
 from tenfoot.program.instructions import (
     Assign,
     Block,
@@ -23,7 +23,7 @@ from tenfoot.program.instructions import (
     with_operands,
     with_parts,
 )
-from tenfoot.program.pruning import Pruned, called_from
+from tenfoot.program.pruning import Pruned
 from tenfoot.program.rulebook import Rule
 
 WorthIt = Callable[[Rule, Effects, int], bool]

@@ -6,11 +6,19 @@ Locals that the lowering made start with "%", so they cannot meet a user's names
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypeAlias, get_args
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, dataclass_transform, get_args
 
 from tenfoot.errors import Place
 from tenfoot.program.types import BOOL, NONE, Type, record_of
 from tenfoot.program.values import Value
+
+_T = TypeVar("_T")
+
+
+@dataclass_transform(frozen_default=True, eq_default=False)
+def _instruction(of_class: type[_T]) -> type[_T]:
+    """The type checker keeps these unchanged. Frozen at run time too, they take thrice as long to make."""
+    return dataclass(eq=False, repr=False)(of_class)
 
 
 class FieldName(NamedTuple):
@@ -18,37 +26,37 @@ class FieldName(NamedTuple):
     name: str
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Constant:
     value: Value
     type: Type
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Local:
     name: str
     type: Type
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class RulingValue:
     name: str
     type: Type
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class TheScene:
     type: Type
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Field:
     record: "Expression"
     field: FieldName
     type: Type
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Operation:
     """One of `operations.OPERATIONS`."""
 
@@ -58,7 +66,7 @@ class Operation:
     place: Place
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Conditional:
     test: "Expression"
     then: "Expression"
@@ -82,13 +90,13 @@ class Spoken(NamedTuple):
 Wording: TypeAlias = tuple[str | Spoken, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Assign:
     target: str
     value: Expression
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Store:
     record: Expression
     field: FieldName
@@ -96,14 +104,14 @@ class Store:
     place: Place
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class If:
     test: Expression
     body: "Block"
     otherwise: "Block" = ()
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Loop:
     """Repeats until a Break or a Return. Only this can run for ever."""
 
@@ -111,7 +119,7 @@ class Loop:
     body: "Block"
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class For:
     label: str
     target: str
@@ -120,7 +128,7 @@ class For:
     body: "Block"
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Section:
     """An inlined rule, which a Break leaves. Its result goes to `target`."""
 
@@ -130,22 +138,22 @@ class Section:
     body: "Block"
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Break:
     label: str
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Continue:
     label: str
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Return:
     value: Expression
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Gather:
     """Makes a list of what its body appends."""
 
@@ -153,7 +161,7 @@ class Gather:
     body: "Block"
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Append:
     target: str
     value: Expression
@@ -162,14 +170,14 @@ class Append:
     """Whether nothing can tell the order of these numbers, so that an engine may keep them sorted."""
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Call:
     target: str
     rule: str
     arguments: tuple[Expression, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Roll:
     target: str
     dice: Expression
@@ -178,7 +186,7 @@ class Roll:
     place: Place
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Faces:
     """One throw, as the list of what each die shows, lowest first."""
 
@@ -191,7 +199,7 @@ class Faces:
     place: Place
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Pick:
     target: str
     items: Expression
@@ -200,7 +208,7 @@ class Pick:
     is_told: bool
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class PickSeveral:
     """Items at so many different places, in the list's order. The list has enough."""
 
@@ -212,7 +220,7 @@ class PickSeveral:
     in_any_order: bool
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Muster:
     """A list of new creatures."""
 
@@ -223,7 +231,7 @@ class Muster:
     place: Place
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Decide:
     """A yes or no, or else a choice among `options`."""
 
@@ -237,39 +245,39 @@ class Decide:
     """The question and its default in plain words, for odds to list among their assumptions."""
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Aside:
     """Work done only for narration. Odds and playtests drop it."""
 
     body: "Block"
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Say:
     wording: Wording
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Fold:
     """Opens or closes a stretch of the story that is told only on request."""
 
     opens: bool
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Passed:
     """The start of a line of a house rule. Like narration, it stands only in an Aside."""
 
     place: Place
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Tally:
     name: str
     amount: Expression
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class CameIntoPlay:
     book: str
 
@@ -277,7 +285,7 @@ class CameIntoPlay:
 Step: TypeAlias = Literal["note the dice", "may rehearse", "open", "close", "differs"]
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Rehearsal:
     """One step in finding what the book's own rule would have done. See `coming_into_play.py`."""
 
@@ -290,7 +298,7 @@ class Rehearsal:
     earlier: Expression = NO_VALUE
 
 
-@dataclass(frozen=True, eq=False)
+@_instruction
 class Fail:
     failure: str
     """One of `operations.FAILURES`."""
@@ -321,7 +329,7 @@ Block: TypeAlias = tuple[Statement, ...]
 BY_CHANCE: tuple[type, ...] = get_args(Chance)
 
 # Testing for a union is several times slower, and every pass does it for every statement.
-_COMPOUNDS = frozenset(get_args(Compound))
+_COMPOUNDS, JUMPS = frozenset(get_args(Compound)), frozenset(get_args(Jump))
 _OPERANDS: dict[type, tuple[str, ...]] = {
     Assign: ("value",),
     Store: ("value", "record"),
@@ -352,8 +360,13 @@ def operands(statement: Statement) -> Sequence[Expression]:
 
 def with_operands(statement: Statement, change: Callable[[Expression], Expression]) -> Statement:
     """The statement with each operand changed, and without its narration."""
-    if isinstance(statement, Call):
-        return Call(statement.target, statement.rule, tuple(map(change, statement.arguments)))
+    match statement:
+        case Assign():
+            return Assign(statement.target, change(statement.value))
+        case If():
+            return If(change(statement.test), statement.body, statement.otherwise)
+        case Call():
+            return Call(statement.target, statement.rule, tuple(map(change, statement.arguments)))
     changed = {name: change(getattr(statement, name)) for name in _OPERANDS.get(type(statement), ())}
     return altered(statement, **changed, **({"wording": ()} if hasattr(statement, "wording") else {}))
 
@@ -364,9 +377,15 @@ def altered(statement: Statement, **changes: Any) -> Statement:
 
 
 def with_blocks(statement: Statement, change: Callable[[Block], Block]) -> Statement:
+    """The very same statement, if no block changes."""
+    if type(statement) not in _COMPOUNDS:
+        return statement
+    was: Any = statement
+    body = change(was.body)
     if isinstance(statement, If):
-        return If(statement.test, change(statement.body), change(statement.otherwise))
-    return altered(statement, body=change(statement.body)) if isinstance(statement, Compound) else statement
+        otherwise = change(was.otherwise)
+        return was if (body, otherwise) == (was.body, was.otherwise) else If(was.test, body, otherwise)
+    return was if body == was.body else altered(was, body=body)
 
 
 def target_of(statement: Statement) -> str | None:
@@ -400,13 +419,15 @@ def parts(*expressions: Expression) -> Iterator[Expression]:
 
 def with_parts(expression: Expression, change: Callable[[Expression], Expression]) -> Expression:
     """The expression with its immediate parts changed."""
-    match expression:
-        case Operation(name, inner, of_type, place):
-            return Operation(name, tuple(map(change, inner)), of_type, place)
-        case Field(record, field, of_type):
-            return Field(change(record), field, of_type)
-        case Conditional(test, then, otherwise, of_type):
-            return Conditional(change(test), change(then), change(otherwise), of_type)
+    # Patterns that name each part take twice as long.
+    if isinstance(expression, Operation):
+        inner = tuple(map(change, expression.operands))
+        return Operation(expression.name, inner, expression.type, expression.place)
+    if isinstance(expression, Field):
+        return Field(change(expression.record), expression.field, expression.type)
+    if isinstance(expression, Conditional):
+        test, then, otherwise = map(change, (expression.test, expression.then, expression.otherwise))
+        return Conditional(test, then, otherwise, expression.type)
     return expression
 
 

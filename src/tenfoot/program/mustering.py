@@ -1,13 +1,11 @@
 """Which kinds of creature a pruned program may muster."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext, suppress
-from functools import lru_cache
 
 from tenfoot.errors import Fault, FaultsError, Place, TenfootError
 from tenfoot.program.dice_values import Dice
-from tenfoot.program.instructions import Constant, Muster, expressions_in, walk
-from tenfoot.program.rulebook import Rule
+from tenfoot.program.instructions import Constant, Muster
 from tenfoot.program.values import Cast, Record, Value
 
 
@@ -28,20 +26,10 @@ def model_at(place: Place, kind: str, cast: Cast) -> Record:
         raise FaultsError(Fault(place, error.problem, error.remedy or "")) from None
 
 
-@lru_cache(maxsize=16)
-def _musters_by_name(rules: tuple[Rule, ...]) -> list[Muster]:
-    steps = (step for rule in rules for step in walk(rule.body))
-    return [step for step in steps if isinstance(step, Muster) and step.like.type.kind == "text"]
-
-
-def models_for(rules: Mapping[str, Rule], given: Iterable[Value], cast: Cast) -> dict[str, Record]:
+def models_for(musters: Iterable[Muster], given: Iterable[Value], cast: Cast) -> dict[str, Record]:
     """A text can only come from the question or from a line that is left, so those are all the kinds."""
-    if not (by_name := _musters_by_name(tuple(rules.values()))):
-        return {}
-    written = (
-        p.value for rule in rules.values() for p in expressions_in(rule.body) if isinstance(p, Constant)
-    )
-    named = dict.fromkeys(texts_in((*given, *written)))
+    by_name = [step for step in musters if step.like.type.kind == "text"]
+    named = dict.fromkeys(texts_in(given if by_name else ()))
     models: dict[str, Record] = {}
     for step in by_name:
         choices = (str(step.like.value),) if isinstance(step.like, Constant) else step.like.type.choices

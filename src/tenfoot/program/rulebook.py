@@ -1,10 +1,11 @@
 """A stack of books, checked and lowered: its rules, rulings and record classes."""
 
+import pickle
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from tenfoot.document.names import as_heading
 from tenfoot.errors import Fault, Place
@@ -129,6 +130,20 @@ class Rule:
     cautions: tuple[Fault, ...] = ()
     """What its lowering showed to be of no effect."""
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A question reaches few of a game's rules, so each body is unpickled only when it is needed."""
+        state = dict(vars(self))
+        if (body := state.pop("body", None)) is not None:
+            state["_pickled_body"] = pickle.dumps(body)
+        return state
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if name != "body":
+                raise AttributeError(name)
+            return vars(self).setdefault(name, pickle.loads(self._pickled_body))
+
     @property
     def title(self) -> str:
         return self.heading or as_heading(self.name)
@@ -166,6 +181,8 @@ class Program:
     """The user's files that a shipped book reads in place of its own."""
     owned: Mapping[str, Owned]
     """By class."""
+    mark: str = field(default="", init=False)
+    """By which the cache knows it. A changed copy has none."""
 
     @cached_property
     def feature_of(self) -> Mapping[str, Feature]:

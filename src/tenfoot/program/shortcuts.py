@@ -1,12 +1,19 @@
 """Spots a rule that comes down to less than a call: another rule, a constant, or one short formula."""
 
+from collections.abc import Mapping
+from typing import NamedTuple
+
 from tenfoot.program.instructions import (
+    NO,
     NO_VALUE,
+    YES,
     Assign,
     Block,
     Call,
+    Conditional,
     Constant,
     Expression,
+    If,
     Local,
     Return,
     parts,
@@ -15,22 +22,39 @@ from tenfoot.program.instructions import (
 )
 from tenfoot.program.operations import can_fail
 from tenfoot.program.rulebook import Rule
-from tenfoot.program.types import NOTHING
+from tenfoot.program.types import NOTHING, Type
 
 _LARGEST_FORMULA = 24
 
 
-def passes_on(rule: Rule) -> str | None:
+class Shortcut(NamedTuple):
+    """All that a caller needs to know of a pruned rule."""
+
+    passes_to: str | None
+    formula: Expression | None
+    inputs: tuple[str, ...]
+    always: Constant | None
+    is_quiet: bool
+
+    @staticmethod
+    def of(rule: Rule, fixed: Mapping[str, Constant], is_quiet: bool) -> "Shortcut":
+        """`fixed` holds the inputs that became constants."""
+        formula = _formula_of(rule.body, {}, rule.result)
+        return Shortcut(_passes_on(rule, fixed), formula, rule.inputs, _always(rule), is_quiet)
+
+
+def _passes_on(rule: Rule, fixed: Mapping[str, Constant]) -> str | None:
     """The rule to which this one leaves everything, as a trait's does when nobody has the trait."""
     match rule.body:
-        case (Call(target, callee, arguments), Return(result)) if tuple(
-            each.name if isinstance(each, Local) else None for each in arguments
-        ) == rule.inputs and (result.name == target if isinstance(result, Local) else rule.result == NOTHING):
-            return callee
+        case (Call(target, callee, arguments), Return(result)) if (
+            result.name == target if isinstance(result, Local) else rule.result == NOTHING
+        ):
+            handed_on = [each.name if isinstance(each, Local) else each for each in arguments]
+            return callee if handed_on == [fixed.get(name, name) for name in rule.inputs] else None
     return None
 
 
-def always_gives(rule: Rule) -> Constant | None:
+def _always(rule: Rule) -> Constant | None:
     first, *others = [s.value for s in walk(rule.body) if isinstance(s, Return)] or [NO_VALUE]
     return (
         first
@@ -47,21 +71,27 @@ def is_short(expression: Expression) -> bool:
     return all(count < _LARGEST_FORMULA for count, _ in enumerate(parts(expression)))
 
 
-def formula_of(body: Block) -> Expression | None:
-    """What a rule gives, if all it does is name a few values that cannot fail and return one."""
-    named: dict[str, Expression] = {}
+def _formula_of(body: Block, named: dict[str, Expression], result: Type, forks: int = 3) -> Expression | None:
+    """What a rule gives, if all it does is test, name a few values that cannot fail, and return one."""
 
     def written_out(expression: Expression) -> Expression:
         if isinstance(expression, Local):
             return named.get(expression.name, expression)
         return with_parts(expression, written_out)
 
-    for statement in body:
-        if isinstance(statement, Return):
-            return written_out(statement.value)
-        if not isinstance(statement, Assign) or can_fail(statement.value):
-            break
-        named[statement.target] = written_out(statement.value)
-        if not is_short(named[statement.target]):
-            break
+    for at, statement in enumerate(body, 1):
+        match statement, body[at : at + 1]:
+            case Return(value), _:
+                return written_out(value)
+            case Assign(target, value), (Return(Local(name)),) if name == target:
+                return written_out(value)
+            case Assign(target, value), _ if not can_fail(value) and is_short(value := written_out(value)):
+                named[target] = value
+            case If(test, then, otherwise), _ if forks:
+                shown = [{test.name: each} if isinstance(test, Local) else {} for each in (YES, NO)]
+                yes = _formula_of(then + body[at:], named | shown[0], result, forks - 1)
+                no = yes and _formula_of(otherwise + body[at:], named | shown[1], result, forks - 1)
+                return yes and no and Conditional(written_out(test), yes, no, result)
+            case _:
+                break
     return None

@@ -13,10 +13,13 @@ from tenfoot.program.instructions import (
     Block,
     Conditional,
     Expression,
+    For,
     If,
     Local,
+    Operation,
     Return,
     Statement,
+    altered,
     expressions_in,
     operands,
     parts,
@@ -51,16 +54,20 @@ def tidied(rule: Rule) -> Rule:
 def _as_one_test(statement: Statement) -> Statement:
     match statement:
         case If(test, (Assign(target, then),), (Assign(other, otherwise),)) if (
-            target == other and then.type == otherwise.type == BOOL
+            target == other and then.type == otherwise.type
         ):
-            is_the_test = same_constant(then, YES) and same_constant(otherwise, NO)
-            return Assign(target, test if is_the_test else Conditional(test, then, otherwise, BOOL))
+            is_the_test = then.type == BOOL and same_constant(then, YES) and same_constant(otherwise, NO)
+            return Assign(target, test if is_the_test else Conditional(test, then, otherwise, then.type))
     return statement
 
 
 def _joined(first: Statement, second: Statement, reads: Counter[str]) -> Statement | None:
-    """The second, with the test that the first named for it alone."""
-    if not (isinstance(first, Assign) and first.value.type == BOOL and reads[first.target] == 1):
+    """The second, with the test or the list that the first named for it alone."""
+    if not (isinstance(first, Assign) and reads[first.target] == 1):
+        return None
+    if isinstance(second, For) and isinstance(second.items, Local) and second.items.name == first.target:
+        return altered(second, items=first.value) if isinstance(first.value, Operation) else None
+    if first.value.type != BOOL:
         return None
     inside = list(parts(*operands(second))) if isinstance(second, Assign | If | Return) else []
     if not any(isinstance(part, Local) and part.name == first.target for part in inside):

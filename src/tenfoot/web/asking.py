@@ -13,7 +13,8 @@ from tenfoot.books.contents import contents_of
 from tenfoot.casting.question import Question, arguments_by_name, find_rule
 from tenfoot.casting.rulings import full_name, that_apply
 from tenfoot.errors import TenfootError
-from tenfoot.language.layering import BookSource, load_rules
+from tenfoot.language.loading import load_rules
+from tenfoot.language.shelf import BookSource
 from tenfoot.program.rulebook import Rule
 from tenfoot.program.types import NOTHING
 from tenfoot.program.values import spell

@@ -7,8 +7,8 @@ from starlette.exceptions import HTTPException
 
 from tenfoot.books.contents import shelf
 from tenfoot.casting.rulings import full_name
-from tenfoot.language.layering import BookSource, load_rules
-from tenfoot.language.shelf import no_such_book_hint, shelved_books
+from tenfoot.language.loading import load_rules
+from tenfoot.language.shelf import BookSource, no_such_book_hint, shelved_books
 from tenfoot.program.rulebook import Book, Setting
 from tenfoot.program.values import spell
 from tenfoot.web.pages import Form, text_in, texts_in

@@ -13,7 +13,7 @@ from tenfoot.casting.question import Question
 from tenfoot.errors import Fault, Place, TenfootError
 from tenfoot.files import LIBRARY, read_bytes, write_whole
 from tenfoot.language.cautions import cautions_for
-from tenfoot.language.layering import load_rules
+from tenfoot.language.loading import load_rules
 from tenfoot.language.shelf import SUFFIX, UnsavedBook, books_in, find_book, shelved_books
 from tenfoot.program.rulebook import Program, Rule
 from tenfoot.program.values import spell

@@ -13,7 +13,9 @@ from tenfoot.errors import TenfootError
 from tenfoot.files import LIBRARY, read_bytes
 from tenfoot.handout.table_files import printed_tables
 from tenfoot.language import shelf
-from tenfoot.language.layering import BookSource, files_of, load_rules
+from tenfoot.language.layering import files_of
+from tenfoot.language.loading import load_rules
+from tenfoot.language.shelf import BookSource
 from tenfoot.language.table_files import table_files_of
 from tenfoot.tables.opening import named_paths, table_path
 from tenfoot.tables.records import name_key

@@ -36,7 +36,7 @@ from tenfoot.engines.routines import (
 )
 from tenfoot.errors import FaultsError
 from tenfoot.program.dice_values import Dice
-from tenfoot.program.effects import Effects
+from tenfoot.program.effects import Effects, effects_of_rules
 from tenfoot.program.inlining import inline
 from tenfoot.program.instructions import Call, Faces, Loop, Muster, Pick, PickSeveral, Roll, Tally, walk
 from tenfoot.program.mustering import model_at
@@ -148,7 +148,7 @@ class Solver:
         self.routines = Routines(rules, self.layout.offsets, {}, meter)
         self.follows_links = {
             key: any(pruned.program.field_type(field).has_records for field in effects.reads | effects.writes)
-            for key, effects in self.routines.effects.items()
+            for key, effects in effects_of_rules(rules).items()
         }
         self.live: dict[str, list[Live]] = {}
         self.footprints: dict[Hashable, Footprint] = {}

@@ -4,7 +4,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
+from tenfoot.cache import mark_after, remembered
 from tenfoot.engines.layout import Layout
 from tenfoot.engines.native import image as memory
 from tenfoot.engines.native.expressions import (
@@ -15,7 +17,7 @@ from tenfoot.engines.native.expressions import (
     recorded,
 )
 from tenfoot.engines.native.functions import Channel, Function, Shared
-from tenfoot.engines.native.image import WORD, Image
+from tenfoot.engines.native.image import WORD, Image, Written
 from tenfoot.errors import Place, TenfootError
 from tenfoot.program.dice_values import LARGEST_BONUS, LARGEST_MULTIPLE, MOST_DICE, MOST_SIDES, MOST_TERMS
 from tenfoot.program.effects import Effects
@@ -78,12 +80,21 @@ class _Code:
     pruned: Pruned = field(compare=False)
 
 
+class _Module(NamedTuple):
+    text: str
+    written: Written
+    channels: tuple[Channel, ...]
+    sites: tuple[tuple[str, Place], ...]
+    whole: Effects
+
+
 def emit(pruned: Pruned, recording: bool = False) -> Emitted:
     cast, models = pruned.cast, repr([(kind, model.fields) for kind, model in pruned.models.items()])
     room = max(MOST_CREATURES, len(cast.records))
-    shared, text = _module(_Code(tuple(pruned.rules.values()), models, room, recording, pruned))
-    image = shared.image.for_cast(cast)
-    layout, fate_cells = image.layout, _fate_cells(image.layout, shared.whole.writes)
+    module = _module(_Code(tuple(pruned.rules.values()), models, room, recording, pruned))
+    whole = module.whole
+    image = Image(layout := Layout(pruned.program, cast, whole.reads | whole.writes), module.written)
+    fate_cells = _fate_cells(layout, whole.writes)
     arguments = zip(cast.arguments, pruned.entry.parameters, strict=True)
     settings = {
         "opening_world": image.opening_world(),
@@ -93,16 +104,14 @@ def emit(pruned: Pruned, recording: bool = False) -> Emitted:
         "world_bytes": layout.size * WORD,
         "first_last_made": image.last_made,
         "newcomers": image.end,
-        "overhead": 10 + layout.size // 8 + shared.whole.length // 100,
+        "overhead": 10 + layout.size // 8 + whole.length // 100,
         "steps_to_rehearse": cast.step_budget // 10,
     }
-    tape = image.end + (MOST_CREATURES - len(cast.records)) * _creature_bytes(layout) * shared.whole.may(
-        Muster
-    )
+    tape = image.end + (MOST_CREATURES - len(cast.records)) * _creature_bytes(layout) * whole.may(Muster)
     if tape > memory.WORLD + 2 * memory.LARGEST_IMAGE:
         raise TenfootError("These creatures have too many fields for a playtest.")
     settings |= {"tape": tape, "arena": tape + (LONGEST_TAPE * 4 if recording else 0)}
-    return Emitted(text, settings, image, tuple(shared.channels), tuple(shared.sites), tuple(fate_cells))
+    return Emitted(module.text, settings, image, module.channels, module.sites, tuple(fate_cells))
 
 
 def prepared(pruned: Pruned) -> Pruned:
@@ -128,7 +137,12 @@ def _creature_bytes(layout: Layout) -> int:
 
 
 @lru_cache(maxsize=16)
-def _module(code: _Code) -> tuple[Shared, str]:
+def _module(code: _Code) -> _Module:
+    mark = mark_after(code.pruned.mark, code.models, code.room, code.recording)
+    return remembered("emitted", mark, lambda: _written(code))
+
+
+def _written(code: _Code) -> _Module:
     shared = Shared(prepared(code.pruned), code.recording)
     entry = shared.pruned.entry
     functions = [Function(shared, rule).text() for rule in shared.pruned.rules.values()]
@@ -168,7 +182,8 @@ def _module(code: _Code) -> tuple[Shared, str]:
         face=face("(local.get $sides)", shared.recording),
         recorded="(call $record)" if shared.recording else "",
     )
-    return shared, "\n".join(["(module", runtime, *functions, ")"])
+    text = "\n".join(["(module", runtime, *functions, ")"])
+    return _Module(text, shared.image.written, tuple(shared.channels), tuple(shared.sites), shared.whole)
 
 
 def _fate_cells(layout: Layout, changed: Collection[FieldName]) -> dict[tuple[Record, str], int]:

@@ -20,6 +20,7 @@ from tenfoot.program.instructions import (
     parts,
 )
 from tenfoot.program.shortcuts import same_constant
+from tenfoot.program.types import Type
 
 # SplitMix64, by Steele, Lea and Flood: a counter, scrambled.
 SCRAMBLED_BITS = (
@@ -37,6 +38,7 @@ _DRAW_AHEAD = (
 DRAW = f"(block (result i64) (global.get $drawn) {_DRAW_AHEAD})"
 OUT_OF_ROOM = "(i32.const -1)"
 _COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt_s", "<=": "le_s", ">": "gt_s", ">=": "ge_s"}
+_CHEAP = {*_COMPARISONS, "not", "min", "max", "length", "as number"}
 _ARITHMETIC = {"+": "add", "-": "sub", "*": "mul"}
 _CALLED = {
     "%": ("$modulo", "zero"),
@@ -69,6 +71,11 @@ def face(sides: str, recording: bool) -> str:
 
 def length(items: str) -> str:
     return f"(i64.shr_u {items} (i64.const 32))"
+
+
+def size_of(items: str) -> str:
+    """In bytes. An address never reaches the bits just under the length."""
+    return f"(i32.wrap_i64 (i64.shr_u {items} (i64.const 29)))"
 
 
 def fail_if(test: str, site: str) -> str:
@@ -105,8 +112,14 @@ class Formulas:
             case Operation("contains" | "same items" as name, (left, right)):
                 return f"(call ${name.replace(' ', '_')} {self.value(left)} {self.value(right)})"
             case Conditional(test, then, otherwise):
-                return self._either("i32", self.test(test), self.test(then), self.test(otherwise), expression)
+                return self._either("i32", self.bit(test), self.bit(then), self.bit(otherwise), expression)
         return f"(i32.wrap_i64 {self.value(expression)})"
+
+    def bit(self, expression: Expression) -> str:
+        """A test that is reckoned with, and not branched on."""
+        if isinstance(expression, Operation) and expression.name == "not":
+            return f"(i32.xor {self.bit(expression.operands[0])} (i32.const 1))"
+        return self.test(expression)
 
     def value(self, expression: Expression) -> str:
         match expression:
@@ -118,12 +131,14 @@ class Formulas:
                 return f"(i64.const {WORLD})"
             case Field(record, field):
                 return f"(i64.load {self.address(record, field)})"
+            case Conditional(type=Type("bool")):
+                return f"(i64.extend_i32_u {self.test(expression)})"
             case Conditional(test, then, otherwise):
                 return self._either(
                     "i64", self.test(test), self.value(then), self.value(otherwise), expression
                 )
             case Operation(name) if name in (*_COMPARISONS, "not", "contains", "same items"):
-                return f"(i64.extend_i32_u {self.test(expression)})"
+                return f"(i64.extend_i32_u {self.bit(expression)})"
             case Operation(name, operands, _, place):
                 return self._operation(name, [self.value(operand) for operand in operands], place)
             case RulingValue():
@@ -199,7 +214,7 @@ def is_simple(expression: Expression, most_parts: int = 24) -> bool:
     """Whether it is cheap, and safe to work out even where its value is not wanted."""
     inside = list(parts(expression))
     return len(inside) <= most_parts and not any(
-        (isinstance(part, Operation) and part.name not in (*_COMPARISONS, "not"))
+        (isinstance(part, Operation) and part.name not in _CHEAP)
         or (isinstance(part, Field) and not isinstance(part.record, Local | TheScene))
         for part in inside
     )

@@ -16,8 +16,9 @@ from tenfoot.engines.native.expressions import (
     is_simple,
     length,
     recorded,
+    size_of,
 )
-from tenfoot.engines.native.image import WORD, Image
+from tenfoot.engines.native.image import WORD, Image, Written
 from tenfoot.errors import Place, TenfootError
 from tenfoot.program.dice_values import Dice
 from tenfoot.program.effects import effects_of, effects_of_rules
@@ -76,7 +77,9 @@ class Shared:
         self.pruned, self.recording = pruned, recording
         self.effects = effects_of_rules(pruned.rules)
         self.whole = self.effects[pruned.entry.key]
-        self.image = Image(Layout(pruned.program, pruned.cast, self.whole.reads | self.whole.writes))
+        self.image = Image(
+            Layout(pruned.program, pruned.cast, self.whole.reads | self.whole.writes), Written()
+        )
         self.functions = {key: f"$rule{number}" for number, key in enumerate(pruned.rules)}
         self.sites: dict[tuple[str, Place], int] = {}
         self.channels: dict[Channel, int] = {}
@@ -191,14 +194,18 @@ class Function:
     def _either_way(self, choice: If, is_reached: str) -> str:
         """Both branches are worked out, and only the one that is taken has any effect."""
         formulas, taken, other = self.formulas, self.formulas.spare("i32"), self.formulas.spare("i32")
-        text = f"(local.set {taken} (i32.and {is_reached} {formulas.test(choice.test)}))"
+        text = f"(local.set {taken} (i32.and {is_reached} {formulas.bit(choice.test)}))"
         text += f"(local.set {other} (i32.xor {is_reached} (local.get {taken})))"
+        inside = _mentions((choice,))
         for guard, branch in (
             (f"(local.get {taken})", choice.body),
             (f"(local.get {other})", choice.otherwise),
         ):
             for inner in branch:
-                if isinstance(inner, Assign):
+                if isinstance(inner, Assign) and inside[inner.target] == self.mentions[inner.target]:
+                    # Keeping its old value too would hold a register through the whole rule.
+                    text += self.statement(inner)
+                elif isinstance(inner, Assign):
                     kept = f"(local.get {formulas.local(inner.target)})"
                     text += self.set(inner.target, f"(select {formulas.value(inner.value)} {kept} {guard})")
                 elif isinstance(inner, If):
@@ -209,10 +216,13 @@ class Function:
         value, earlier = map(self.formulas.value, (step.value, step.earlier))
         mark, is_whole = self.shared.channel(CameIntoPlay, step.book), f"(i32.const {int(step.is_whole)})"
         ending = f"{value} (i32.const {int(step.value.type.is_sequence)}) {is_whole}"
+        unless_marked = (
+            f"(if (result i64) (i32.load {mark}) (then (i64.const 0)) (else (call $may_rehearse {mark})))"
+        )
         texts = {
             "note the dice": "(global.get $chance)",
             # A tape holds only the dice that counted.
-            "may rehearse": "(i64.const 0)" if self.shared.recording else f"(call $may_rehearse {mark})",
+            "may rehearse": "(i64.const 0)" if self.shared.recording else unless_marked,
             "open": f"(call $open_rehearsal {earlier} {is_whole})",
             "close": f"(call $close_rehearsal {ending})",
             "differs": f"(call $ends_otherwise {earlier} {ending})",
@@ -271,34 +281,35 @@ class Function:
 
     def _for(self, loop: For, body: str = "") -> str:
         """A list's passes are paid for all at once: before, or if it is only a search, after."""
-        formulas = self.formulas
-        at, end = formulas.spare(), formulas.spare()
-        here, step, each_time, after = f"(local.get {at})", WORD, self._spend(loop, "(i64.const 1)"), ""
+        formulas, each_time, after = self.formulas, self._spend(loop, "(i64.const 1)"), ""
         match loop.items:
+            case Operation("list", (only,)):
+                done, again = self.label("exit", loop.label), self.label("again", loop.label)
+                once = f"(block {done} (block {again} {self.block(loop.body)}))"
+                return self.set(loop.target, formulas.value(only)) + once
             case Operation("range", (first, stop, Constant(int(step)))):
+                width, at, end = "i64", formulas.spare(), formulas.spare()
                 start = f"(local.set {at} {formulas.value(first)}) (local.set {end} {formulas.value(stop)})"
-                item = here
+                item = here = f"(local.get {at})"
             case items:
-                whole = formulas.spare()
-                address, passes = (
-                    f"(i64.and (local.get {whole}) (i64.const 0xFFFFFFFF))",
-                    length(f"(local.get {whole})"),
-                )
+                width, step = "i32", WORD
+                whole, at, end = formulas.spare(), formulas.spare(width), formulas.spare(width)
+                here, address = f"(local.get {at})", f"(i32.wrap_i64 (local.get {whole}))"
+                item, passes = f"(i64.load {here})", length(f"(local.get {whole})")
                 start = f"(local.set {whole} {formulas.value(items)}) (local.set {at} {address})"
-                start += f"(local.set {end} (i64.add {here} (i64.shl {passes} (i64.const 3))))"
+                start += f"(local.set {end} (i32.add {here} {size_of(f'(local.get {whole})')}))"
                 if not _leaves_early(loop):
                     start, each_time = start + self._spend(loop, passes), ""
                 elif _only_searches(loop):
-                    each_time, after = (
-                        "",
-                        self._spend(loop, f"(i64.shr_u (i64.sub {here} {address}) (i64.const 3))"),
-                    )
-                item = f"(i64.load (i32.wrap_i64 {here}))"
-        advance = (
-            f"{each_time} {self.set(loop.target, item)} (local.set {at} (i64.add {here} (i64.const {step})))"
+                    passed = f"(i64.extend_i32_u (i32.shr_u (i32.sub {here} {address}) (i32.const 3)))"
+                    each_time, after = "", self._spend(loop, passed)
+        onward = f"(local.set {at} ({width}.add {here} ({width}.const {step})))"
+        goes_on = f"({width}.{'lt_s' if step > 0 else 'gt_s'} {here} (local.get {end}))"
+        return (
+            start
+            + self._loop(loop, f"{each_time} {self.set(loop.target, item)} {onward}", goes_on, body)
+            + after
         )
-        goes_on = f"(i64.{'lt_s' if step > 0 else 'gt_s'} {here} (local.get {end}))"
-        return start + self._loop(loop, advance, goes_on, body) + after
 
     def _cursors(self, target: str) -> tuple[str, ...]:
         """The start of a list that is being gathered, its end so far, and the end of its room."""
@@ -321,19 +332,27 @@ class Function:
         )
 
     def _filter(self, gather: Gather, loop: For) -> str:
-        """Every item is written, and only one that passes moves the end along, so no branch is guessed."""
+        """Every item is written, and only one that passes moves the end along, so no branch is guessed.
+
+        Each is written a pass late, or the next one's fields could not be read until its place was known.
+        """
         (choice,) = loop.body
         assert isinstance(choice, If)
         formulas, (start, end, _) = self.formulas, self._cursors(gather.target)
-        most = f"(i32.wrap_i64 (i64.shl {length(formulas.value(loop.items))} (i64.const 3)))"
-        passes = f"(i32.shl {formulas.test(choice.test)} (i32.const 3))"
+        last, its_size = formulas.spare(), formulas.spare("i32")
+        most = f"(i32.add {size_of(formulas.value(loop.items))} (i32.const {WORD}))"
+        write = (
+            f"(i64.store (local.get {end}) (local.get {last}))"
+            f"(local.set {end} (i32.add (local.get {end}) (local.get {its_size})))"
+        )
         each = (
-            f"(i64.store (local.get {end}) {formulas.value(operands(choice.body[0])[0])})"
-            f"(local.set {end} (i32.add (local.get {end}) {passes}))"
+            f"(i32.shl {formulas.bit(choice.test)} (i32.const 3)) {write} (local.set {its_size})"
+            f"(local.set {last} {formulas.value(operands(choice.body[0])[0])})"
         )
         return (
-            f"{allotted(start, most)} (local.set {end} (local.get {start})) {self._for(loop, each)}"
-            f"(global.set $top (local.get {end}))"
+            f"{allotted(start, most)} (local.set {end} (local.get {start}))"
+            f"(local.set {last} (i64.const 0)) (local.set {its_size} (i32.const 0))"
+            f"{self._for(loop, each)} {write} (global.set $top (local.get {end}))"
             f"{self.set(gather.target, as_list(start, f'(i32.sub (local.get {end}) (local.get {start}))'))}"
         )
 

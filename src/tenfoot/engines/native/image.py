@@ -9,12 +9,11 @@ equal words.
 """
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from itertools import accumulate
-from typing import Any
+from itertools import accumulate, groupby
+from typing import Any, NamedTuple
 
-from tenfoot.dice.distribution import distribution
 from tenfoot.dice.notation import parse
 from tenfoot.dice.weights import TooLarge
 from tenfoot.engines.layout import Layout
@@ -22,7 +21,7 @@ from tenfoot.errors import TenfootError
 from tenfoot.program.dice_values import EXPLODE, SIGNS, Dice, Made
 from tenfoot.program.game import FATES
 from tenfoot.program.types import DICE, INT, Type
-from tenfoot.program.values import LARGEST, MOST_CREATURES, NEWCOMER, SMALLEST, Cast, Record, Value
+from tenfoot.program.values import LARGEST, MOST_CREATURES, NEWCOMER, SMALLEST, Record, Value
 
 WORD = 8
 NONE = 63 << 32
@@ -45,33 +44,41 @@ MEMORY = 64 << 20
 LARGEST_IMAGE = 24 << 20
 
 
+class Written(NamedTuple):
+    """What a module's own code has put in an image."""
+
+    data: bytes = b""
+    texts: Mapping[str, int] = {}
+    placed: Mapping[object, int] = {}
+    last_made: int = 0
+
+
 class Image:
     """The part of memory that is written before any run: fixed lists, dice tables and the opening world.
 
     It starts after room for the largest scene, so no address in the code depends on how many take part.
     """
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, written: Written) -> None:
         self.layout = layout
         records = 1 + max(MOST_CREATURES, len(layout.cast.records))
         self.counters = WORLD + records * max(map(layout.width, layout.fields)) * WORD
         """For each record, a word that counts the runs that left it to each fate."""
         self.start = self.counters + len(FATES) * records * WORD
-        self.data = bytearray()
-        self._texts: dict[str, int] = {}
-        self._placed: dict[object, int] = {}
-        self.last_made = 0
+        self.data, self._texts, self._placed = bytearray(written.data), {**written.texts}, {**written.placed}
+        self.last_made = written.last_made
         """The head of a chain through every record of made dice."""
 
-    def for_cast(self, cast: Cast) -> "Image":
-        """A copy, to which those records can be added."""
-        image = Image(Layout(self.layout.program, cast, self.layout.offsets))
-        image.data, image.last_made = self.data.copy(), self.last_made
-        image._texts, image._placed = self._texts.copy(), self._placed.copy()
-        return image
+    @property
+    def written(self) -> Written:
+        return Written(bytes(self.data), self._texts, self._placed, self.last_made)
 
     def opening_world(self) -> int:
-        return self.place([word for each in self.layout.addresses for word in self._words_of(each)])
+        rows = (
+            list(alike)
+            for _, alike in groupby(self.layout.addresses, lambda each: (each.of_class, each.fields))
+        )
+        return self.place([word for row in rows for word in self._words_of(row[0]) * len(row)])
 
     def _words_of(self, record: Record) -> list[int]:
         layout = self.layout
@@ -135,6 +142,8 @@ class Image:
         The last keeps unlike notations with like odds from sharing an address, and so from being equal.
         """
         if notation not in self._placed:
+            from tenfoot.dice.distribution import distribution
+
             try:
                 odds = distribution(parse(notation), Fraction(1, 10**17))
             except TooLarge:

@@ -1,11 +1,14 @@
 """Runs a module in wasmtime."""
 
 import sys
+import time
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 import wasmtime
 
+from tenfoot import cache
 from tenfoot.engines.native import image as memory
 from tenfoot.engines.native.stops import NO_ROOM, TOO_DEEP, TOO_LONG
 from tenfoot.errors import TenfootError
@@ -40,12 +43,19 @@ _ENGINE = wasmtime.Engine(_config())
 
 @lru_cache(maxsize=16)
 def _compiled(text: str) -> wasmtime.Module:
+    mark, began = cache.mark_of(text), time.monotonic()
+    # What was compiled for another processor, or by another wasmtime, is refused.
+    with suppress(wasmtime.WasmtimeError):
+        if kept := cache.recalled("compiled", mark):
+            return wasmtime.Module.deserialize(_ENGINE, kept)
     try:
-        return wasmtime.Module(_ENGINE, text)
+        module = wasmtime.Module(_ENGINE, text)
     except wasmtime.WasmtimeError as error:
         if "too many" not in str(error) and "exceed" not in str(error):
             raise
         raise TenfootError(TOO_LONG) from None
+    cache.keep("compiled", mark, module.serialize(), began)
+    return module
 
 
 class Instance:

@@ -65,7 +65,7 @@
 
 (func $ending (param $kept i32) (param $result i64) (param $is_list i32) (param $is_whole i32) (result i64) (local $digest i64)
   (local.set $digest (if (result i64) (local.get $is_list)
-    (then (call $digest (i64.const 1) (i32.wrap_i64 (local.get $result)) (call $bytes (local.get $result))))
+    (then (call $digest (i64.const 1) (i32.wrap_i64 (local.get $result)) (i32.wrap_i64 (i64.shr_u (local.get $result) (i64.const 29)))))
     (else (local.get $result))))
   (if (local.get $is_whole) (then
     (local.set $digest (call $digest (local.get $digest) (i32.const {world}) (global.get $world_bytes)))
@@ -74,10 +74,20 @@
     {tallies_digested}))
   (i64.or (i64.shl (call $scramble (local.get $digest)) (i64.const 27)) (i64.extend_i32_u (local.get $kept))))
 
+;; Taken four words at a time, the multiplications need not wait for one another.
 (func $digest (param $so_far i64) (param $at i32) (param $bytes i32) (result i64)
   (local.set $bytes (i32.add (local.get $at) (local.get $bytes)))
+  (loop $four (if (i32.le_u (i32.add (local.get $at) (i32.const 32)) (local.get $bytes)) (then
+    (local.set $so_far (i64.add (i64.mul (local.get $so_far) (i64.const 0xD1B54A32D192ED03))
+      (i64.add
+        (i64.add (i64.mul (i64.load (local.get $at)) (i64.const 0xBF58476D1CE4E5B9))
+                 (i64.mul (i64.load offset=8 (local.get $at)) (i64.const 0x94D049BB133111EB)))
+        (i64.add (i64.mul (i64.load offset=16 (local.get $at)) (i64.const 0x9E3779B97F4A7C15))
+                 (i64.load offset=24 (local.get $at))))))
+    (local.set $at (i32.add (local.get $at) (i32.const 32)))
+    (br $four))))
   (loop $word (if (i32.lt_u (local.get $at) (local.get $bytes)) (then
-    (local.set $so_far (i64.add (i64.mul (local.get $so_far) (i64.const 0x9E3779B97F4A7C15)) (i64.load (local.get $at))))
+    (local.set $so_far (i64.add (i64.mul (local.get $so_far) (i64.const 0xD1B54A32D192ED03)) (i64.load (local.get $at))))
     (local.set $at (i32.add (local.get $at) (i32.const 8)))
     (br $word))))
   (local.get $so_far))

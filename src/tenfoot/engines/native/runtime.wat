@@ -72,7 +72,7 @@
 
 (func $throw_all (param $list i64) (result i64) (local $at i32) (local $end i32) (local $total i64)
   (local.set $at (i32.wrap_i64 (local.get $list)))
-  (local.set $end (i32.add (local.get $at) (call $bytes (local.get $list))))
+  (local.set $end (i32.add (local.get $at) (i32.wrap_i64 (i64.shr_u (local.get $list) (i64.const 29)))))
   (call $spend (i64.shr_u (local.get $list) (i64.const 32)))
   (block $done (loop $next
     (br_if $done (i32.eq (local.get $at) (local.get $end)))
@@ -87,7 +87,7 @@
   (block $done (loop $die
     (call $spend (i64.const 1))
     (if (i64.eqz (local.get $left)) (then
-      (br_if $done (i32.eq (local.get $lot) (call $bytes (local.get $lots))))
+      (br_if $done (i32.eq (local.get $lot) (i32.wrap_i64 (i64.shr_u (local.get $lots) (i64.const 29)))))
       (local.set $left (i64.load (i32.add (i32.wrap_i64 (local.get $lots)) (local.get $lot))))
       (local.set $sides (i64.and (local.get $left) (i64.const 0xFFFFF)))
       (local.set $left (i64.and (i64.shr_u (local.get $left) (i64.const 20)) (i64.const 0x1FFFF)))
@@ -172,10 +172,7 @@
 (func $divide (param $a i64) (param $b i64) (param $site i32) (result i64)
   (i64.div_s (i64.sub (local.get $a) (call $modulo (local.get $a) (local.get $b) (local.get $site))) (local.get $b)))
 
-;; Lists
-
-(func $bytes (param $list i64) (result i32)
-  (i32.shl (i32.wrap_i64 (i64.shr_u (local.get $list) (i64.const 32))) (i32.const 3)))
+;; Lists. Shifted down by 29, a list is its size in bytes.
 
 (func $list (param $start i32) (param $bytes i32) (result i64)
   (i64.or (i64.extend_i32_u (local.get $start)) (i64.shl (i64.extend_i32_u (local.get $bytes)) (i64.const 29))))
@@ -200,7 +197,7 @@
   (if (i64.eqz (i64.shr_u (local.get $list) (i64.const 32))) (then (return (i64.const 0))))
   (if (i32.ge_u (i32.sub (i32.wrap_i64 (local.get $list)) (global.get $arena)) (i32.sub (global.get $kept) (global.get $arena)))
     (then (return (local.get $list))))
-  (global.set $kept (i32.sub (global.get $kept) (local.tee $bytes (call $bytes (local.get $list)))))
+  (global.set $kept (i32.sub (global.get $kept) (local.tee $bytes (i32.wrap_i64 (i64.shr_u (local.get $list) (i64.const 29))))))
   (drop (call $allot (i32.const 0)))
   (memory.copy (global.get $kept) (i32.wrap_i64 (local.get $list)) (local.get $bytes))
   (call $list (global.get $kept) (local.get $bytes)))
@@ -228,8 +225,17 @@
   (call $list (i32.wrap_i64 (i64.add (local.get $list) (i64.shl (local.get $start) (i64.const 3))))
               (i32.wrap_i64 (i64.shl (i64.sub (local.get $stop) (local.get $start)) (i64.const 3)))))
 
+;; The host's own copying costs more to call on than a short list does to copy.
+(func $copy (param $to i32) (param $from i32) (param $bytes i32)
+  (if (i32.gt_u (local.get $bytes) (i32.const 128))
+    (then (return (memory.copy (local.get $to) (local.get $from) (local.get $bytes)))))
+  (loop $word (if (local.get $bytes) (then
+    (i64.store (i32.add (local.get $to) (local.tee $bytes (i32.sub (local.get $bytes) (i32.const 8))))
+      (i64.load (i32.add (local.get $from) (local.get $bytes))))
+    (br $word)))))
+
 (func $join (param $a i64) (param $b i64) (param $site i32) (result i64) (local $first i32) (local $both i32) (local $start i32)
-  (local.set $both (i32.add (local.tee $first (call $bytes (local.get $a))) (call $bytes (local.get $b))))
+  (local.set $both (i32.add (local.tee $first (i32.wrap_i64 (i64.shr_u (local.get $a) (i64.const 29)))) (i32.wrap_i64 (i64.shr_u (local.get $b) (i64.const 29)))))
   (if (i32.gt_u (local.get $both) (i32.const {longest_list_bytes})) (then (call $fail (local.get $site))))
   (if (i32.eqz (local.get $first)) (then (return (local.get $b))))
   (local.set $start (i32.wrap_i64 (local.get $a)))
@@ -238,12 +244,12 @@
               (i32.or (i32.lt_u (local.get $start) (global.get $arena)) (i32.ge_u (i32.wrap_i64 (local.get $b)) (global.get $top))))
     (then
       (call $spend (i64.extend_i32_u (i32.shr_u (local.get $both) (i32.const 6))))
-      (memory.copy (local.tee $start (call $allot (local.get $both))) (i32.wrap_i64 (local.get $a)) (local.get $first))
-      (memory.copy (i32.add (local.get $start) (local.get $first)) (i32.wrap_i64 (local.get $b)) (call $bytes (local.get $b)))))
+      (call $copy (local.tee $start (call $allot (local.get $both))) (i32.wrap_i64 (local.get $a)) (local.get $first))
+      (call $copy (i32.add (local.get $start) (local.get $first)) (i32.wrap_i64 (local.get $b)) (i32.wrap_i64 (i64.shr_u (local.get $b) (i64.const 29))))))
   (call $list (local.get $start) (local.get $both)))
 
 (func $contains (param $list i64) (param $value i64) (result i32) (local $at i32) (local $end i32)
-  (local.set $end (i32.add (local.tee $at (i32.wrap_i64 (local.get $list))) (call $bytes (local.get $list))))
+  (local.set $end (i32.add (local.tee $at (i32.wrap_i64 (local.get $list))) (i32.wrap_i64 (i64.shr_u (local.get $list) (i64.const 29)))))
   (call $spend (i64.shr_u (local.get $list) (i64.const 35)))
   (loop $next
     (if (i32.eq (local.get $at) (local.get $end)) (then (return (i32.const 0))))
@@ -264,7 +270,7 @@
 
 (func $same_items (param $a i64) (param $b i64) (result i32) (local $left i32)
   (if (i64.eq (local.get $a) (local.get $b)) (then (return (i32.const 1))))
-  (if (i32.ne (local.tee $left (call $bytes (local.get $a))) (call $bytes (local.get $b))) (then (return (i32.const 0))))
+  (if (i32.ne (local.tee $left (i32.wrap_i64 (i64.shr_u (local.get $a) (i64.const 29)))) (i32.wrap_i64 (i64.shr_u (local.get $b) (i64.const 29)))) (then (return (i32.const 0))))
   (call $spend (i64.shr_u (local.get $a) (i64.const 35)))
   (loop $next
     (if (i32.eqz (local.get $left)) (then (return (i32.const 1))))
@@ -276,7 +282,7 @@
 ;; Shell's sort, on words that hold a key above a position. The position makes it stable.
 (func $sort (param $items i64) (param $keys i64) (param $descending i64) (result i64)
   (local $bytes i32) (local $out i32) (local $at i32) (local $gap i32) (local $hole i32) (local $word i64)
-  (local.set $out (call $allot (local.tee $bytes (call $bytes (local.get $items)))))
+  (local.set $out (call $allot (local.tee $bytes (i32.wrap_i64 (i64.shr_u (local.get $items) (i64.const 29))))))
   (if (i32.eqz (local.get $bytes)) (then (return (i64.const 0))))
   (loop $pack
     (local.set $word (i64.load (i32.add (i32.wrap_i64 (local.get $keys)) (local.get $at))))

@@ -18,7 +18,7 @@ from tenfoot.program.pruning import Pruned
 from tenfoot.program.types import Type
 from tenfoot.threads import cores, in_order
 
-_STEPS_IN_A_BATCH = 4_000_000
+_STEPS_IN_A_BATCH = 2_000_000
 _MORE_STEPS_FOR_LONG_RUNS = 200_000_000
 """About a second."""
 _LONG_RUNS_TRIED = 2
@@ -35,11 +35,13 @@ def samples(
     threads: int | None = None,
     proof: Proof | None = None,
     cut_at: int | None = None,
+    wanted: Callable[[Sample], int] | None = None,
 ) -> Generator[Sample, None, None]:
     """Everything so far, after each batch, until `runs` are done or the caller has seen enough.
 
     The first runs that use up their steps, and are not proved endless, are tried with far more. If one then
-    ends, every run is given as many. With `cut_at`, a run has that many steps and no more.
+    ends, every run is given as many. With `cut_at`, a run has that many steps and no more. `wanted` says how
+    many runs the caller expects to want, so that threads work no further ahead.
     """
     emitted, result, threads = emit(pruned), pruned.entry.result, min(threads or cores(), cores())
     recorder, usual = _Recorder(pruned, seed), cut_at or pruned.cast.step_budget
@@ -67,10 +69,14 @@ def samples(
             cut.append(run)
         return replace(batch, cut_runs=tuple(cut))
 
+    def is_far_ahead(first: int) -> bool:
+        return wanted is not None and first >= wanted(so_far)
+
     so_far = Sample()
     for budget in (usual, longer):
         left = range(so_far.runs, runs)
-        with closing(_batches(emitted, result, seed, left, threads, budget, budget > usual)) as batches:
+        batches = _batches(emitted, result, seed, left, threads, budget, budget > usual, is_far_ahead)
+        with closing(batches):
             for batch in batches:
                 if (settled := judged_unless_long(batch)) is None:
                     break
@@ -98,7 +104,14 @@ class _Recorder:
 
 
 def _batches(
-    emitted: Emitted, result: Type, seed: int, runs: range, threads: int, budget: int, may_fill: bool
+    emitted: Emitted,
+    result: Type,
+    seed: int,
+    runs: range,
+    threads: int,
+    budget: int,
+    may_fill: bool,
+    is_far_ahead: Callable[[int], bool],
 ) -> Generator[Sample, None, None]:
     own = threading.local()
 
@@ -109,9 +122,9 @@ def _batches(
 
     largest = memory.MOST_ENTRIES // (len(emitted.channels) + 1)
     done, steps, size = 0, 0, 2
-    while done < len(runs) and steps < _STEPS_IN_A_BATCH // 4 and done < largest:
+    while done < len(runs) and steps < _STEPS_IN_A_BATCH // 10 and done < largest:
         pilot = play(runs.start + done, min(size, largest))
         yield pilot
         done, steps, size = done + pilot.runs, steps + pilot.steps, size * 4
     size = max(1, min(largest, _STEPS_IN_A_BATCH * done // max(steps, 1)))
-    yield from in_order(lambda first: play(first, size), runs[done::size], threads)
+    yield from in_order(lambda first: play(first, size), runs[done::size], threads, is_far_ahead)

@@ -24,7 +24,7 @@ from tenfoot.casting.roster import stock_blocks
 from tenfoot.casting.typed import as_name, matching
 from tenfoot.document.spreadsheet import csv_text
 from tenfoot.errors import FaultsError, TenfootError
-from tenfoot.language.layering import load_rules
+from tenfoot.language.loading import load_rules
 from tenfoot.notes import Note
 from tenfoot.program.rulebook import Setting
 from tenfoot.sheets import read_sheets

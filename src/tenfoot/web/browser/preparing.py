@@ -12,11 +12,11 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+import tenfoot.cache
 from tenfoot.books.contents import shelf
 from tenfoot.dice.notation import parse
 from tenfoot.document.prose import prose
 from tenfoot.files import LIBRARY, cache_folder, decode
-from tenfoot.language import checked_before
 from tenfoot.web.browser import calls, packs
 from tenfoot.web.rendering import templates
 
@@ -42,7 +42,7 @@ def warm() -> None:
     templates.auto_reload = False
     for name in templates.list_templates():
         templates.get_template(name)
-    parse("d6"), prose("*a*"), decode(b"a", ""), checked_before.mark_of(()), cache_folder()
+    parse("d6"), prose("*a*"), decode(b"a", ""), tenfoot.cache.mark_of(), cache_folder()
     calls.server.respond("GET", "/dice", {}, b"")
     _loaded()
     gc.collect()
@@ -58,7 +58,7 @@ def write_packs(folder: str) -> None:
             pack = made[packs.pack_of(path.relative_to(_PACKAGES).parts[0])]
             pack.update(_as_packed(str(path), path.read_bytes()))
     # In the snapshot these would weigh ten times as much.
-    checked_before.WORTH_KEEPING = -1
+    tenfoot.cache.WORTH_KEEPING = -1
     shelf()
     made[packs.FIRST] |= {str(path): path.read_bytes() for path in cache_folder().rglob("checked/*")}
     for name, files in made.items():

@@ -10,7 +10,7 @@ from starlette.responses import RedirectResponse, Response
 from tenfoot.campaign import edits, exchange, store
 from tenfoot.campaign.state import Settings, checked_name, stored_step
 from tenfoot.errors import TenfootError
-from tenfoot.language.layering import load_rules
+from tenfoot.language.loading import load_rules
 from tenfoot.web.books import games
 from tenfoot.web.campaigns.moves import books_in
 from tenfoot.web.pages import download, text_in

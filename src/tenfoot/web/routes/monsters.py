@@ -11,7 +11,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from tenfoot.bestiary.armour_class import Direction
 from tenfoot.casting.question import USUAL_BOOK
 from tenfoot.files import read_bytes
-from tenfoot.language.layering import load_rules
+from tenfoot.language.loading import load_rules
 from tenfoot.web.answers import monsters
 from tenfoot.web.books import Ticked, games, house_rules_over, shelved
 from tenfoot.web.editing import as_kept, open_kept, take_edit

@@ -13,9 +13,9 @@ from tenfoot.casting.question import find_rule
 from tenfoot.casting.ranges import ranges_in
 from tenfoot.casting.rulings import that_apply
 from tenfoot.errors import TenfootError
-from tenfoot.language.layering import load_rules
+from tenfoot.language.loading import load_rules
+from tenfoot.program.effects import called_from
 from tenfoot.program.instructions import RulingValue, expressions_in
-from tenfoot.program.pruning import called_from
 from tenfoot.program.rulebook import Program, Rule
 from tenfoot.web.answers import rules
 from tenfoot.web.asking import ARGUMENT, address_of, asked_in, example_for, fields_for, ways_to_ask

@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from tenfoot.bench.tries import changes_in
 from tenfoot.casting.question import find_rule
 from tenfoot.errors import TenfootError, listed
-from tenfoot.language.layering import load_rules
+from tenfoot.language.loading import load_rules
 from tenfoot.tables import ratings
 from tenfoot.web.answers import dice, rules, tables
 from tenfoot.web.asking import asked_in

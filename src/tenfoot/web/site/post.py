@@ -28,7 +28,7 @@ from tenfoot.document.blocks import (
 from tenfoot.errors import TenfootError
 from tenfoot.handout.booklet import booklet
 from tenfoot.handout.gathering import Figure, Handout
-from tenfoot.language.layering import BookSource
+from tenfoot.language.shelf import BookSource
 from tenfoot.stories.playing import play
 from tenfoot.stories.present_play import present_play
 from tenfoot.web.asking import address_of

@@ -1,0 +1,191 @@
+"""Cuts one rule down to what is supposed of a question. It learns of the question only by asking."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from tenfoot.program.idle import only_works_out, without_idle_work
+from tenfoot.program.instructions import (
+    JUMPS,
+    NO,
+    YES,
+    Append,
+    Aside,
+    Assign,
+    Block,
+    Call,
+    Conditional,
+    Constant,
+    Decide,
+    Expression,
+    Field,
+    For,
+    Gather,
+    If,
+    Local,
+    Loop,
+    Operation,
+    RulingValue,
+    Statement,
+    Store,
+    expressions_in,
+    target_of,
+    walk,
+    with_blocks,
+    with_operands,
+    with_parts,
+)
+from tenfoot.program.mustering import texts_in
+from tenfoot.program.operations import can_fail, folded
+from tenfoot.program.rulebook import Rule
+from tenfoot.program.shortcuts import Shortcut, is_short, same_constant
+from tenfoot.program.supposing import VARIES, Given, Suppositions
+from tenfoot.program.types import BOOL, UNKNOWN, list_of
+from tenfoot.program.values import spell
+
+_Known = dict[str, Expression]
+
+
+def cut(rule: Rule, given: Given, ask: Callable[..., Any]) -> tuple[Rule, Shortcut]:
+    """`ask` takes a method of `Suppositions`, and its arguments."""
+    cutter = _Cutter(ask)
+    named = zip(rule.inputs, rule.parameters, given, strict=True)
+    fixed = {name: Constant(value, each.type) for name, each, value in named if value is not VARIES}
+    body = without_idle_work(cutter.block(rule.body, dict(fixed)), cutter.quiet)
+    left = replace(rule, body=body)
+    return left, Shortcut.of(left, fixed, only_works_out(body, cutter.quiet))
+
+
+class _Cutter:
+    def __init__(self, ask: Callable[..., Any]) -> None:
+        self.ask = ask
+        self.quiet: set[str] = set()
+
+    def block(self, block: Block, known: _Known) -> Block:
+        """`known` holds the locals that are constants here, and is kept up to date."""
+        kept: list[Statement] = []
+        for statement in block:
+            kept += self.statement(statement, known)
+            if kept and type(kept[-1]) in JUMPS:
+                break
+        return tuple(kept)
+
+    def statement(self, statement: Statement, known: _Known) -> Block:
+        if isinstance(statement, Aside):
+            for part in expressions_in(statement.body):
+                if isinstance(part, RulingValue):
+                    self.ask(Suppositions.tell_of, part.name)
+            return ()
+        if isinstance(statement, Decide):
+            default = self.expression(statement.default, known)
+            assumed = spell(default.value).capitalize() if isinstance(default, Constant) else statement.policy
+            self.ask(Suppositions.assume, f"{statement.asked} {assumed}.")
+            statement = Assign(statement.target, statement.default)
+        statement = with_operands(statement, lambda operand: self.expression(operand, known))
+        match statement:
+            case If(Constant(value), body, otherwise):
+                return self.block(body if value else otherwise, known)
+            case If(test, body, otherwise):
+                return self._either_way(test, body, otherwise, known)
+            case Call():
+                return (self._call(statement, known),)
+            case For(items=Constant(value=())):
+                return ()
+            case Assign(target, Local(name)) if name == target:
+                return ()
+            case Loop() | For() | Gather():
+                _forget(inside := dict(known), statement)
+                statement = with_blocks(statement, lambda body: self.block(body, inside))
+                if isinstance(statement, Gather) and self._gathers_nothing(statement):
+                    statement = Assign(statement.target, Constant((), list_of(UNKNOWN)))
+            case Store(record, field, stored):
+                is_plain = isinstance(stored, Constant) and not can_fail(record)
+                if not self.ask(Suppositions.is_changed, field, stored.value if is_plain else VARIES):  # type: ignore[union-attr]
+                    return ()
+        _forget(known, statement)
+        if isinstance(statement, Assign) and isinstance(statement.value, Constant):
+            known[statement.target] = statement.value
+        return (statement,)
+
+    def _gathers_nothing(self, gather: Gather) -> bool:
+        appends = any(
+            isinstance(inner, Append) and inner.target == gather.target for inner in walk(gather.body)
+        )
+        return not appends and only_works_out(gather.body, self.quiet)
+
+    def _either_way(self, test: Expression, body: Block, otherwise: Block, known: _Known) -> Block:
+        """What both branches leave the same is still known after them."""
+        inside = dict(known), dict(known)
+        if isinstance(test, Local) and test.type == BOOL:
+            inside[0][test.name], inside[1][test.name] = YES, NO
+        branches = self.block(body, inside[0]), self.block(otherwise, inside[1])
+        going_on = [k for k, b in zip(inside, branches, strict=True) if not (b and type(b[-1]) in JUMPS)]
+        first, *others = going_on or [{}]
+        known.clear()
+        known.update(
+            (name, value)
+            for name, value in first.items()
+            if all(name in other and same_constant(value, other[name]) for other in others)
+        )
+        return (If(test, *branches),) if any(branches) or can_fail(test) else ()
+
+    def _call(self, call: Call, known: _Known) -> Statement:
+        """A call of a rule that is one short formula becomes that formula."""
+        given = tuple(
+            each.value if isinstance(each, Constant) and isinstance(each.value, int | None) else VARIES
+            for each in call.arguments
+        )
+        while (callee := self.ask(Suppositions.call, call.rule, given)).passes_to:
+            call = Call(call.target, callee.passes_to, call.arguments)
+        self.quiet.update([call.rule] * callee.is_quiet)
+        statement, result = call, callee.always
+        if callee.formula and not any(map(can_fail, call.arguments)):
+            value = self.expression(callee.formula, dict(zip(callee.inputs, call.arguments, strict=True)))
+            if is_short(value):
+                statement, result = Assign(call.target, value), value  # type: ignore[assignment]
+        known.pop(call.target, None)
+        if isinstance(result, Constant):
+            known[call.target] = result
+        return statement
+
+    def expression(self, expression: Expression, known: Mapping[str, Expression]) -> Expression:
+        match expression:
+            case Local():
+                return known.get(expression.name, expression)
+            case Constant():
+                if isinstance(expression.value, str | tuple):
+                    self.ask(Suppositions.name, tuple(texts_in((expression.value,))))
+                return expression
+            case Field():
+                if (value := self.ask(Suppositions.read, expression.field)) is not VARIES and not can_fail(
+                    expression.record
+                ):
+                    return Constant(value, expression.type)
+            case Conditional(test, then, otherwise, of_type):
+                test = self.expression(test, known)
+                if isinstance(test, Constant):
+                    return self.expression(then if test.value else otherwise, known)
+                then, otherwise = self.expression(then, known), self.expression(otherwise, known)
+                if same_constant(then, otherwise) and not can_fail(test):
+                    return then
+                if of_type == BOOL and same_constant(then, YES) and same_constant(otherwise, NO):
+                    return test
+                return Conditional(test, then, otherwise, of_type)
+            case Operation("==", (other, Constant(str(text)))) if self.ask(
+                Suppositions.is_unknown, text
+            ) and not can_fail(other):
+                self.expression(other, known)
+                return NO
+            case Operation("length", (Field(Local(), field),)) if (
+                length := self.ask(Suppositions.length, field)
+            ) is not VARIES:
+                return Constant(length, expression.type)
+            case RulingValue(name, of_type):
+                return Constant(self.ask(Suppositions.ruling, name), of_type)
+        expression = with_parts(expression, lambda part: self.expression(part, known))
+        return folded(expression) if isinstance(expression, Operation) else expression
+
+
+def _forget(known: _Known, statement: Statement) -> None:
+    for inner in walk((statement,)) if known else ():
+        known.pop(target_of(inner) or "", None)
