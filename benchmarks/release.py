@@ -1,7 +1,10 @@
 """Tenfoot beside its last release, which is taken from this repository's history, and beside C."""
 
+import compileall
 import io
+import json
 import os
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -12,10 +15,12 @@ from pathlib import Path
 from timing import by_the_clock, faster, no_slower, output_of
 
 import tenfoot
+from tenfoot.files import cache_folder
 
 RELEASE = "330748b"
 HERE = Path(__file__).parent
 TENFOOT = [sys.executable, "-m", "tenfoot"]
+UNCOMPILED = ("pruned", "emitted", "compiled")
 PLAYTEST = """
 import time, tenfoot
 def fight(runs):
@@ -38,8 +43,13 @@ def run(source, *command):
     return subprocess.run(command, env=environment, capture_output=True, check=True, text=True).stdout
 
 
-def whole(*words):
-    return lambda source: by_the_clock(lambda: run(source, *TENFOOT, *words), 1)
+def whole(*words, emptied=()):
+    def measure(source):
+        for shelf in emptied:
+            shutil.rmtree(cache_folder() / shelf, ignore_errors=True)
+        return by_the_clock(lambda: run(source, *TENFOOT, *words), 1)
+
+    return measure
 
 
 def beside_the_release(old):
@@ -49,11 +59,21 @@ def beside_the_release(old):
             lambda source, script=script: float(run(source, sys.executable, "-c", script)), old, 3
         )
         yield faster(f"200,000 fights of 4 against 12, {name}", *times, RELEASE, least)
-    comparison = whole(
-        "compare", "bx:fight", "fighter 4", "6 kobolds (knife, grapples)", "--try", "grappling"
+    comparison = ("compare", "bx:fight", "fighter 4", "6 kobolds (knife, grapples)", "--try", "grappling")
+    ours, theirs = (
+        json.loads(run(source, *TENFOOT, *comparison, "--json")) for source in (HERE.parent / "src", old)
     )
-    yield no_slower("The README's comparison", *in_turns(comparison, old, 5), RELEASE, 0.5)
-    yield no_slower("Ranking the stock monsters", *in_turns(whole("rank"), old, 2), f"{RELEASE}'s 19", 5)
+    assert all(now["runs"] >= then["runs"] for now, then in zip(ours, theirs, strict=True))
+    yield no_slower("The README's comparison", *in_turns(whole(*comparison), old, 9), RELEASE, 0.5)
+    for name, emptied in (("its rules not yet compiled", UNCOMPILED), ("an empty cache", ("",))):
+        times = in_turns(whole(*comparison, emptied=emptied), old, 3)
+        print(f"The same with {name}: {times[0]:.2f} s, {times[0] / times[1]:.2f} times as long as {RELEASE}")
+    yield no_slower(
+        "Ranking the stock monsters",
+        *in_turns(whole("rank", emptied=UNCOMPILED), old, 2),
+        f"{RELEASE}'s 19",
+        5,
+    )
 
 
 def beside_c(folder):
@@ -88,5 +108,8 @@ with tempfile.TemporaryDirectory() as folder:
     packed = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=HERE.parent)
     with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
         archive.extractall(folder, filter="data")
+    os.environ["XDG_CACHE_HOME"] = str(Path(folder) / "cache")
+    for source in (HERE.parent / "src", Path(folder) / "src"):
+        compileall.compile_dir(source, quiet=1)
     met = [*beside_the_release(Path(folder) / "src"), *beside_c(folder), *beside_a_sweep()]
 sys.exit(not all(met))

@@ -13,8 +13,9 @@ from tenfoot.language.layering import draft_of
 from tenfoot.language.loading import load_rules
 from tenfoot.language.rewording import redescribed, tables_written_out, with_ruling, with_table
 from tenfoot.language.shelf import UnsavedBook
-from tenfoot.language.written_tables import KeyedTable, WrittenTable, column_types
+from tenfoot.language.written_tables import column_types
 from tenfoot.program.rulebook import Setting
+from tenfoot.program.values import KeyedTable, WrittenTable
 
 Grid = Sequence[Sequence[str]]
 _IF_LEFT_EMPTY = {"int": "0", "dice": "0", "bool": "no"}

@@ -9,10 +9,10 @@ from tenfoot.books.contents import plain_prose
 from tenfoot.errors import listed
 from tenfoot.files import LIBRARY, read_text
 from tenfoot.language.joining import can_be_added_to
-from tenfoot.language.written_tables import KeyedTable, WrittenTable, column_name
+from tenfoot.language.written_tables import column_name
 from tenfoot.program.rulebook import Program, Rule, Setting
 from tenfoot.program.types import NOTHING
-from tenfoot.program.values import Value, spell
+from tenfoot.program.values import KeyedTable, Value, WrittenTable, spell
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 
 from tenfoot.document.names import as_heading, capitalised, in_words
-from tenfoot.language.written_tables import KeyedTable, WrittenTable
 from tenfoot.program.instructions import Call, walk
 from tenfoot.program.rulebook import Program, Rule
-from tenfoot.program.values import Entries, Value, spell
+from tenfoot.program.values import Entries, KeyedTable, Value, WrittenTable, spell
 
 _LONGEST_LIST_IN_A_SENTENCE = 3
 _MENTION = re.compile(r"\{(\w+)(?::\+)?\}")

@@ -18,10 +18,9 @@ from tenfoot.document.blocks import Span
 from tenfoot.document.names import as_heading, capitalised
 from tenfoot.engines.events import Face, Source
 from tenfoot.errors import TenfootError
-from tenfoot.language.written_tables import WrittenTable
 from tenfoot.program.counts import ROLLED
 from tenfoot.program.dice_values import NO_DICE
-from tenfoot.program.values import spell
+from tenfoot.program.values import WrittenTable, spell
 from tenfoot.tables import linking
 from tenfoot.tables.consulting import prepare
 from tenfoot.tables.opening import named_tables, table_names

@@ -8,9 +8,10 @@ import ast
 from tenfoot.errors import listed
 from tenfoot.language.refusals import Refusal, misspelt, quoted
 from tenfoot.language.scope import Scope
-from tenfoot.language.written_tables import WrittenTable, column_name
+from tenfoot.language.written_tables import column_name
 from tenfoot.program.instructions import Conditional, Constant, Expression
 from tenfoot.program.types import BOOL, DICE, INT, either, list_of
+from tenfoot.program.values import WrittenTable
 
 
 def die_of(found: Expression, node: ast.AST) -> Constant:

@@ -10,7 +10,6 @@ from tenfoot.language.plain_words import as_a_test, as_a_value
 from tenfoot.language.refusals import Refusal, quoted
 from tenfoot.language.scope import Scope
 from tenfoot.language.unseen_order import order_is_unseen
-from tenfoot.language.written_tables import KeyedTable, WrittenTable
 from tenfoot.program.effects import effects_of
 from tenfoot.program.instructions import (
     BY_CHANCE,
@@ -37,6 +36,7 @@ from tenfoot.program.instructions import (
     walk,
 )
 from tenfoot.program.types import BOOL, DICE, INT, NOTHING, list_of
+from tenfoot.program.values import KeyedTable, WrittenTable
 
 _DONE = Constant(None, NOTHING)
 

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from tenfoot.errors import TenfootError
 from tenfoot.language.refusals import Refusal
@@ -14,28 +13,12 @@ from tenfoot.language.table_files import TableBytes, grid_in, is_a_name
 from tenfoot.program.dice_values import Dice, read_dice
 from tenfoot.program.instructions import Constant
 from tenfoot.program.types import BOOL, DICE, INT, UNKNOWN, Type, dict_of, either, one_of
-from tenfoot.program.values import LARGEST, Entries, Value
+from tenfoot.program.values import LARGEST, KeyedTable, Value, WrittenTable
 from tenfoot.tables.spans import OPEN, Span, read_spans
 
 WIDEST_RANGE = 10_000
 _BLANK = ("", "-", "–", "—")
 _EXAMPLE = 'Write it in Markdown, between three quotes: "| d6 | Result |", and then "| 1-3 | miss |".'
-
-
-class WrittenTable(NamedTuple):
-    """What a table's constant holds."""
-
-    lowest: int
-    rows: tuple[tuple[Value, ...], ...]
-    die: Dice | None
-    as_written: tuple[tuple[str, ...], ...]
-    """Its header, and then its rows."""
-
-
-class KeyedTable(Entries):
-    """A table whose rows are found by a word is a dictionary of them."""
-
-    as_written: tuple[tuple[str, ...], ...]
 
 
 def written_table(

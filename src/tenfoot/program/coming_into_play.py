@@ -184,10 +184,9 @@ class _Watched:
 
     def _noted(self, usual: Block, answer: Expression) -> Block:
         """Notes how the usual rule ends. If it has already run, that is how things stand now."""
-        closing = self._step("close", self._ENDING, answer), Assign(self._REHEARSED.name, YES)
-        once = If(
-            self._YES_OR_NO, (self._step("open", self._YES_OR_NO, earlier=self._DICE), *usual, *closing)
-        )
+        opening = (self._step("open", self._YES_OR_NO, earlier=self._DICE), *usual) if usual else ()
+        closing = self._step("close" if usual else "note the ending", self._ENDING, answer)
+        once = If(self._YES_OR_NO, (*opening, closing, Assign(self._REHEARSED.name, YES)))
         return (If(self._REHEARSED, (), (self._step("may rehearse", self._YES_OR_NO), once)),)
 
     def _differs(self, value: Expression) -> Block:

@@ -282,7 +282,7 @@ class CameIntoPlay:
     book: str
 
 
-Step: TypeAlias = Literal["note the dice", "may rehearse", "open", "close", "differs"]
+Step: TypeAlias = Literal["note the dice", "may rehearse", "open", "close", "note the ending", "differs"]
 
 
 @_instruction

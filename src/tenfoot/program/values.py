@@ -41,6 +41,22 @@ class Entries(NamedTuple):
     values: "tuple[Value, ...]"
 
 
+class WrittenTable(NamedTuple):
+    """What a table's constant holds."""
+
+    lowest: int
+    rows: "tuple[tuple[Value, ...], ...]"
+    die: Dice | None
+    as_written: tuple[tuple[str, ...], ...]
+    """Its header, and then its rows."""
+
+
+class KeyedTable(Entries):
+    """A table whose rows are found by a word is a dictionary of them."""
+
+    as_written: tuple[tuple[str, ...], ...]
+
+
 def _no_kinds(kind: str) -> Record:
     raise TenfootError(f'"{kind[:80]}" cannot be mustered here.')
 

@@ -225,6 +225,7 @@ class Function:
             "may rehearse": "(i64.const 0)" if self.shared.recording else unless_marked,
             "open": f"(call $open_rehearsal {earlier} {is_whole})",
             "close": f"(call $close_rehearsal {ending})",
+            "note the ending": f"(call $ending (global.get $kept) {ending})",
             "differs": f"(call $ends_otherwise {earlier} {ending})",
         }
         return self.set(step.target, texts[step.step])
