@@ -278,3 +278,8 @@ def test_only_flighty_monsters_test_morale_every_round(party, monsters):
 
     steady = flees(party.replace(" (flighty)", ""), monsters.replace("bat", "orc"))
     assert flees(party, monsters) == pytest.approx(steady, abs=0.01)
+
+
+def test_one_who_has_lost_a_two_handed_weapon_no_longer_acts_last():
+    assert played("bx:acts_last", "fighter 1 (two_handed)").outcome is True
+    assert played("bx:acts_last", "fighter 1 (two_handed, disarmed)").outcome is False

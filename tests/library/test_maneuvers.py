@@ -48,3 +48,9 @@ def test_rulings_say_how_long_an_effect_lasts():
     hit = ("maneuvers:maneuver", "elf 1", "orc")
     assert played(*hit, "trip", dice=[13], rounds_prone=3).changed == {"orc.prone": 4}
     assert played(*hit, "disarm", dice=[13], disarmed_pick_up=True).changed == {"orc.stunned": 1}
+
+
+def test_the_winner_picks_its_weapon_up_again():
+    told = played("maneuvers:fight", "fighter 1", "orc (maneuver=disarm, hp=1)", dice=[1, 6, 20, 20, 2])
+    assert "Fighter 1 is disarmed." in told.story
+    assert (told.outcome, "fighter 1.unarmed" in told.changed) == ("party wins", False)

@@ -23,3 +23,11 @@ def test_a_shield_is_given_up_for_a_heavy_or_killing_blow(target, damage, change
 def test_it_turns_one_blow_of_a_fight():
     told = played("bx:fight", "fighter 1", "orc", dice=[1, 6, 15, 6, 1, 1, 6, 14, 6], books=["shields"])
     assert told.outcome == "party falls"
+
+
+def test_no_shield_is_spent_on_a_blow_that_could_do_no_harm():
+    assert "gargoyle.shield" not in played("shields:attack", "orc", "gargoyle (shield)", dice=[20, 6]).changed
+    assert played("shields:attack", "orc (magic_weapon=1)", "gargoyle (shield)", dice=[20, 6]).changed == {
+        "gargoyle.shield": False,
+        "gargoyle.ac": 5,
+    }

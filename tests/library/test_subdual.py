@@ -36,3 +36,10 @@ def test_a_duel_is_won_as_often_but_nobody_is_killed():
 
 def test_missiles_cannot_be_pulled():
     assert played("subdual:shoot", "elf 1 (subdues)", "orc", dice=[20, 6]).changed["orc.dead"]
+
+
+def test_the_subdued_come_round_when_their_side_wins():
+    party = "elf 1 (no spells, hp=1), fighter 1"
+    told = played("subdual:fight", party, "orc (subdues)", dice=[1, 6, 20, 3, 20, 8])
+    assert "Elf 1 falls unconscious." in told.story
+    assert (told.outcome, "elf 1.helpless" in told.changed) == ("party wins", False)

@@ -94,3 +94,9 @@ def test_the_penalty_for_unsteady_aim_is_a_ruling():
     shot = ("terrain:missile_bonus", "orc", "orc")
     assert played(*shot, ground="rubble").outcome == -4
     assert played(*shot, ground="rubble", unsteady_aim_penalty=1).outcome == -1
+
+
+def test_monsters_that_flee_are_below_a_trapdoor_no_longer():
+    told = played("terrain:fight", "fighter 1", "3 orcs (morale=2)", dice=[1, 6, 1], trapdoors=1)
+    assert told.outcome == "monsters flee"
+    assert not [field for field in told.changed if field.endswith(".below")]

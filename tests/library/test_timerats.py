@@ -69,3 +69,9 @@ def test_the_monsters_may_lead():
     race = ("timerats:fight", "tinker (steps_to_foil=1)", "tinker (steps_to_foil=1)")
     assert played(*race, dice=[6, 6]).outcome == "party wins"
     assert played(*race, dice=[6, 6], party_leads=False).outcome == "party falls"
+
+
+def test_a_plan_that_was_half_done_does_not_outlast_the_fight():
+    told = played("timerats:fight", "tinker (steps_to_foil=3)", "tinker (steps_to_foil=2)", dice=[6] * 6)
+    assert told.outcome == "party wins"
+    assert sorted(told.changed.values()) == [True, 2]

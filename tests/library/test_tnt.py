@@ -134,6 +134,7 @@ def test_the_slain_may_be_ruled_to_strike_back():
 
 def test_hellbomb_burst_destroys_everything():
     assert played("tnt:hellbomb", "archmage", "dragon, 3 orcs, warrior (meteoric_iron)").outcome == 5
+    assert played("tnt:hellbomb", "archmage", "2 orcs, orc (dead)").outcome == 2
     assert solved("tnt:fight", "archmage", "2 dragons").chance("party wins") == 1
 
 
