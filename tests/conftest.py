@@ -1,6 +1,7 @@
 """Set-up for every test: seeded examples, a private data folder, and the command line."""
 
 import json
+import random
 import shlex
 
 import pytest
@@ -26,6 +27,13 @@ def pytest_xdist_auto_num_workers():
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("TENFOOT_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def seeds_of_its_own(request, monkeypatch):
+    """Where a test gives no seed, those that are drawn still differ, but are the same in every run."""
+    draws = random.Random(request.node.nodeid)
+    monkeypatch.setattr("tenfoot.seeds._FRESH", draws)
 
 
 @pytest.fixture

@@ -5,12 +5,13 @@ import random
 from tenfoot.errors import TenfootError
 
 LARGEST_SEED = 2**63 - 1
+_FRESH = random.SystemRandom()
 
 
 def settle_seed(seed: int | None) -> int:
     """The seed asked for, or a fresh one short enough to type."""
     if seed is None:
-        return random.SystemRandom().randrange(1_000_000_000)
+        return _FRESH.randrange(1_000_000_000)
     if not 0 <= seed <= LARGEST_SEED:
         raise TenfootError(f"A seed is a whole number from 0 to {LARGEST_SEED}.")
     return seed
