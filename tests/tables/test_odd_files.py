@@ -5,6 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from tenfoot.dice.foundry import to_foundry
+from tenfoot.dice.notation import parse
+from tenfoot.tables.opening import named_paths, named_tables
+
 FILES = Path(__file__).with_name("odd_files")
 
 
@@ -48,9 +52,12 @@ def test_a_roll_gives_one_finished_result(cli, name, dice, result):
     assert cli(f"table {FILES / name} --dice {dice}").stdout.partition("  [")[0] == result
 
 
-def test_a_foundry_export_has_the_fields_and_dice_of_its_schema(cli):
-    """As Foundry defines RollTable and TableResult in 12.324 and 13.341, where `text` is `description`."""
-    table = json.loads(cli(f"table {FILES / 'foundry-export.md'} --format foundry").stdout)
+def exported_for_foundry(cli, source):
+    """Checked against RollTableData and TableResultData in Foundry's API reference, versions 12 to 14.
+
+    A row's `description` is not among those. Version 13 shows it in place of `text`.
+    """
+    table = json.loads(cli(f"table {source} --format foundry").stdout)
     shape = {"name": str, "formula": str, "replacement": bool, "displayRoll": bool, "results": list}
     assert {key: type(value) for key, value in table.items()} == shape
     shape = {"type": str, "text": str, "description": str, "weight": int, "range": list, "drawn": bool}
@@ -58,5 +65,24 @@ def test_a_foundry_export_has_the_fields_and_dice_of_its_schema(cli):
         low, high = row["range"]
         assert (row["type"], type(low), type(high), low <= high) == ("text", int, int, True)
         assert ({key: type(value) for key, value in row.items()}, row["weight"]) == (shape, high - low + 1)
+    return table
+
+
+@pytest.mark.parametrize("name", sorted(named_paths(shipped=True)))
+def test_every_shipped_table_is_exported_as_foundry_defines_one(cli, name):
+    for place in range(1, len(named_tables(name).tables) + 1):
+        assert exported_for_foundry(cli, f"{name} --table {place}")["results"]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [("d66", "1d6*10+1d6"), ("d66+1", "(1d6*10+1d6)+1"), ("1d(1d6)", "1d(1d6)"), ("(1d6)d6", "(1d6)d6")],
+)
+def test_brackets_in_a_formula_for_foundry(ours, theirs):
+    assert to_foundry(parse(ours)) == theirs
+
+
+def test_a_foundry_export_has_its_dice_in_foundrys_notation(cli):
+    table = exported_for_foundry(cli, FILES / "foundry-export.md")
     assert [row["text"] for row in table["results"][:2]] == ["[[3d6*10]] gp", "[[1d6x]] rats"]
     assert table["name"] == "Tunnels & Trolls loot"

@@ -65,7 +65,8 @@ def to_foundry(expression: Expression) -> str | None:
         formula = _formula(expression)
     except _UnsayableError:
         return None
-    return formula[1:-1] if isinstance(expression, Dice) and formula.endswith("d6)") else formula
+    is_digits = isinstance(expression, Dice) and isinstance(expression.die, DigitDie)
+    return formula[1:-1] if is_digits else formula
 
 
 def _formula(expression: Expression) -> str:
