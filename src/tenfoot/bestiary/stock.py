@@ -1,4 +1,4 @@
-"""A book's stock creatures. They are read at every start, so a table of plain fields skips all guesswork."""
+"""A book's stock creatures. A table of plain fields needs no guesswork, and is far quicker to read."""
 
 import re
 

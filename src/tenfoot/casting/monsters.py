@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tenfoot.bestiary.blocks import Bestiary, StatBlock
+from tenfoot.casting.abilities import understand
 from tenfoot.casting.question import USUAL_BOOK
 from tenfoot.casting.roster import Roster, always_stated, given_fields, stock_blocks
 from tenfoot.casting.typed import matching
@@ -106,7 +107,7 @@ class _Game:
     def monster(self, block: StatBlock) -> Monster:
         rulings = {name: ruling.default for name, ruling in self.program.rulings.items()}
         roster = Roster(self.program, rulings, ())
-        record, understood = roster.record(self.of_class, block), roster.understood(block)
+        record, understood = roster.record(self.of_class, block), understand(roster.program, block)
         fields = {name: value for name, value in record.fields.items() if not name.startswith("_")}
         given = understood.fields | given_fields(self.program, block)
         changed = [name for name in fields if fields[name] != given.get(name, self.settings[name].default)]

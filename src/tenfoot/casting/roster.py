@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tenfoot.bestiary.blocks import StatBlock
 from tenfoot.cache import mark_of, remembered
-from tenfoot.casting.abilities import Understood, understand
+from tenfoot.casting.abilities import understand
 from tenfoot.casting.brackets import Changes, read_changes
 from tenfoot.casting.creature_names import by_spelling, entries_in, read_entry
 from tenfoot.casting.roles import adjusted, blank_record, filled_in
@@ -115,7 +115,9 @@ class Roster:
         known = self._known if of_class == self.program.creature_class else {}
         for entry in entries_in(text):
             count, block, bracketed = read_entry(entry, of_class, known)
-            changes = read_changes(bracketed, self.program, of_class, self.understood(block), self.ignored)
+            changes = read_changes(
+                bracketed, self.program, of_class, understand(self.program, block), self.ignored
+            )
             if block:
                 self._refuse_if_unplayable(block, of_class, changes)
             count = self.throw(count) if self.throw and isinstance(count, Dice) else count
@@ -139,11 +141,8 @@ class Roster:
                 )
         return self.records[before:]
 
-    def understood(self, block: StatBlock | None) -> Understood:
-        return understand(self.program, block)
-
     def _refuse_if_unplayable(self, block: StatBlock, of_class: str, changes: Changes) -> None:
-        for words in self.understood(block).unknown_attacks:
+        for words in understand(self.program, block).unknown_attacks:
             if words not in changes.dismissed:
                 raise _unknown_attack(block, words)
         for name, fault in block.unread.items():
@@ -154,7 +153,7 @@ class Roster:
     def _stock(self, of_class: str, block: StatBlock | None) -> Record:
         record = blank_record(self.program, of_class, block.name if block else "")
         if block:
-            record.fields.update(self.understood(block).fields | given_fields(self.program, block))
+            record.fields.update(understand(self.program, block).fields | given_fields(self.program, block))
         return record
 
     def _was(self, stock: Record) -> Record:
@@ -163,7 +162,7 @@ class Roster:
     def record(self, of_class: str, block: StatBlock | None, changes: Changes | None = None) -> Record:
         record, changes = self._stock(of_class, block), changes or Changes({})
         if block:
-            understood = self.understood(block)
+            understood = understand(self.program, block)
             unmodelled = (
                 w for w in (*understood.unknown_attacks, *understood.left_out) if w not in changes.dismissed
             )

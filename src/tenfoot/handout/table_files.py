@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tenfoot.errors import TenfootError
-from tenfoot.files import LIBRARY, read_text, user_folder
+from tenfoot.files import read_text
 from tenfoot.tables.consulting import TableRolls, table, table_faults
 from tenfoot.tables.linking import index_names
-from tenfoot.tables.opening import TableSource, named_tables, open_tables, table_names
+from tenfoot.tables.opening import TableSource, named_tables, open_tables, table_names, table_path
 from tenfoot.tables.records import TableFile, name_key
 from tenfoot.tables.templates import TableCall, read_template
 
@@ -55,12 +55,8 @@ def rolled_for_a_sheet(source: TableSource, seed: int) -> Rolled:
 def _opened(source: TableSource) -> PrintedTables:
     if isinstance(source, TableFile):
         return PrintedTables(source)
-    if isinstance(source, str):
-        file = named_tables(source)
-        own = user_folder() / "tables" / file.name
-        path = own if own.is_file() else LIBRARY / "tables" / file.name
-    else:
-        file, path = open_tables(source), source
+    file = named_tables(source) if isinstance(source, str) else open_tables(source)
+    path = table_path(source) if isinstance(source, str) else source
     if path.suffix.lower() not in (".md", ".markdown"):
         return PrintedTables(file)
     above = [line.rstrip() for line in read_text(path).split("\n")[: file.tables[0].line - 1]]

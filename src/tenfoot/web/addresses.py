@@ -6,6 +6,9 @@ from starlette.requests import Request
 
 from tenfoot.web.pages import DRAWN_SEED
 
+SHAREABLE = ("/dice?", "/rules/", "/tables/kept/")
+"""How the addresses begin that a link can hold."""
+
 
 def fields_in(link: str) -> list[tuple[str, str]]:
     return parse_qsl(urlsplit(link).query, keep_blank_values=True)

@@ -18,7 +18,7 @@ from tenfoot.document.prose import prose
 from tenfoot.document.svg import bar_svg, plot_svg, swatch_svg
 from tenfoot.errors import listed
 from tenfoot.program.values import spell
-from tenfoot.web.addresses import fields_in, with_drawn_seed
+from tenfoot.web.addresses import SHAREABLE, fields_in, with_drawn_seed
 from tenfoot.web.books import books_in_force, in_laid_order, ruling_key, rulings_of
 from tenfoot.web.offers import offer
 from tenfoot.web.own_books import books_to_mend
@@ -53,7 +53,7 @@ templates.globals.update(address=address, fields_in=fields_in, with_drawn_seed=w
 templates.globals.update(
     books_in_force=books_in_force, books_to_mend=books_to_mend, in_laid_order=in_laid_order
 )
-templates.globals.update(rulings_of=rulings_of, ruling_key=ruling_key)
+templates.globals.update(rulings_of=rulings_of, ruling_key=ruling_key, SHAREABLE=SHAREABLE)
 templates.globals.update(plot_svg=_drawn(plot_svg), bar_svg=_drawn(bar_svg), swatch_svg=_drawn(swatch_svg))
 templates.filters.update(
     label=label, spell=spell, listed=listed, prose=prose, text_of=text_of, capitalised=capitalised

@@ -12,6 +12,7 @@ from tenfoot.casting.question import find_rule
 from tenfoot.errors import TenfootError, listed
 from tenfoot.language.loading import load_rules
 from tenfoot.tables import ratings
+from tenfoot.web.addresses import SHAREABLE
 from tenfoot.web.answers import dice, rules, tables
 from tenfoot.web.asking import asked_in
 from tenfoot.web.books import shelved
@@ -21,7 +22,6 @@ from tenfoot.web.pages import label
 from tenfoot.web.sharing.links import Rated
 from tenfoot.web.tasks import Answer, Task
 
-_SECTIONS = ("/dice?", "/rules/", "/tables/kept/")
 _NOT_SHARED = "Only dice, rules, tables and ratings can be shared as a link."
 
 
@@ -36,7 +36,7 @@ class Subject:
 def check_address(address: str) -> None:
     """So that a button which follows it cannot lead off these pages."""
     steps = map(unquote, address.partition("?")[0].split("/"))
-    if not (address.startswith(_SECTIONS) and address.isprintable()) or any(
+    if not (address.startswith(SHAREABLE) and address.isprintable()) or any(
         step in (".", "..") or "\\" in step for step in steps
     ):
         raise TenfootError(_NOT_SHARED)
