@@ -1,5 +1,6 @@
 """The speed of playtests, of exact odds and of compiling, each beside its baseline in the same run."""
 
+import itertools
 import random
 import sys
 from fractions import Fraction
@@ -112,7 +113,7 @@ def exact_duel():
 
 def editing():
     """A house rule over bx, changed each time, is checked, compiled and run once."""
-    edits = iter(range(2, 100))
+    edits = itertools.count(random.randrange(10**6))  # so that no earlier run has compiled the same
 
     def ask_again():
         text = starting_text().replace("damage + extra", f"damage + extra + {next(edits)}")

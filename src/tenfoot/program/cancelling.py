@@ -63,8 +63,8 @@ def books_beneath(program: Program, book: str) -> set[str]:
 
 def cancelled_in(program: Program, rulings: Mapping[str, Value], asked: Rule | None) -> list[Cancelled]:
     """What is lost when a rule is asked about or, without one, whichever rule is run."""
-    if len({rule.book for rule in program.rules.values() if rule.replaces}) < 2:
-        return []
+    if all(len(books_beneath(program, book.name)) == place for place, book in enumerate(program.books)):
+        return []  # each builds on all those below it
     return _cancelled_once(program, tuple(rulings.items()), asked and asked.key)
 
 
