@@ -39,6 +39,7 @@ class _Linker:
         self.declared, self.written = self.declarations.declared, self.declarations.written
         self.faults = self.declarations.faults
         self.types = tuple(self.declared.types.items())
+        self.files_up_to = {draft.name: self.drafts[: at + 1] for at, draft in enumerate(self.drafts)}
 
     def program(self) -> Program:
         declared = self.declared
@@ -128,11 +129,10 @@ class _Linker:
         draft = written.draft
         if written.over and written.over not in self.declared.rules:
             raise AlreadyRefused
-        last = max(at for at, file in enumerate(self.drafts) if file.name == draft.name)
         # After an edit to a house rule, most rules of the books below come out just as they did before.
         circumstances = (
             written.node,
-            self.drafts[: last + 1],
+            self.files_up_to[draft.name],
             self.types,
             self.table_files,
             *map(self._outline, dict(self._calls_in(written))),
