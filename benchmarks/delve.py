@@ -46,7 +46,7 @@ def seconds(house_rule: str = "") -> float:
             tenfoot.playtest("delve:expedition", PARTY, books=books, runs=runs, seed=1, threads=1)
 
         trips(10)
-        return best_of(lambda: trips(RUNS), 6) - best_of(lambda: trips(10), 3)
+        return best_of(lambda: trips(RUNS), 3) - best_of(lambda: trips(10), 3)
 
 
 trips, fights = seconds(), seconds(TWICE) - seconds(ONLY_COPIED)

@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from tenfoot.engines.native import image as memory
 from tenfoot.engines.native.emitting import Emitted
@@ -20,6 +21,8 @@ if sys.platform == "emscripten":
     from tenfoot.engines.native.in_a_browser import Instance
 else:
     from tenfoot.engines.native.on_a_desk import Instance
+
+_T = TypeVar("_T")
 
 
 class FailedRunError(FaultsError):
@@ -63,14 +66,21 @@ class Sample:
         return Sample(
             self.runs + later.runs,
             self.steps + later.steps,
-            self.results + later.results,
+            _together(self.results, later.results),
             {**later.first_run, **self.first_run},
             self.cut_runs + later.cut_runs,
-            {name: self.tallies.get(name, Counter()) + counts for name, counts in later.tallies.items()},
+            {name: _together(self.tallies.get(name), counts) for name, counts in later.tallies.items()},
             self.came_into_play + later.came_into_play,
             {fate: self.fates.get(fate, 0) + count for fate, count in later.fates.items()},
             {**later.first_in_play, **self.first_in_play},
         )
+
+
+def _together(so_far: Counter[_T] | None, batch: Counter[_T]) -> Counter[_T]:
+    """Counter's own + goes through all that came before in Python, and a tally of gold has many values."""
+    both = Counter(so_far)
+    both.update(batch)
+    return both
 
 
 class Player:
