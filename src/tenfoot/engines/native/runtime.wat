@@ -169,8 +169,11 @@
   (select (i64.add (local.get $rest) (local.get $b)) (local.get $rest)
     (i64.lt_s (i64.mul (local.get $rest) (local.get $b)) (i64.const 0))))
 
-(func $divide (param $a i64) (param $b i64) (param $site i32) (result i64)
-  (i64.div_s (i64.sub (local.get $a) (call $modulo (local.get $a) (local.get $b) (local.get $site))) (local.get $b)))
+(func $divide (param $a i64) (param $b i64) (param $site i32) (result i64) (local $whole i64)
+  (if (i64.eqz (local.get $b)) (then (call $fail (local.get $site))))
+  (i64.sub (local.tee $whole (i64.div_s (local.get $a) (local.get $b)))
+    (i64.extend_i32_u (i64.lt_s
+      (i64.mul (i64.sub (local.get $a) (i64.mul (local.get $whole) (local.get $b))) (local.get $b)) (i64.const 0)))))
 
 ;; Lists. Shifted down by 29, a list is its size in bytes.
 
@@ -263,7 +266,8 @@
   (loop $next
     (if (i64.eq (local.get $at) (i64.shr_u (local.get $list) (i64.const 32)))
       (then (global.set $missing (local.get $value)) (call $fail (local.get $site))))
-    (if (i64.eq (call $cell (local.get $list) (local.get $at) (i64.const 0)) (local.get $value)) (then (return (local.get $at))))
+    (if (i64.eq (i64.load (i32.wrap_i64 (i64.add (local.get $list) (i64.shl (local.get $at) (i64.const 3))))) (local.get $value))
+      (then (return (local.get $at))))
     (local.set $at (i64.add (local.get $at) (i64.const 1)))
     (br $next))
   unreachable)
