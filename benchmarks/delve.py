@@ -6,6 +6,7 @@ the fights is what that adds to a trip in which the copies are made and do nothi
 
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from timing import best_of, no_slower, output_of, verdict
@@ -36,20 +37,25 @@ print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
 """
 
 
-def seconds(house_rule: str = "") -> float:
-    """Of the runs alone, without loading and compiling."""
+def seconds(*house_rules: str) -> list[float]:
+    """Of the runs alone, without loading and compiling. They take turns, to share any slow spell."""
     with tempfile.TemporaryDirectory() as folder:
-        (book := Path(folder) / "timed.rules").write_text(house_rule)
+        books = [Path(folder) / f"timed-{n}.rules" for n in range(len(house_rules))]
+        for book, text in zip(books, house_rules, strict=True):
+            book.write_text(text)
 
-        def trips(runs: int) -> None:
-            books = [str(book)] if house_rule else []
-            tenfoot.playtest("delve:expedition", PARTY, books=books, runs=runs, seed=1, threads=1)
+        def trips(book: Path, runs: int) -> float:
+            laid = [book] if book.read_text() else []
+            playtest = partial(tenfoot.playtest, "delve:expedition", PARTY, books=laid, seed=1, threads=1)
+            return best_of(lambda: playtest(runs=runs), 1)
 
-        trips(10)
-        return best_of(lambda: trips(RUNS), 3) - best_of(lambda: trips(10), 3)
+        turns = [[trips(book, runs) for book in books for runs in (10, RUNS)] for _ in range(7)]
+    best = [min(each) for each in zip(*turns, strict=True)]
+    return [many - few for few, many in zip(best[::2], best[1::2], strict=True)]
 
 
-trips, fights = seconds(), seconds(TWICE) - seconds(ONLY_COPIED)
+trips, fought_twice, only_copied = seconds("", TWICE, ONLY_COPIED)
+fights = fought_twice - only_copied
 is_quick = no_slower(f"{RUNS:,} expeditions", trips, fights, "their fights", 2)
 few, many = (
     int(output_of([sys.executable, "-c", MEMORY.format(party=PARTY, runs=n)])) for n in (RUNS, 10 * RUNS)

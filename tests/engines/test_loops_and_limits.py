@@ -94,6 +94,14 @@ def test_lists_made_in_a_long_loop_are_given_back():
     assert playtest(posed(body), seed=1, runs=2).chance(200 * 50_001) == 1
 
 
+@pytest.mark.parametrize("by", ["1", "2", "7", "-7", "(roll(d1) + 6)", "(roll(d1) - 8)"])
+@pytest.mark.parametrize("sign", ["//", "%"])
+def test_the_native_engine_divides_as_python_does(sign, by):
+    total = f"sum((n + 16) * (n * roll(d1) {sign} {by}) for n in range(-15, 16))"
+    expected = eval(total.replace("roll(d1)", "1"))
+    assert playtest(posed(f"return {total}"), seed=1, runs=1).chance(expected) == 1
+
+
 def test_a_long_list_is_sorted_stably_by_the_native_engine():
     body = "xs = sorted(range(500), key=lambda n: n * 37 % 11, reverse=True)\n"
     body += "return sum(xs[n] * n for n in range(500))"

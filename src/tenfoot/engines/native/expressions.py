@@ -73,6 +73,21 @@ def length(items: str) -> str:
     return f"(i64.shr_u {items} (i64.const 32))"
 
 
+def cell(items: str, place: str) -> str:
+    """The place is known to be in the list."""
+    return f"(i64.load (i32.wrap_i64 (i64.add {items} (i64.shl {place} (i64.const 3)))))"
+
+
+def _divided(sign: str, number: str, by: int) -> str:
+    """By a positive constant, which the compiler turns into a multiplication."""
+    negative = "(i64.shr_s (local.get $sum) (i64.const 63))"
+    if sign == "%":
+        rest = f"(local.tee $sum (i64.rem_s {number} (i64.const {by})))"
+        return f"(i64.add {rest} (i64.and {negative} (i64.const {by})))"
+    lowered = f"(i64.sub (local.tee $sum {number}) (i64.and {negative} (i64.const {by - 1})))"
+    return f"(i64.div_s {lowered} (i64.const {by}))"
+
+
 def size_of(items: str) -> str:
     """In bytes. An address never reaches the bits just under the length."""
     return f"(i32.wrap_i64 (i64.shr_u {items} (i64.const 29)))"
@@ -139,6 +154,8 @@ class Formulas:
                 )
             case Operation(name) if name in (*_COMPARISONS, "not", "contains", "same items"):
                 return f"(i64.extend_i32_u {self.bit(expression)})"
+            case Operation("//" | "%" as sign, (number, Constant(int(by)))) if by > 0:
+                return _divided(sign, self.value(number), int(by))
             case Operation(name, operands, _, place):
                 return self._operation(name, [self.value(operand) for operand in operands], place)
             case RulingValue():
@@ -177,6 +194,8 @@ class Formulas:
                 return self.in_range(self._extreme("gt_s", f"(local.tee $sum {together})", negated), place)
             case "min" | "max":
                 return self._extreme("lt_s" if name == "min" else "gt_s", *operands)
+            case "cell":
+                return cell(operands[0], f"(i64.sub {operands[1]} {operands[2]})")
             case "as number":
                 return together
             case "length":

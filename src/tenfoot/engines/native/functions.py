@@ -11,6 +11,7 @@ from tenfoot.engines.native.expressions import (
     allotted,
     as_list,
     below,
+    cell,
     face,
     fail_if,
     is_simple,
@@ -169,10 +170,7 @@ class Function:
                 return self.set(target, self._throw(dice, place))
             case Pick(target, items):
                 position = recorded(below(length(value(items))), shared.recording)
-                return self.set(
-                    target,
-                    f"(i64.load (i32.wrap_i64 (i64.add {value(items)} (i64.shl {position} (i64.const 3)))))",
-                )
+                return self.set(target, cell(value(items), position))
             case Faces(target, dice, explodes, _, place):
                 site = shared.site("long list", place)
                 return self.set(target, f"(call $faces {value(dice)} (i32.const {int(explodes)}) {site})")
@@ -181,8 +179,8 @@ class Function:
             case Muster():
                 return self.set(statement.target, self._muster(statement))
             case Tally(name, amount):
-                cell = shared.channel(Tally, name)
-                return f"(i64.store {cell} (i64.add (i64.load {cell}) {value(amount)}))"
+                counter = shared.channel(Tally, name)
+                return f"(i64.store {counter} (i64.add (i64.load {counter}) {value(amount)}))"
             case CameIntoPlay(book):
                 return f"(i64.store {shared.channel(CameIntoPlay, book)} (i64.const 1))"
             case Rehearsal():
@@ -237,7 +235,7 @@ class Function:
             kinds = image.word(tuple(models), list_of(TEXT))
             addresses = image.word(tuple(map(image.address_of, models.values())), list_of(INT))
             place = f"(call $position (i64.const {kinds}) {like} {shared.site(NO_SUCH_KIND, muster.place)})"
-            like = f"(call $cell (i64.const {addresses}) {place} (i64.const 0))"
+            like = cell(f"(i64.const {addresses})", place)
         return (
             f"(call $muster {like} {self.formulas.value(muster.count)} {shared.site('crowd', muster.place)})"
         )

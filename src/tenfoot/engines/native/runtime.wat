@@ -127,7 +127,7 @@
   (block $done (loop $take
     (br_if $done (i32.eq (local.get $end) (local.get $start)))
     (i64.store (local.tee $end (i32.sub (local.get $end) (i32.const 8)))
-      (call $cell (local.get $items) (i64.load (local.get $end)) (i64.const 0)))
+      (i64.load (i32.wrap_i64 (i64.add (local.get $items) (i64.shl (i64.load (local.get $end)) (i64.const 3))))))
     (br $take)))
   (call $list (local.get $start) (local.get $bytes)))
 
@@ -212,9 +212,6 @@
   (i64.load (i32.wrap_i64 (i64.add (local.get $list) (i64.shl (local.get $at) (i64.const 3))))))
 
 ;; The position is known to lie inside the list.
-(func $cell (param $list i64) (param $at i64) (param $first i64) (result i64)
-  (i64.load (i32.wrap_i64 (i64.add (local.get $list) (i64.shl (i64.sub (local.get $at) (local.get $first)) (i64.const 3))))))
-
 (func $within (param $at i64) (param $length i64) (result i64)
   (if (i64.lt_s (local.get $at) (i64.const 0)) (then (local.set $at (i64.add (local.get $at) (local.get $length)))))
   (if (i64.lt_s (local.get $at) (i64.const 0)) (then (return (i64.const 0))))
