@@ -5,6 +5,7 @@ import io
 import re
 from concurrent.futures import Future
 from fractions import Fraction
+from urllib.parse import urlencode
 
 import pytest
 from pypdf import PdfReader
@@ -40,6 +41,20 @@ def test_each_worked_example_is_one_click_from_its_answer(visit):
     for link in links:
         page = visit(re.sub(r"runs=\d+", "runs=100", link))
         assert page.status == 200 and page.select(".outcomes, .plot, .heat"), link
+
+
+def test_each_thing_that_the_dice_page_says_to_type_is_answered(visit):
+    links = [link["href"] for link in visit("/dice").select(".crib a")]
+    assert links and [link for link in links if visit(link).status != 200] == []
+
+
+def test_changes_that_are_tried_together_are_named_on_the_print_page(visit):
+    odds = "/rules/bx/attack?argument.attacker=orc&argument.target=orc&together=on"
+    odds += "&with=shields&try=shields&with=holmes&try=holmes"
+    assert (
+        "shields + holmes"
+        in visit("/print?" + urlencode({"odds": odds})).select_one("[name=odds] + span").text
+    )
 
 
 @pytest.mark.parametrize("book", sorted(path.stem for path in LIBRARY.glob("*.rules")))

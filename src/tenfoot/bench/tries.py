@@ -22,6 +22,9 @@ _BETWEEN_CHANGES = re.compile(r"(?<!=)\+(?!\s*(?:$|[-+(]|\d*[dD][\d%F]|\d+(?![^\
 class Several:
     changes: tuple[BookSource, ...]
 
+    def __str__(self) -> str:
+        return " + ".join(map(str, self.changes))
+
 
 Tried: TypeAlias = BookSource | Several
 
