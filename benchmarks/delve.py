@@ -9,7 +9,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from timing import best_of, no_slower, output_of, verdict
+from timing import best_in_turns, best_of, no_slower, output_of, verdict
 
 import tenfoot
 
@@ -38,7 +38,7 @@ print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
 
 
 def seconds(*house_rules: str) -> list[float]:
-    """Of the runs alone, without loading and compiling. They take turns, to share any slow spell."""
+    """Of the runs alone, without loading and compiling."""
     with tempfile.TemporaryDirectory() as folder:
         books = [Path(folder) / f"timed-{n}.rules" for n in range(len(house_rules))]
         for book, text in zip(books, house_rules, strict=True):
@@ -49,8 +49,7 @@ def seconds(*house_rules: str) -> list[float]:
             playtest = partial(tenfoot.playtest, "delve:expedition", PARTY, books=laid, seed=1, threads=1)
             return best_of(lambda: playtest(runs=runs), 1)
 
-        turns = [[trips(book, runs) for book in books for runs in (10, RUNS)] for _ in range(7)]
-    best = [min(each) for each in zip(*turns, strict=True)]
+        best = best_in_turns([partial(trips, book, runs) for book in books for runs in (10, RUNS)], 7)
     return [many - few for few, many in zip(best[::2], best[1::2], strict=True)]
 
 

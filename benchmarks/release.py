@@ -10,9 +10,10 @@ import sys
 import tarfile
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
-from timing import by_the_clock, faster, no_slower, output_of
+from timing import best_in_turns, by_the_clock, faster, no_slower, output_of
 
 import tenfoot
 from tenfoot.files import cache_folder
@@ -33,9 +34,7 @@ print(min(fight(200_000) for _ in range(3)))
 
 
 def in_turns(measure, old, times):
-    """So that a slow spell of the machine falls on both alike."""
-    turns = [[measure(source) for source in (HERE.parent / "src", old)] for _ in range(times)]
-    return [min(each) for each in zip(*turns, strict=True)]
+    return best_in_turns([partial(measure, source) for source in (HERE.parent / "src", old)], times)
 
 
 def run(source, *command):

@@ -28,6 +28,12 @@ def by_the_clock(work: Callable[[], object], times: int = 5) -> float:
     return best_of(work, times, time.perf_counter)
 
 
+def best_in_turns(measures: Sequence[Callable[[], float]], times: int) -> list[float]:
+    """So that a slow spell of the machine falls on all alike."""
+    turns = [[measure() for measure in measures] for _ in range(times)]
+    return [min(each) for each in zip(*turns, strict=True)]
+
+
 def best_cold(setup: str, statement: str, times: int = 5) -> float:
     """CPU seconds for a statement in a fresh process, where no cache can help. The setup is not timed."""
     script = (

@@ -23,10 +23,9 @@ from tenfoot.program.instructions import (
     Local,
     Operation,
     RulingValue,
-    Statement,
     Store,
     expressions_in,
-    target_of,
+    forget_what_is_set,
     walk,
     with_parts,
 )
@@ -147,7 +146,7 @@ def _calls_in(block: Block, rulings: Mapping[str, Value], known: dict[str, Const
             waiting += reversed(statement.body if test.value else statement.otherwise)
             continue
         value = _value(statement.value, rulings, known) if isinstance(statement, Assign) else None
-        _forget(known, statement)
+        forget_what_is_set(known, statement)
         if isinstance(statement, Assign) and isinstance(value, Constant):
             known[statement.target] = value
         elif isinstance(statement, Call):
@@ -155,11 +154,6 @@ def _calls_in(block: Block, rulings: Mapping[str, Value], known: dict[str, Const
         elif isinstance(statement, Compound):
             for inner in (statement.body, getattr(statement, "otherwise", ())):
                 yield from _calls_in(inner, rulings, dict(known))
-
-
-def _forget(known: dict[str, Constant], statement: Statement) -> None:
-    for inner in walk((statement,)) if known else ():
-        known.pop(target_of(inner) or "", None)
 
 
 def _value(expression: Expression, rulings: Mapping[str, Value], known: Mapping[str, Constant]) -> Expression:

@@ -29,7 +29,7 @@ from tenfoot.program.instructions import (
     Statement,
     Store,
     expressions_in,
-    target_of,
+    forget_what_is_set,
     walk,
     with_blocks,
     with_operands,
@@ -94,7 +94,7 @@ class _Cutter:
             case Assign(target, Local(name)) if name == target:
                 return ()
             case Loop() | For() | Gather():
-                _forget(inside := dict(known), statement)
+                forget_what_is_set(inside := dict(known), statement)
                 statement = with_blocks(statement, lambda body: self.block(body, inside))
                 if isinstance(statement, Gather) and self._gathers_nothing(statement):
                     statement = Assign(statement.target, Constant((), list_of(UNKNOWN)))
@@ -102,7 +102,7 @@ class _Cutter:
                 is_plain = isinstance(stored, Constant) and not can_fail(record)
                 if not self.ask(Suppositions.is_changed, field, stored.value if is_plain else VARIES):  # type: ignore[union-attr]
                     return ()
-        _forget(known, statement)
+        forget_what_is_set(known, statement)
         if isinstance(statement, Assign) and isinstance(statement.value, Constant):
             known[statement.target] = statement.value
         return (statement,)
@@ -184,8 +184,3 @@ class _Cutter:
                 return Constant(self.ask(Suppositions.ruling, name), of_type)
         expression = with_parts(expression, lambda part: self.expression(part, known))
         return folded(expression) if isinstance(expression, Operation) else expression
-
-
-def _forget(known: _Known, statement: Statement) -> None:
-    for inner in walk((statement,)) if known else ():
-        known.pop(target_of(inner) or "", None)

@@ -433,3 +433,9 @@ def with_parts(expression: Expression, change: Callable[[Expression], Expression
 
 def expressions_in(block: Block) -> Iterator[Expression]:
     return parts(*(operand for statement in walk(block) for operand in operands(statement)))
+
+
+def forget_what_is_set(known: dict[str, _T], statement: Statement) -> None:
+    """Takes out the locals that a statement, or any inside it, gives a value to."""
+    for inner in walk((statement,)) if known else ():
+        known.pop(target_of(inner) or "", None)
