@@ -93,10 +93,8 @@ def playtest(
     elif runs is None:
         runs, most_steps = _USUAL_RUNS, _USUAL_STEPS
     seed, so_far, notes = settle_seed(seed), None, []
-    prover, wanted = (
-        Prover(posed),
-        partial(_runs_planned, runs=runs, most_steps=most_steps, precision=precision),
-    )
+    prover = Prover(posed)
+    wanted = partial(_runs_planned, runs=runs, most_steps=most_steps, precision=precision)
     try:
         batches = samples(posed.watched, seed, runs, threads, None if cut_at else prover, cut_at, wanted)
         with closing(batches):

@@ -55,8 +55,10 @@ def rolled_for_a_sheet(source: TableSource, seed: int) -> Rolled:
 def _opened(source: TableSource) -> PrintedTables:
     if isinstance(source, TableFile):
         return PrintedTables(source)
-    file = named_tables(source) if isinstance(source, str) else open_tables(source)
-    path = table_path(source) if isinstance(source, str) else source
+    if isinstance(source, str):
+        file, path = named_tables(source), table_path(source)
+    else:
+        file, path = open_tables(source), source
     if path.suffix.lower() not in (".md", ".markdown"):
         return PrintedTables(file)
     above = [line.rstrip() for line in read_text(path).split("\n")[: file.tables[0].line - 1]]

@@ -151,7 +151,7 @@ def _serve(pipe: Connection, warm_up: Callable[[], object]) -> None:
     # Ctrl-C reaches every process in the terminal, and is the server's to answer.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_the_server, daemon=True).start()
-    gc.set_threshold(100_000)  # As on the command line: most objects here stay alive.
+    gc.set_threshold(100_000)  # Most objects here stay alive, so looking through them is waste.
     warm_up()
     try:
         while True:

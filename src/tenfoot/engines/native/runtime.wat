@@ -211,7 +211,6 @@
   (if (i64.ge_u (local.get $at) (local.get $length)) (then (call $fail (local.get $site))))
   (i64.load (i32.wrap_i64 (i64.add (local.get $list) (i64.shl (local.get $at) (i64.const 3))))))
 
-;; The position is known to lie inside the list.
 (func $within (param $at i64) (param $length i64) (result i64)
   (if (i64.lt_s (local.get $at) (i64.const 0)) (then (local.set $at (i64.add (local.get $at) (local.get $length)))))
   (if (i64.lt_s (local.get $at) (i64.const 0)) (then (return (i64.const 0))))
