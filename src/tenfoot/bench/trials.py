@@ -14,7 +14,6 @@ from tenfoot.chances.playtesting import playtest
 from tenfoot.errors import TenfootError
 from tenfoot.language.loading import load_rules
 from tenfoot.language.shelf import BookSource
-from tenfoot.program.effects import effects_of_rules
 from tenfoot.program.rulebook import Program
 from tenfoot.stories.playing import Play, replay
 
@@ -78,7 +77,7 @@ def _others(question: Question) -> Iterator[Question]:
 
 def _flags_of(program: Program) -> list[str]:
     """Those of the topmost book that only a question can give."""
-    written = {field.name for effects in effects_of_rules(program.rules).values() for field in effects.writes}
+    written = {field.name for effects in program.effects.values() for field in effects.writes}
     fields = program.classes.get(program.creature_class or "", {}).values()
     own = (each for each in fields if each.book == program.books[-1].name and each.default is False)
     return [each.name for each in own if each.name not in written and not each.name.startswith("_")]

@@ -24,7 +24,6 @@ from tenfoot.files import LIBRARY, read_bytes, user_folder
 from tenfoot.language.layering import draft_of
 from tenfoot.language.loading import load_rules
 from tenfoot.language.shelf import books_in, shelved_books
-from tenfoot.program.effects import effects_of_rules
 from tenfoot.program.instructions import Call, Constant, Field, FieldName, Store, walk
 from tenfoot.program.rulebook import Program, Rule, Setting
 from tenfoot.program.types import BOOL
@@ -53,7 +52,7 @@ class Game:
             if (key := waiting.pop()) not in seen:
                 seen.add(key)
                 rule = self.program.rules[key]
-                body = () if rule.is_of_a_feature else tuple(walk(rule.body))
+                body = [] if rule.is_of_a_feature else walk(rule.body)
                 stores += [statement for statement in body if isinstance(statement, Store)]
                 waiting += [statement.rule for statement in body if isinstance(statement, Call)]
                 waiting += [rule.replaces] if rule.replaces else []
@@ -110,7 +109,7 @@ class Game:
     def bonds(self) -> list[str]:
         """The creatures' fields that taking stock can change."""
         rule = self.program.in_force.get(self.program.game.take_stock)
-        writes = effects_of_rules(self.program.rules)[rule.key].writes if rule else ()
+        writes = self.program.effects[rule.key].writes if rule else ()
         return [field.name for field in writes if field.of_class == self.program.creature_class]
 
     @cached_property

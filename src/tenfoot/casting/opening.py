@@ -58,7 +58,7 @@ def with_an_opening(
     whole = replace(alone, part="whole", result=rule.result, body=(*body, asking, Return(result)))
     unsure = (record for each in unsettled for record in each.records[each.least :])
     return (
-        replace(program, rules={**program.rules, alone.key: alone, whole.key: whole}),
+        program.with_rule(alone).with_rule(whole),
         replace(cast, arguments=(*cast.arguments, *twins.values()), records=(*cast.records, *twins.values())),
         Opening(whole, alone, frozenset((*unsure, *twins.values()))),
     )

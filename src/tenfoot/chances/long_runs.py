@@ -52,7 +52,7 @@ def counting_tallies(posed: Posed, runs: Sequence[CutRun]) -> dict[str, bool]:
         return {}
     pruned = posed.pruned
     everything = [statement for rule in pruned.rules.values() for statement in walk(rule.body)]
-    looped = list(walk(tuple(statement for statement in everything if isinstance(statement, Loop | For))))
+    looped = walk(tuple(statement for statement in everything if isinstance(statement, Loop | For)))
     for key in {statement.rule for statement in looped if isinstance(statement, Call)}:
         looped += (s for rule in called_from(key, pruned.rules).values() for s in walk(rule.body))
     may_fall = {each.name for each in everything if isinstance(each, Tally) and not _only_adds(each)}

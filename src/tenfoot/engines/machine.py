@@ -96,7 +96,8 @@ def run(
 @lru_cache(maxsize=16)
 def _routines(program: Program, rulings: tuple[tuple[str, Value], ...], thread: int) -> Routines:
     """Kept, since a bestiary runs `fill_in` thousands of times. Each thread needs a meter of its own."""
-    return Routines(program.rules, offsets_in(program), dict(rulings), Meter(0, items_to_a_step=100))
+    meter = Meter(0, items_to_a_step=100)
+    return Routines(program.rules, program.effects, offsets_in(program), dict(rulings), meter)
 
 
 class _UnansweredError(Exception):

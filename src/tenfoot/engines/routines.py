@@ -10,7 +10,7 @@ from typing import Any
 
 from tenfoot.engines.evaluating import Evaluate, Evaluators, Frame
 from tenfoot.engines.layout import World
-from tenfoot.program.effects import EffectsAsNeeded, effects_of
+from tenfoot.program.effects import Effects, effects_of
 from tenfoot.program.instructions import (
     BY_CHANCE,
     Append,
@@ -113,12 +113,13 @@ class Routines:
     def __init__(
         self,
         rules: Mapping[str, Rule],
+        effects: Mapping[str, Effects],
         offsets: Mapping[FieldName, int],
         rulings: Mapping[str, Value],
         meter: Meter,
     ):
-        self.rules, self.offsets, self.rulings, self.meter = rules, offsets, rulings, meter
-        self.effects = EffectsAsNeeded(rules)
+        self.rules, self.effects, self.offsets = rules, effects, offsets
+        self.rulings, self.meter = rulings, meter
         self._made: dict[str, Routine] = {}
 
     def __getitem__(self, key: str) -> Routine:

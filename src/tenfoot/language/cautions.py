@@ -18,7 +18,6 @@ from tenfoot.language.refusals import Refusal
 from tenfoot.language.rewording import redescribed
 from tenfoot.language.shelf import BookSource
 from tenfoot.program.deferring import changes_nothing
-from tenfoot.program.effects import effects_of_rules
 from tenfoot.program.instructions import Call, FieldName, RulingValue, expressions_in, walk
 from tenfoot.program.rulebook import Program, Rule, Setting
 from tenfoot.program.types import BOOL
@@ -26,7 +25,7 @@ from tenfoot.program.types import BOOL
 
 def cautions_for(book: BookSource) -> list[Fault]:
     program, draft = load_rules([book]), draft_of(book)
-    effects = effects_of_rules(program.rules).values()
+    effects = program.effects.values()
     reads = frozenset().union(*(each.reads for each in effects))
     writes = frozenset().union(*(each.writes for each in effects))
     found = [*cautions_on_rules(program, draft), *_unread_rulings(program, draft)]

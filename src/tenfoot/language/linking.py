@@ -51,6 +51,7 @@ class _Linker:
         return Program(
             tuple(self._book(draft) for draft in self.drafts if not draft.chapter),
             declared.rules,
+            declared.effects,
             {name: declared.rules[key] for name, key in declared.topmost.items()},
             declared.rulings,
             declared.classes,

@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import takewhile
 
 from tenfoot.program.deferring import CHANGES
-from tenfoot.program.effects import called_from, effects_of_rules
+from tenfoot.program.effects import called_from
 from tenfoot.program.game import FATES
 from tenfoot.program.instructions import (
     NO,
@@ -67,13 +67,14 @@ def makes_creatures(program: Program, rule: Rule) -> bool:
 
 
 @lru_cache(maxsize=8)
-def watch(program: Program, books: tuple[str, ...]) -> Program:
-    changing = {key for key, effects in effects_of_rules(program.rules).items() if effects.may(*CHANGES)}
+def watch(program: Program, books: tuple[str, ...]) -> dict[str, Rule]:
+    """The program's rules, with the marks in those of some books."""
+    changing = {key for key, effects in program.effects.items() if effects.may(*CHANGES)}
     rules = dict(program.rules)
     for book in books:
         # Its own rules make their own marks. Any other that changes things acts for whoever calls it.
         acting, notes = {key for key in changing if rules[key].book != book}, _kept_by(program, book)
-        others = (rule for rule in program.rules.values() if rule.book != book and rule.key in changing)
+        others = (program.rules[key] for key in acting if program.effects[key].may(Tally))
         tallied = {each.name for rule in others for each in walk(rule.body) if isinstance(each, Tally)}
         rules |= {
             key: _Watched(
@@ -82,7 +83,7 @@ def watch(program: Program, books: tuple[str, ...]) -> Program:
             for key, rule in program.rules.items()
             if rule.book == book
         }
-    return replace(program, rules=rules)
+    return rules
 
 
 def _kept_by(program: Program, book: str) -> set[FieldName]:

@@ -1,6 +1,5 @@
 """Tells when a replacement only hands everything to the usual rule, whatever it rolls and says meanwhile."""
 
-from tenfoot.program.effects import effects_of_rules
 from tenfoot.program.instructions import (
     Assign,
     Block,
@@ -29,9 +28,9 @@ class _DiffersError(Exception):
 
 
 def changes_nothing(program: Program, rule: Rule) -> bool:
-    effects, steps = effects_of_rules(program.rules), list(walk(rule.body))
+    steps = walk(rule.body)
     others = (step.rule for step in steps if isinstance(step, Call) and step.rule != rule.replaces)
-    if any(effects[key].may(*CHANGES) for key in others) or any(
+    if any(program.effects[key].may(*CHANGES) for key in others) or any(
         isinstance(step, CHANGES) or target_of(step) in rule.inputs for step in steps
     ):
         return False

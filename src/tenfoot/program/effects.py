@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from tenfoot.program.instructions import (
     Block,
@@ -17,7 +18,9 @@ from tenfoot.program.instructions import (
     expressions_in,
     walk,
 )
-from tenfoot.program.rulebook import Rule
+
+if TYPE_CHECKING:
+    from tenfoot.program.rulebook import Rule
 
 
 @dataclass(frozen=True)
@@ -47,21 +50,23 @@ def _with_calls(block: Block, callees: tuple[tuple[str, Effects], ...]) -> Effec
         reads=own.reads.union(*(effects.reads for effects in known.values())),
         writes=own.writes.union(*(effects.writes for effects in known.values())),
         statements=own.statements.union(*(effects.statements for effects in known.values())),
-        length=_length(block, known),
+        length=length_of(block, known),
         depth=max([own.depth, *(depth + 2 + known[key].depth for key, depth in calls)]),
     )
 
 
-def _length(block: Block, known: Mapping[str, Effects]) -> int:
+def length_of(block: Block, known: Mapping[str, Effects]) -> int:
     rest = 0
     for statement in reversed(block):
         if isinstance(statement, If):
             branches = (statement.body, statement.otherwise)
-            rest = max(_length(b, known) + (0 if b and isinstance(b[-1], Return) else rest) for b in branches)
+            rest = max(
+                length_of(b, known) + (0 if b and isinstance(b[-1], Return) else rest) for b in branches
+            )
         elif isinstance(statement, Call):
             rest += known[statement.rule].length
         elif not isinstance(statement, Loop | For):
-            rest += _length(getattr(statement, "body", ()), known)
+            rest += length_of(getattr(statement, "body", ()), known)
         rest += 1
     return rest
 
@@ -70,7 +75,7 @@ def _length(block: Block, known: Mapping[str, Effects]) -> int:
 def _without_calls(block: Block) -> tuple[Effects, tuple[tuple[str, int], ...]]:
     """The checker and each engine ask about the same bodies."""
     depths = dict.fromkeys(block, 0)
-    for statement in (statements := list(walk(block))):
+    for statement in (statements := walk(block)):
         for inner in (*getattr(statement, "body", ()), *getattr(statement, "otherwise", ())):
             depths[inner] = depths[statement] + 1
     reads = frozenset(part.field for part in expressions_in(block) if isinstance(part, Field))
@@ -79,7 +84,7 @@ def _without_calls(block: Block) -> tuple[Effects, tuple[tuple[str, int], ...]]:
     return own, tuple((call.rule, depths[call]) for call in statements if isinstance(call, Call))
 
 
-def effects_of_rules(rules: Mapping[str, Rule]) -> dict[str, Effects]:
+def effects_of_rules(rules: Mapping[str, "Rule"]) -> dict[str, Effects]:
     """The effects of each rule, given each after those that it calls."""
     known: dict[str, Effects] = {}
     for key, rule in rules.items():
@@ -87,18 +92,7 @@ def effects_of_rules(rules: Mapping[str, Rule]) -> dict[str, Effects]:
     return known
 
 
-class EffectsAsNeeded(dict[str, Effects]):
-    """A run of one small rule should not wait for the effects of a whole game."""
-
-    def __init__(self, rules: Mapping[str, Rule]) -> None:
-        self._rules = rules
-
-    def __missing__(self, key: str) -> Effects:
-        self.update(effects_of_rules(called_from(key, self._rules)))
-        return self[key]
-
-
-def called_from(key: str, rules: Mapping[str, Rule]) -> dict[str, Rule]:
+def called_from(key: str, rules: Mapping[str, "Rule"]) -> dict[str, "Rule"]:
     """A rule and those that it reaches, in their given order."""
     needed = {key}
     for caller in reversed(list(rules)):

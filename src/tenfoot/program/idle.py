@@ -17,7 +17,7 @@ from tenfoot.program.instructions import (
     Return,
     Statement,
     operands,
-    parts,
+    own_expressions,
     target_of,
     walk,
     with_blocks,
@@ -51,7 +51,7 @@ def _note_reads(block: Block, read: set[str], looped: frozenset[str]) -> None:
     """A loop's own reads of its item keep no other line that sets the name."""
     for statement in block:
         read.update(
-            p.name for p in parts(*operands(statement)) if isinstance(p, Local) and p.name not in looped
+            p.name for p in own_expressions(statement) if isinstance(p, Local) and p.name not in looped
         )
         if inner := getattr(statement, "body", ()) + getattr(statement, "otherwise", ()):
             is_own = isinstance(statement, For) and statement.target not in map(target_of, walk(inner))

@@ -6,6 +6,8 @@ Locals that the lowering made start with "%", so they cannot meet a user's names
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, dataclass_transform, get_args
 
 from tenfoot.errors import Place
@@ -393,28 +395,28 @@ def target_of(statement: Statement) -> str | None:
     return getattr(statement, "target", None)
 
 
-def walk(block: Block) -> Iterator[Statement]:
+def walk(block: Block) -> list[Statement]:
     """Every statement of a block, at any depth, in the order written."""
-    waiting = list(reversed(block))
-    while waiting:
-        statement = waiting.pop()
-        yield statement
+    found: list[Statement] = []
+    statement: Any
+    for statement in block:
+        found.append(statement)
         if type(statement) in _COMPOUNDS:
-            waiting += reversed(statement.body + getattr(statement, "otherwise", ()))  # type: ignore[union-attr]
+            found += walk(statement.body + statement.otherwise if type(statement) is If else statement.body)
+    return found
 
 
-def parts(*expressions: Expression) -> Iterator[Expression]:
+def parts(*expressions: Expression) -> list[Expression]:
     """The expressions, and everything inside them."""
-    waiting = list(expressions)
-    while waiting:
-        expression = waiting.pop()
-        yield expression
-        if isinstance(expression, Operation):
-            waiting += expression.operands
-        elif isinstance(expression, Field):
-            waiting.append(expression.record)
-        elif isinstance(expression, Conditional):
-            waiting += (expression.test, expression.then, expression.otherwise)
+    found = list(expressions)
+    for expression in found:
+        if type(expression) is Operation:
+            found += expression.operands
+        elif type(expression) is Field:
+            found.append(expression.record)
+        elif type(expression) is Conditional:
+            found += (expression.test, expression.then, expression.otherwise)
+    return found
 
 
 def with_parts(expression: Expression, change: Callable[[Expression], Expression]) -> Expression:
@@ -431,8 +433,14 @@ def with_parts(expression: Expression, change: Callable[[Expression], Expression
     return expression
 
 
+@lru_cache(maxsize=8192)
+def own_expressions(statement: Statement) -> Sequence[Expression]:
+    """Its operands, and all inside them. Every pass asks, and some ask again for each enclosing loop."""
+    return parts(*operands(statement))
+
+
 def expressions_in(block: Block) -> Iterator[Expression]:
-    return parts(*(operand for statement in walk(block) for operand in operands(statement)))
+    return chain.from_iterable(map(own_expressions, walk(block)))
 
 
 def forget_what_is_set(known: dict[str, _T], statement: Statement) -> None:

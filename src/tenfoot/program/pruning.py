@@ -114,7 +114,7 @@ def _what_is_left(
     """Kept, since questions that follow one another mostly differ only in their creatures' numbers."""
 
     def work_out() -> _Left:
-        whole = (watch(program, watched) if watched else program).rules
+        whole = watch(program, watched) if watched else program.rules
         supposed = Suppositions(whole, dict(rulings), dict(uniform), unknown_spells, cut)
         reached = supposed.settled(key)
         rules = with_counters_capped(

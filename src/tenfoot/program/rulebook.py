@@ -2,19 +2,23 @@
 
 import pickle
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from tenfoot.document.names import as_heading
 from tenfoot.errors import Fault, Place
+from tenfoot.program.effects import Effects, effects_of
 from tenfoot.program.game import Game, Owned
 from tenfoot.program.instructions import Block, FieldName
 from tenfoot.program.types import Type
 from tenfoot.program.values import Value
 
 _LONGEST_SHORT_TITLE = 36
+
+_unpickled = lru_cache(maxsize=4096)(pickle.loads)
+"""Programs of one game then share most bodies, and with them the work that was done on each."""
 
 
 @dataclass(frozen=True)
@@ -142,7 +146,7 @@ class Rule:
         def __getattr__(self, name: str) -> Any:
             if name != "body":
                 raise AttributeError(name)
-            return vars(self).setdefault(name, pickle.loads(self._pickled_body))
+            return vars(self).setdefault(name, _unpickled(self._pickled_body))
 
     @property
     def title(self) -> str:
@@ -169,6 +173,8 @@ class Program:
     """From the base game up."""
     rules: Mapping[str, Rule]
     """Every version of every rule by its key, each after those that it calls."""
+    effects: Mapping[str, Effects]
+    """Of each of those, so that no body need be unpickled to learn them."""
     in_force: Mapping[str, Rule]
     """The topmost version of each public rule, by name."""
     rulings: Mapping[str, Setting]
@@ -194,6 +200,11 @@ class Program:
     def creature_class(self) -> str | None:
         """The class that stock creatures and stat blocks belong to."""
         return creature_class(self.classes)
+
+    def with_rule(self, rule: Rule) -> "Program":
+        """With one more rule, which no other calls."""
+        effects = {**self.effects, rule.key: effects_of(rule.body, self.effects)}
+        return replace(self, rules={**self.rules, rule.key: rule}, effects=effects)
 
     def as_written(self, rule: Rule) -> Rule:
         """The version of a rule that a reader knows, beneath what traits and chapters have laid on it."""

@@ -68,7 +68,7 @@ def same_constant(first: Expression, second: Expression) -> bool:
 
 
 def is_short(expression: Expression) -> bool:
-    return all(count < _LARGEST_FORMULA for count, _ in enumerate(parts(expression)))
+    return len(parts(expression)) <= _LARGEST_FORMULA
 
 
 def _formula_of(body: Block, named: dict[str, Expression], result: Type, forks: int = 3) -> Expression | None:

@@ -40,7 +40,7 @@ class _Cutting(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _cuttings_of(rule: Rule) -> deque[_Cutting]:
+def _cuttings_of(*rule: object) -> deque[_Cutting]:
     return deque(maxlen=12)
 
 
@@ -81,7 +81,8 @@ class Suppositions:
         return self._done[key].shortcut
 
     def _cutting(self, rule: Rule, given: Given) -> _Cutting:
-        earlier, answers = _cuttings_of(rule), []
+        earlier = _cuttings_of(rule.key, rule.place, rule.parameters, rule.inputs, rule.result, rule.body)
+        answers = []
         for cutting in tuple(earlier):
             if cutting.given == given and all(
                 ask(self, *about) == was for ask, about, was in cutting.answers

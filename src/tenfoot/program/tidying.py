@@ -21,8 +21,7 @@ from tenfoot.program.instructions import (
     Statement,
     altered,
     expressions_in,
-    operands,
-    parts,
+    own_expressions,
     with_blocks,
     with_operands,
     with_parts,
@@ -69,10 +68,10 @@ def _joined(first: Statement, second: Statement, reads: Counter[str]) -> Stateme
         return altered(second, items=first.value) if isinstance(first.value, Operation) else None
     if first.value.type != BOOL:
         return None
-    inside = list(parts(*operands(second))) if isinstance(second, Assign | If | Return) else []
+    inside = own_expressions(second) if isinstance(second, Assign | If | Return) else []
     if not any(isinstance(part, Local) and part.name == first.target for part in inside):
         return None
-    if can_fail(first.value) or len(inside) + sum(1 for _ in parts(first.value)) > _LONGEST_TEST:
+    if can_fail(first.value) or len(inside) + len(own_expressions(first)) > _LONGEST_TEST:
         return None
 
     def written_out(expression: Expression) -> Expression:

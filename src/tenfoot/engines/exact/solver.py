@@ -36,13 +36,12 @@ from tenfoot.engines.routines import (
 )
 from tenfoot.errors import FaultsError
 from tenfoot.program.dice_values import Dice
-from tenfoot.program.effects import Effects, effects_of_rules
-from tenfoot.program.inlining import inline
+from tenfoot.program.effects import effects_of_rules
+from tenfoot.program.inlining import Callee, inline
 from tenfoot.program.instructions import Call, Faces, Loop, Muster, Pick, PickSeveral, Roll, Tally, walk
 from tenfoot.program.mustering import model_at
 from tenfoot.program.operations import failure
 from tenfoot.program.pruning import Pruned
-from tenfoot.program.rulebook import Rule
 from tenfoot.program.values import LARGEST, NEWCOMER, SMALLEST, Record, Value
 
 MOST_UNRESOLVED = Fraction(1, 10**12)
@@ -115,15 +114,13 @@ def _fraction(number: fmpq) -> Fraction:
     return Fraction(int(number.p), int(number.q))
 
 
-def _is_a_phase(rule: Rule, effects: Effects, calls: int) -> bool:
+def _is_a_phase(callee: Callee) -> bool:
     """A rule that changes whole sides, such as a round, meets each state once: remembering it is waste."""
-    takes_a_side = any(p.type.kind == "list" and p.type.has_records for p in rule.parameters)
-    own = list(walk(rule.body))
     return (
-        takes_a_side
-        and bool(effects.writes)
-        and len(own) < 1000
-        and not any(isinstance(s, Loop) for s in own)
+        any(p.type.kind == "list" and p.type.has_records for p in callee.rule.parameters)
+        and bool(callee.effects.writes)
+        and callee.size < 1000
+        and not any(isinstance(s, Loop) for s in walk(callee.rule.body))
     )
 
 
@@ -145,10 +142,10 @@ class Solver:
         rules = {
             key: replace(rule, body=with_arguments_settled(rule.body)) for key, rule in pruned.rules.items()
         }
-        self.routines = Routines(rules, self.layout.offsets, {}, meter)
+        self.routines = Routines(rules, effects_of_rules(rules), self.layout.offsets, {}, meter)
         self.follows_links = {
             key: any(pruned.program.field_type(field).has_records for field in effects.reads | effects.writes)
-            for key, effects in effects_of_rules(rules).items()
+            for key, effects in self.routines.effects.items()
         }
         self.live: dict[str, list[Live]] = {}
         self.footprints: dict[Hashable, Footprint] = {}

@@ -1,6 +1,7 @@
 """Writes a pruned program as one WebAssembly module, which imports nothing and holds no user's text."""
 
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from pathlib import Path
@@ -22,12 +23,11 @@ from tenfoot.errors import Place, TenfootError
 from tenfoot.program.dice_values import LARGEST_BONUS, LARGEST_MULTIPLE, MOST_DICE, MOST_SIDES, MOST_TERMS
 from tenfoot.program.effects import Effects
 from tenfoot.program.game import FATES
-from tenfoot.program.inlining import inline
+from tenfoot.program.inlining import Callee, inline
 from tenfoot.program.instructions import (
     FieldName,
     Muster,
     Tally,
-    walk,
 )
 from tenfoot.program.pruning import Pruned
 from tenfoot.program.rulebook import Rule
@@ -122,8 +122,8 @@ def prepared(pruned: Pruned) -> Pruned:
 _tidied = lru_cache(maxsize=2048)(tidied)
 
 
-def _is_small(rule: Rule, effects: Effects, calls: int) -> bool:
-    return sum(1 for _ in walk(rule.body)) <= (_LARGEST_INLINED if calls > 1 else _LARGEST_MOVED)
+def _is_small(callee: Callee) -> bool:
+    return callee.size <= (_LARGEST_INLINED if callee.calls > 1 else _LARGEST_MOVED)
 
 
 @cache
@@ -182,8 +182,20 @@ def _written(code: _Code) -> _Module:
         face=face("(local.get $sides)", shared.recording),
         recorded="(call $record)" if shared.recording else "",
     )
-    text = "\n".join(["(module", runtime, *functions, ")"])
+    text = "\n".join(["(module", *_only_the_called(runtime, functions), *functions, ")"])
     return _Module(text, shared.image.written, tuple(shared.channels), tuple(shared.sites), shared.whole)
+
+
+def _only_the_called(runtime: str, functions: Sequence[str]) -> list[str]:
+    """The runtime, without the functions that nothing calls. Each would take time to compile."""
+    pieces = re.split(r"\n(?=\()", runtime)
+    uncalled = {
+        named[1]: piece for piece in pieces if (named := re.match(r"\(func (\$\w+) (?!\(export)", piece))
+    }
+    reached = [*functions, *(piece for piece in pieces if piece not in uncalled.values())]
+    for piece in reached:
+        reached += (uncalled.pop(name) for name in re.findall(r"call (\$\w+)", piece) if name in uncalled)
+    return [piece for piece in pieces if piece not in uncalled.values()]
 
 
 def _fate_cells(layout: Layout, changed: Collection[FieldName]) -> dict[tuple[Record, str], int]:

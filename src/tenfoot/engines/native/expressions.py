@@ -231,7 +231,7 @@ def as_list(start: str, size: str) -> str:
 
 def is_simple(expression: Expression, most_parts: int = 24) -> bool:
     """Whether it is cheap, and safe to work out even where its value is not wanted."""
-    inside = list(parts(expression))
+    inside = parts(expression)
     return len(inside) <= most_parts and not any(
         (isinstance(part, Operation) and part.name not in _CHEAP)
         or (isinstance(part, Field) and not isinstance(part.record, Local | TheScene))

@@ -1,7 +1,7 @@
 """One rule as a WebAssembly function: its statements, its loops, and when its lists are given back."""
 
 from collections import Counter
-from itertools import islice
+from itertools import chain
 
 from tenfoot.engines.layout import Layout
 from tenfoot.engines.native import image as memory
@@ -22,7 +22,7 @@ from tenfoot.engines.native.expressions import (
 from tenfoot.engines.native.image import WORD, Image, Written
 from tenfoot.errors import Place, TenfootError
 from tenfoot.program.dice_values import Dice
-from tenfoot.program.effects import effects_of, effects_of_rules
+from tenfoot.program.effects import effects_of_rules, length_of
 from tenfoot.program.instructions import (
     Append,
     Assign,
@@ -263,7 +263,7 @@ class Function:
 
     def _spend(self, loop: Loop | For, passes: str) -> str:
         """A pass is one step, or more where it calls a great many rules."""
-        weight = 1 + effects_of(loop.body, self.shared.effects).length // 500
+        weight = 1 + length_of(loop.body, self.shared.effects) // 500
         left = f"(local.tee $sum (i64.sub (global.get $steps) (i64.mul {passes} (i64.const {weight}))))"
         return f"(global.set $steps {left})" + fail_if(
             "(i64.lt_s (local.get $sum) (i64.const 0))", _OUT_OF_BUDGET
@@ -392,18 +392,20 @@ class Function:
 
     def _lists_die_each_pass(self, loop: Loop | For) -> bool:
         """The checker ensures that a local named only inside a loop is set on each pass before it is read."""
+        if not self._makes_lists(loop.body):
+            return False
         inside = _mentions(loop.body)
         grown = (s.target for s in walk(loop.body) if isinstance(s, Append) or target_of(s) in self.lists)  # type: ignore[union-attr]
-        return self._makes_lists(loop.body) and all(inside[name] == self.mentions[name] for name in grown)
+        return all(inside[name] == self.mentions[name] for name in grown)
 
 
 def _mentions(block: Block) -> Counter[str]:
     read = (part.name for part in expressions_in(block) if isinstance(part, Local))
-    return Counter(read) + Counter(filter(None, map(target_of, walk(block))))
+    return Counter(chain(read, filter(None, map(target_of, walk(block)))))
 
 
 def _leaves_early(loop: For) -> bool:
-    inner = list(walk(loop.body))
+    inner = walk(loop.body)
     own = {statement.label for statement in inner if isinstance(statement, Loop | For | Section)}
     return any(isinstance(s, Return) or (isinstance(s, Break) and s.label not in own) for s in inner)
 
@@ -416,7 +418,7 @@ def _only_searches(loop: For) -> bool:
 
 
 def _only_names_values(choice: If) -> bool:
-    inside = list(islice(walk((*choice.body, *choice.otherwise)), _MOST_WITHOUT_BRANCHING + 1))
+    inside = walk(choice.body + choice.otherwise)
     return len(inside) <= _MOST_WITHOUT_BRANCHING and all(
         isinstance(each, Assign | If) and is_simple(operands(each)[0]) for each in inside
     )
