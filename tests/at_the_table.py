@@ -7,6 +7,7 @@ from tenfoot.casting.posing import pose
 from tenfoot.casting.question import Question, split_rule
 from tenfoot.engines.events import Face, Lot
 from tenfoot.engines.sources import by_default
+from tenfoot.language.shelf import UnsavedBook
 from tenfoot.program.values import spell
 from tenfoot.stories.playing import play_from
 from tenfoot.stories.present_play import log_of
@@ -45,3 +46,9 @@ def played(subject, *arguments, dice=(), books=(), **rulings):
     assert not left
     changed = {f"{change.record}.{change.field}": change.after for change in play.changes}
     return Told(play.outcome, "\n".join(log_of(play)), changed)
+
+
+def posed(body, before=""):
+    """The question that a rule with this body asks, in a book of its own."""
+    lines = "\n    ".join(body.strip("\n").split("\n"))
+    return pose(Question(UnsavedBook("mine", f"{before}\ndef main():\n    {lines}"), "main"))

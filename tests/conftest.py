@@ -1,4 +1,4 @@
-"""Set-up for every test: seeded examples, a private data folder, and the command line."""
+"""Set-up for every test: seeded examples, private folders, and the command line."""
 
 import json
 import random
@@ -6,6 +6,7 @@ import shlex
 
 import pytest
 from click.testing import CliRunner
+from folders import keep
 from hypothesis import HealthCheck, settings
 from small_games import BOOKS
 
@@ -27,6 +28,11 @@ def pytest_xdist_auto_num_workers():
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("TENFOOT_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture(autouse=True)
@@ -71,7 +77,5 @@ def said(cli):
 
 
 @pytest.fixture
-def small_games(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name, text in BOOKS.items():
-        (tmp_path / name).write_text(text)
+def small_games(tmp_path):
+    keep(tmp_path, BOOKS)

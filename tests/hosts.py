@@ -8,6 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote
 
 import pytest
+from folders import keep
 
 on_both_hosts = pytest.mark.parametrize("host", ["desk", "site"])
 
@@ -109,10 +110,19 @@ def wait_for_address(page, ending):
     page.wait_for_url(re.compile(f"{re.escape(ending)}$"))
 
 
-def keep(home, files):
-    for name, text in files.items():
-        (home / name).parent.mkdir(parents=True, exist_ok=True)
-        (home / name).write_text(text, encoding="utf-8")
+def tap(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def downloaded(page, control):
+    """The name and the bytes of the file that a control gives."""
+    with page.expect_download() as download:
+        control.click()
+    return download.value.suggested_filename, download.value.path().read_bytes()
+
+
+def warns_on_leaving(page):
+    return not page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
 
 
 class Kept:

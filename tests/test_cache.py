@@ -4,8 +4,14 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+
+import tenfoot
+from tenfoot import cache
+from tenfoot.language import loading
+from tenfoot.language.loading import load_rules
 
 # "recalled" first takes away the checker, the pruner and the emitter.
 ASKING = """
@@ -36,17 +42,8 @@ def ask(tmp_path):
     places = {name: str(tmp_path / "cache") for name in ("XDG_CACHE_HOME", "HOME")}
 
     def only_result(*words, how="afresh"):
-        command = [
-            sys.executable,
-            "-c",
-            ASKING,
-            how,
-            "playtest",
-            "game.rules:throw",
-            *words,
-            "--runs=9",
-            "--json",
-        ]
+        question = ["playtest", "game.rules:throw", *words, "--runs=9", "--json"]
+        command = [sys.executable, "-c", ASKING, how, *question]
         done = subprocess.run(command, cwd=tmp_path, env=os.environ | places, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)[0]["mean"]
@@ -69,3 +66,13 @@ def test_a_damaged_cache_is_passed_over(ask, tmp_path):
     for path in kept:
         path.write_bytes(path.read_bytes().replace(b"77", b"78").replace(b"K\x4d", b"K\x4e")[:-1] + b"!")
     assert ask("creature (skill=77)") == 78
+
+
+def test_rules_with_one_body_are_not_taken_for_one_another(monkeypatch):
+    """Programs from the cache share their bodies, and what was pruned from them."""
+    monkeypatch.setattr(cache, "WORTH_KEEPING", -1)
+    for names, margin in (("ours: int, theirs: int", 3), ("theirs: int, ours: int", -3)):
+        Path("game.rules").write_text(f"def margin({names}):\n    return ours - theirs\n")
+        load_rules(["game.rules"])
+        loading._recalled.cache_clear()
+        assert tenfoot.playtest("game.rules:margin", 5, 2, runs=2).mean == margin

@@ -459,15 +459,3 @@ def test_a_day_adds_up_the_risk_and_wears_out_a_wonder():
     )
     working = grid("--plot adventure")
     assert max(working[4, 1], working[6, 3]) < 0.5 < working[8, 3]
-
-
-# The charts
-
-
-def test_a_line_chart_names_its_axis_and_speaks_only_of_what_it_draws(cli, tmp_path):
-    chart = tmp_path / "chart.svg"
-    question = 'odd:attack creature "creature (hp=1..3)" --try save_at_zero_hp=yes'
-    cli(f'compare {question} --plot "{chart.as_posix()}"')
-    texts = re.findall(r">([^<>]+)</text>", chart.read_text(encoding="utf-8"))
-    assert {"hp", "Exact."} <= set(texts)
-    assert not any("Changes" in text for text in texts)

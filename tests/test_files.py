@@ -69,8 +69,7 @@ def test_what_cannot_be_decoded_is_refused(data, cause):
 
 
 @pytest.mark.parametrize("command", ["table wonders --output a.md", "odds d6 --plot a.svg"])
-def test_a_read_only_file_is_not_replaced(cli, tmp_path, monkeypatch, command):
-    monkeypatch.chdir(tmp_path)
+def test_a_read_only_file_is_not_replaced(cli, command):
     (path := Path(command.split()[-1])).write_bytes(b"old")
     path.chmod(0o444)
     result = cli(command)

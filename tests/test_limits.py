@@ -30,8 +30,7 @@ def chain(tables):
         ("monsters a.txt", lambda n: "ogre: HD 4, AC 5, Att " + "1d4 ".ljust(n, "z"), 400, "400 letters"),
     ],
 )
-def test_at_the_limit_and_past_it(cli, tmp_path, monkeypatch, command, text, limit, refusal):
-    monkeypatch.chdir(tmp_path)
+def test_at_the_limit_and_past_it(cli, tmp_path, command, text, limit, refusal):
     path = tmp_path / command.split()[1]
     path.write_bytes(text(limit).encode())
     assert cli(command).exit_code == 0
@@ -63,7 +62,7 @@ def test_running_out_of_memory_is_a_refusal(cli, monkeypatch):
     ("within", "past", "refusal"),
     [
         (("100d6", 10_000), ("100d6", 10_001), "1,000,000 dice"),
-        (("1" * 18, 10), ("1+" * 21 + "1", 100_000), "4,000,000"),
+        (("1+" * 1999 + "10", 1000), ("1+" * 1999 + "10", 1001), "4,000,000"),
     ],
 )
 def test_rolls_at_the_limit_and_past_it(within, past, refusal):

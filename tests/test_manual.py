@@ -17,7 +17,6 @@ WHOLE_MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
 def test_commands_print_what_the_page_shows(page, cli, tmp_path, monkeypatch, capsys):
     # A slow machine would add lines of progress.
     monkeypatch.setattr("tenfoot.cli.progress.SECONDS_BETWEEN_LINES", float("inf"))
-    monkeypatch.chdir(tmp_path)
     for block in blocks(page):
         if block.title:
             (tmp_path / block.title).write_text(block.text, encoding="utf-8")

@@ -108,8 +108,7 @@ def test_refusals(said, line, cause):
     assert cause in said(f"compare {line}", status=2)
 
 
-def test_an_impossible_outcome_of_a_bounded_answer_is_about_0(cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_an_impossible_outcome_of_a_bounded_answer_is_about_0(cli, tmp_path):
     (tmp_path / "luck.rules").write_text(
         "needed: int = 4\ndef luck():\n    total = roll(dice('d6!'))\n"
         "    return 'made' if total >= needed else 'missed'\n"
@@ -121,8 +120,7 @@ def test_an_impossible_outcome_of_a_bounded_answer_is_about_0(cli, tmp_path, mon
     assert "Bounded" in text
 
 
-def test_an_outcome_that_lies_in_the_cut_tail_is_never_0(cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_an_outcome_that_lies_in_the_cut_tail_is_never_0(cli, tmp_path):
     rule = 'needed: int = 7\ndef feat():\n    return "made" if roll("d6!") >= needed else "missed"\n'
     (tmp_path / "far.rules").write_text(rule)
     words = cli("compare far:feat --try needed=500").output.split()

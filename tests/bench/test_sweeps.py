@@ -2,6 +2,7 @@
 
 import csv
 import pickle
+import re
 from fractions import Fraction
 from pathlib import Path
 
@@ -109,11 +110,19 @@ def test_ctrl_c_keeps_the_finished_points():
 
 
 @pytest.mark.parametrize(
-    "line", ["odds 1..3d6", "compare coin.rules:toss 0..1 --set needed=3..4 --try edge.rules"]
+    ("line", "figure"),
+    [("odds 1..3d6", "10.5"), ("compare coin.rules:toss 0..1 --set needed=3..4 --try edge.rules", "+8.33")],
 )
-def test_charts(cli, line):
+def test_charts(cli, line, figure):
     assert cli(f"{line} --plot chart.svg").exit_code == 0
-    assert "<svg" in Path("chart.svg").read_text()
+    assert figure in Path("chart.svg").read_text(encoding="utf-8")
+
+
+def test_a_line_chart_names_its_axis_and_speaks_only_of_what_it_draws(cli):
+    cli('compare odd:attack creature "creature (hp=1..3)" --try save_at_zero_hp=yes --plot chart.svg')
+    texts = re.findall(r">([^<>]+)</text>", Path("chart.svg").read_text(encoding="utf-8"))
+    assert {"hp", "Exact."} <= set(texts)
+    assert not any("Changes" in text for text in texts)
 
 
 @pytest.mark.parametrize(

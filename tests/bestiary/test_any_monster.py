@@ -121,7 +121,7 @@ def accounted_for(block):
 
 
 @pytest.mark.parametrize("style", STYLES)
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=60)
 @given(monster=monsters)
 def test_no_note_sets_a_stat_and_none_of_its_words_is_lost(style, monster):
     bestiary = read_bestiary(STYLES[style](monster).encode(), "newt.tsv" if style == "sheet" else "newt.md")
@@ -139,7 +139,7 @@ def test_no_note_sets_a_stat_and_none_of_its_words_is_lost(style, monster):
 
 
 @pytest.mark.parametrize("style", STYLES)
-@settings(max_examples=120, derandomize=True, deadline=None)
+@settings(max_examples=120)
 @given(monster=monsters, where=st.floats(0, 1))
 def test_a_strange_word_anywhere_in_a_block_is_shown_or_refused(style, monster, where):
     text = STYLES[style](monster)

@@ -3,15 +3,14 @@
 import json
 
 import pytest
+from folders import keep
 
 from tenfoot.casting.posing import pose
 from tenfoot.casting.question import Question
 
 
 @pytest.fixture
-def monsters(cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
+def monsters(cli, tmp_path):
     def run(text, options="--json", name="mine.txt"):
         (tmp_path / name).write_text(text, encoding="utf-8")
         return cli(f"monsters {name} {options}")
@@ -73,14 +72,12 @@ def test_stock_creatures_have_the_printed_hit_points_and_thac0(cli):
     ["monsters Bog", "rank bog", "handout --monsters bog.txt", "odds bx:attack slurper orc --monsters bog"],
 )
 def test_every_command_finds_a_kept_file_by_name(cli, home, command):
-    (home / "monsters").mkdir(parents=True)
-    (home / "monsters/bog.txt").write_text("slurper HD 1 AC 7 1d6 ML 7")
+    keep(home, {"monsters/bog.txt": "slurper HD 1 AC 7 1d6 ML 7"})
     result = cli(command)
     assert result.exit_code == 0 and "slurper" in result.stdout.lower()
 
 
-def test_a_handout_reads_back_as_the_monsters_that_it_printed(cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_a_handout_reads_back_as_the_monsters_that_it_printed(cli, tmp_path):
     (tmp_path / "mine.txt").write_text(
         "Drake: AC 2 [17], HD 7, Att 2 × claw (1d4), sting (1d6 + poison) or breath, ML 8; "
         "+2 to saves; hoots\n"

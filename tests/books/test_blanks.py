@@ -52,8 +52,7 @@ def test_a_careless_table_is_refused_in_its_own_words(rows, words):
     assert words in str(refusal.value)
 
 
-def test_new_fills_in_a_recipe_and_shows_its_sentence_and_effect(said, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_new_fills_in_a_recipe_and_shows_its_sentence_and_effect(said, tmp_path):
     assert "Criticals and fumbles crits: Critical hits." in said("new")
     answer = said("new --from crits --set crit_times=3 --set crits_for=characters")
     assert "For characters, a natural 20 does 3 times the damage." in answer
@@ -65,8 +64,7 @@ def test_new_fills_in_a_recipe_and_shows_its_sentence_and_effect(said, tmp_path,
     assert not (tmp_path / "other.rules").exists()
 
 
-def test_new_starts_from_a_rule_and_a_users_book_comes_before_a_recipe(said, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_new_starts_from_a_rule_and_a_users_book_comes_before_a_recipe(said, tmp_path):
     said("new crits --from bx:morale_holds")
     assert "nerve = roll(2d6)" in (tmp_path / "crits.rules").read_text()
     assert "My morale holds rule" in said("rules crits")

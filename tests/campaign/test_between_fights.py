@@ -1,6 +1,7 @@
 """What a referee does when nobody is fighting. Dice are real, so that the book says what must follow."""
 
 import pytest
+from folders import keep
 
 from tenfoot.campaign import edits, playing, store
 from tenfoot.campaign.deeds import at_the_table, deeds_of
@@ -28,10 +29,7 @@ def test_dice_that_name_creatures_offer_them(referee):
 
 
 def test_a_kept_table_is_rolled_with_the_dice_in_its_row(referee, home):
-    (home / "tables").mkdir()
-    (home / "tables" / "crypt.md").write_text(
-        "| d4 | Met |\n|-|-|\n| 1-3 | Dust |\n| 4 | 1d6 ghouls, feeding |\n"
-    )
+    keep(home, {"tables/crypt.md": "| d4 | Met |\n|-|-|\n| 1-3 | Dust |\n| 4 | 1d6 ghouls, feeding |\n"})
     [key] = [each.key for each in tables_to_roll(None) if each.key.startswith("crypt")]
     referee.run(key, "table")
     referee.reply("4 2")

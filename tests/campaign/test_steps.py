@@ -56,7 +56,7 @@ def test_a_reply_can_be_taken_back(duel):
     duel.run("attack", attacker=FIGHTER, target=FOE)
     first = duel.now.waiting
     duel.reply("20")
-    duel.move(lambda campaign: playing.take_back(campaign))
+    duel.move(playing.take_back)
     assert duel.now.waiting == first
     duel.reply("1")
     assert duel.last.outcome == "missed"
@@ -217,10 +217,7 @@ def test_a_wonder_wears_out_and_is_repaired(begin, book):
 
 
 def test_a_rule_that_never_ends_changes_nothing(begin, write_book):
-    write_book(
-        "spin",
-        SPIN,
-    )
+    write_book("spin", SPIN)
     referee = begin("spin")
     referee.add("creature")
     with pytest.raises(TenfootError, match="still going after 2,000,100 steps, so nothing was changed"):

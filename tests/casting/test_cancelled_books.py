@@ -4,6 +4,7 @@ import json
 from fractions import Fraction
 
 import pytest
+from folders import keep
 
 import tenfoot
 
@@ -37,12 +38,11 @@ ATTACK = "game:attack"
 
 @pytest.fixture(autouse=True)
 def shelf(home):
-    (home / "rules").mkdir(parents=True)
-    (home / "rules/game.rules").write_text(GAME)
-    for name, text in HOUSE_RULES.items():
-        (home / f"rules/{name}.rules").write_text(
-            text if "builds_on" in text else f'builds_on("game")\n{text}'
-        )
+    books = {
+        name: text if "builds_on" in text else f'builds_on("game")\n{text}'
+        for name, text in HOUSE_RULES.items()
+    }
+    keep(home / "rules", {f"{name}.rules": text for name, text in {"game": GAME, **books}.items()})
 
 
 def refusal(done):

@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from at_the_table import played, solved
+from at_the_table import percent, played, solved
 
 import tenfoot
 from tenfoot.casting.posing import pose
@@ -56,8 +56,7 @@ def reinforcements(party, monsters):
 
 
 @pytest.fixture(autouse=True)
-def written(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def written(tmp_path):
     (tmp_path / "mine.rules").write_text(BOOK)
     (tmp_path / "late.rules").write_text(LATECOMER)
 
@@ -72,14 +71,7 @@ def test_a_tables_phrases_are_counted_and_mustered():
 
 
 def test_a_mustered_creature_fights_with_its_abilities():
-    assert (
-        round(
-            100
-            * float(solved("mine.rules:ambush", "fighter 2", "ghoul", morale=False).chance("party falls")),
-            4,
-        )
-        == 93.4316
-    )
+    assert percent(solved("mine.rules:ambush", "fighter 2", "ghoul", morale=False), "party falls") == 93.4316
 
 
 def test_a_creature_from_a_file_can_be_mustered(tmp_path, figures, said):

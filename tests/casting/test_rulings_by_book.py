@@ -5,6 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from folders import keep
 
 import tenfoot
 
@@ -33,10 +34,10 @@ def bonus():
 
 @pytest.fixture(autouse=True)
 def books(home):
-    (home / "rules").mkdir(parents=True)
-    (home / "rules/game.rules").write_text(GAME)
-    for name, size in (("ale", 1), ("zeal", 2)):
-        (home / f"rules/{name}.rules").write_text(HOUSE_RULE.format(name=name, size=size))
+    rivals = {
+        f"{name}.rules": HOUSE_RULE.format(name=name, size=size) for name, size in (("ale", 1), ("zeal", 2))
+    }
+    keep(home / "rules", {"game.rules": GAME, **rivals})
 
 
 def sixths(answers):

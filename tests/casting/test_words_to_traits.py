@@ -50,8 +50,7 @@ def test_words_that_only_resemble_a_trait_are_left_out(words):
 
 
 @pytest.fixture
-def witch(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def witch(tmp_path):
     (tmp_path / "witch.txt").write_text(
         "Witch: AC 7 [12], HD 2, Att 1 × touch (newtification), ML 12; cackles"
     )
@@ -83,7 +82,7 @@ def test_a_users_book_gives_it_a_trait(cli, witch, tmp_path):
             'odds bx:fight "fighter 1 (damage=0)" witch --monsters witch.txt --with newts.rules --json'
         ).stdout
     )
-    assert "notes" not in odds or not any("Not modelled" in note for note in odds["notes"])
+    assert "Not modelled" not in json.dumps(odds)
     assert [(each["outcome"], each["p"]) for each in odds["outcomes"]] == [("party falls", 1)]
 
 

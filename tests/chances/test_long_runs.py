@@ -4,25 +4,18 @@ import json
 from fractions import Fraction
 
 import pytest
+from at_the_table import posed
 from shown import text_shown
 
 import tenfoot
-from tenfoot.casting.posing import pose
-from tenfoot.casting.question import Question
 from tenfoot.chances.measures import Measure
 from tenfoot.chances.odds_data import odds_json
 from tenfoot.chances.playtesting import playtest
 from tenfoot.chances.solving import exact_odds
 from tenfoot.engines.native import sampling
-from tenfoot.language.shelf import UnsavedBook
 from tenfoot.program.values import Cast
 from tenfoot.stories.examples import show_run
 from tenfoot.stories.playing import play
-
-
-def posed(body, before=""):
-    lines = "\n    ".join(body.strip("\n").split("\n"))
-    return pose(Question(UnsavedBook("mine", f"{before}\ndef main():\n    {lines}"), "main"))
 
 
 @pytest.fixture

@@ -127,8 +127,7 @@ def test_bad_input_is_refused_with_its_cause(cli, line, message):
     assert message in refused.stderr
 
 
-def test_a_book_in_this_folder_is_not_taken_for_dice(cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_a_book_in_this_folder_is_not_taken_for_dice(cli, tmp_path):
     (tmp_path / "mine.rules").write_text("def luck():\n    return roll(d6)\n")
     assert "as in mine:luck" in cli("odds mine").stderr
 
@@ -157,8 +156,7 @@ def test_a_negative_number_is_an_argument(cli):
     assert json.loads(cli("play bx:modifier -1 --json").stdout)["outcome"] == -3
 
 
-def test_a_new_file_checks_and_its_commands_work(cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_a_new_file_checks_and_its_commands_work(cli, tmp_path):
     commands = re.findall(r"tenfoot (.*)", cli("new mine").stdout)
     assert [cli(command).exit_code for command in commands] == [0, 0]
     (tmp_path / "mine.rules").write_text("def f():\n    return 1 / 2\ndef g():\n    return d6 > 2\n")
@@ -196,9 +194,7 @@ def test_every_command_that_rules_offers_can_be_played(cli, book):
 def test_rolling_dice_loads_no_heavy_library():
     script = "import sys, tenfoot; tenfoot.roll('2d6'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    assert set(loaded.split()).isdisjoint(
-        {"flint", "wasmtime", "matplotlib", "icepool", "typst", "starlette"}
-    )
+    assert set(loaded.split()).isdisjoint({"flint", "wasmtime", "numpy", "icepool", "typst", "starlette"})
 
 
 def test_chapters_of_one_name_in_two_folders_are_told_apart(said, tmp_path):

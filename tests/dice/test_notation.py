@@ -161,7 +161,7 @@ def test_whole_numbers():
 def test_plain_dice_are_rolled_without_heavy_libraries():
     script = (
         "import sys; from tenfoot.cli.main import main; main(['roll', '4d8+1'], standalone_mode=False);"
-        "print(sorted({'lark', 'flint', 'numpy', 'icepool', 'rich', 'matplotlib'} & set(sys.modules)))"
+        "print(sorted({'lark', 'flint', 'numpy', 'icepool', 'rich'} & set(sys.modules)))"
     )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert run.stdout.splitlines()[-1] == "[]"

@@ -12,6 +12,7 @@ from tenfoot.casting.posing import pose
 from tenfoot.casting.question import Question
 from tenfoot.engines import machine
 from tenfoot.engines.exact.solver import solve
+from tenfoot.engines.native.player import FailedRunError
 from tenfoot.engines.native.sampling import samples, tape_of
 from tenfoot.engines.sources import by_default, taped
 from tenfoot.errors import FaultsError
@@ -113,6 +114,20 @@ def test_a_native_run_replays_on_the_machine_and_under_cpython(text, seed):
     (sample,) = samples(question.pruned, seed, runs=1)
     assert [as_an_outcome(result, question.cast.records) for result in sample.results] == [expected[0]]
     assert {name: n for name, (n,) in sample.tallies.items() if n} == expected[1]
+
+
+@settings(max_examples=60)
+@given(rule_files)
+def test_watching_a_house_rule_changes_no_run(text):
+    def ends(pruned):
+        try:
+            *_, sample = samples(pruned, seed=1, runs=40, threads=1)
+        except FailedRunError as failure:
+            return failure.run, failure.faults
+        return sample.results, {name: counts for name, counts in sample.tallies.items() if any(counts)}
+
+    question = posed(text)
+    assert ends(question.watched) == ends(question.pruned)
 
 
 @settings(max_examples=120)

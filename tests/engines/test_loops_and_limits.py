@@ -7,6 +7,7 @@ from fractions import Fraction
 import icepool
 import pytest
 import wasmtime
+from at_the_table import posed
 
 import tenfoot
 from tenfoot.casting.posing import pose
@@ -14,13 +15,9 @@ from tenfoot.casting.question import Question
 from tenfoot.chances.playtesting import playtest
 from tenfoot.chances.solving import exact_odds
 from tenfoot.engines.native import on_a_desk
+from tenfoot.engines.native.emitting import emit
 from tenfoot.language.shelf import UnsavedBook
 from tenfoot.stories.playing import play, replay
-
-
-def posed(body, before=""):
-    lines = "\n    ".join(body.strip("\n").split("\n"))
-    return pose(Question(UnsavedBook("mine", f"{before}\ndef main():\n    {lines}"), "main"))
 
 
 def test_gamblers_ruin_is_exact_with_its_mean_length():
@@ -138,8 +135,6 @@ def test_a_failure_is_the_same_error_in_every_engine(body, problem):
 
 
 def test_no_text_of_a_rule_file_enters_the_native_module():
-    from tenfoot.engines.native.emitting import emit
-
     question = posed(
         'zebra = roll(d2)\ntally("zebra) (unreachable")\nreturn "zebra" if zebra == 1 else "okapi"'
     )

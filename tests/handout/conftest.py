@@ -67,11 +67,6 @@ class Printed:
         return [numbers[(named[to].dest_array if isinstance(to, str) else to)[0].idnum] for to in targets]
 
 
-@pytest.fixture(autouse=True)
-def in_a_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 @pytest.fixture
 def pdf(cli, tmp_path):
     def make(words):

@@ -1,10 +1,15 @@
 """A folder to write books in."""
 
 import pytest
+from folders import keep
 
 
 @pytest.fixture
-def book(tmp_path, monkeypatch):
-    """Saves a text as mine.rules, in the current folder."""
-    monkeypatch.chdir(tmp_path)
-    return lambda text, name="mine.rules": (tmp_path / name).write_text(text, encoding="utf-8")
+def book(tmp_path):
+    """Saves a text in the current folder, and gives the name by which a question knows it."""
+
+    def saved(text, file="mine.rules"):
+        keep(tmp_path, {file: text})
+        return file.removesuffix(".rules")
+
+    return saved

@@ -1,6 +1,7 @@
 """Books laid on books. Expected values are worked by hand from the small rules here."""
 
 import pytest
+from folders import keep
 
 import tenfoot
 
@@ -18,9 +19,7 @@ def total(c: Creature):
 
 
 @pytest.fixture
-def shelf(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
+def shelf(tmp_path):
     def write(**books):
         for name, text in books.items():
             (tmp_path / f"{name}.rules").write_text(text)
@@ -125,8 +124,7 @@ def test_stock_creatures_come_from_the_file_beside_the_book(shelf, tmp_path):
 
 
 def test_the_users_own_folder_is_searched_by_name(shelf, home):
-    (home / "rules").mkdir(parents=True)
-    (home / "rules" / "Kept.rules").write_text("def seven():\n    return 7")
+    keep(home, {"rules/Kept.rules": "def seven():\n    return 7"})
     assert tenfoot.play("kept:seven").outcome == 7
 
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 from at_the_table import solved
+from folders import keep
 
 WEATHER = {
     "weather.md": "# Weather\n\n| d6 | Result |\n|---|---|\n| 1-4 | rain |\n| 5-6 | fog |\n",
@@ -23,29 +24,29 @@ BOOK = 'WEATHER = table("weather")\n\ndef today():\n    """Roll for it."""\n    
 
 @pytest.mark.parametrize("name", WEATHER)
 def test_any_format_gives_the_same_odds_and_handout(book, cli, name):
-    book(BOOK), book(WEATHER[name], name)
+    book(BOOK)
+    book(WEATHER[name], name)
     assert solved("mine.rules:today").chance("rain") == Fraction(2, 3)
     assert "| 1–4 | rain |" in cli("handout mine.rules").stdout
 
 
 def test_a_changed_table_is_read_again(book):
-    book(BOOK), book("1-4 rain\n5-6 fog\n", "weather.txt")
+    book(BOOK)
+    book("1-4 rain\n5-6 fog\n", "weather.txt")
     assert solved("mine.rules:today").chance("fog") == Fraction(1, 3)
     book("1-3 rain\n4-6 fog\n", "weather.txt")
     assert solved("mine.rules:today").chance("fog") == Fraction(1, 2)
 
 
 def test_a_table_in_the_users_folder_and_a_column_by_its_heading(book, home):
-    (home / "tables").mkdir(parents=True)
-    (home / "tables" / "loot.md").write_text(
-        "| 2d6 | Poor | Rich |\n|-|-|-|\n| 2-11 | 1 | 1d4 |\n| 12 | 2 | 100 |\n"
-    )
+    keep(home, {"tables/loot.md": "| 2d6 | Poor | Rich |\n|-|-|-|\n| 2-11 | 1 | 1d4 |\n| 12 | 2 | 100 |\n"})
     book('RICH = table("loot", "Rich")\n\ndef loot():\n    return roll(roll(RICH).rich)\n')
     assert solved("mine.rules:loot").mean == Fraction(35, 36) * Fraction(5, 2) + Fraction(100, 36)
 
 
 def test_a_gap_in_the_file_is_refused_at_the_books_line(book, said):
-    book(BOOK), book("1-2 rain\n5-6 fog\n", "weather.txt")
+    book(BOOK)
+    book("1-2 rain\n5-6 fog\n", "weather.txt")
     refusal = said("odds mine.rules:today", status=2)
     assert refusal.startswith("mine.rules:1:") and "3" in refusal.partition(" ")[2]
 
@@ -63,9 +64,6 @@ def test_a_table_is_found_by_a_word_and_printed(book, cli):
 
 
 def test_an_answer_says_when_a_users_file_stands_in_for_a_shipped_one(home, said):
-    (home / "tables").mkdir(parents=True)
-    (home / "tables" / "maze-spells.csv").write_text(
-        "d4,Deeds,Moods,Stuffs,Shapes\n1-2,Xa,Xa,Xa,Xa\n3-4,Xa,Xa,Xa,Xa\n"
-    )
+    keep(home, {"tables/maze-spells.csv": "d4,Deeds,Moods,Stuffs,Shapes\n1-2,Xa,Xa,Xa,Xa\n3-4,Xa,Xa,Xa,Xa\n"})
     told = said('play mazerats:fill_spell_slots "adventurer 1 (spell_slots=1)"')
     assert "has the spell Xa Xa." in told and "Your own maze-spells.csv takes the place" in told

@@ -125,11 +125,7 @@ def test_rank_refuses_an_outcome_that_is_nobodys(cli, game):
     )
     game.with_suffix(".csv").write_text("name,hp\nrat,1\n")
     refused = cli(f"rank --book {game}")
-    assert (refused.exit_code, '"a truce"' in refused.stderr, "roles(wins=" in refused.stderr) == (
-        2,
-        True,
-        True,
-    )
+    assert refused.exit_code == 2 and '"a truce"' in refused.stderr and "roles(wins=" in refused.stderr
 
 
 def test_a_house_rule_may_use_a_name_that_the_game_has_since_taken(tmp_path):

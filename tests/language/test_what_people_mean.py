@@ -27,17 +27,6 @@ def land_blow(attacker, target, damage, natural_20):
 )
 
 
-@pytest.fixture
-def book(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def saved(text, name="mine"):
-        (tmp_path / f"{name}.rules").write_text(text)
-        return name
-
-    return saved
-
-
 def share_in_play(name, *sides):
     found = tenfoot.playtest("bx:fight", *sides or ("fighter 1", "orc"), books=[name], runs=40_000, seed=1)
     return float(found.house_rules[name])
@@ -161,7 +150,7 @@ def test_a_rewritten_rule_keeps_the_traits_and_house_rules_laid_on_it(book):
     book(house_rule_from("bx", "routine").replace("[d2]", "[d3]"))
     assert played("mine:attack", "fighter 1 (unarmed)", "ogre", dice=[19, 3]).changed == {"ogre.hp": 16}
     assert "d4 [4]" in played("mine:attack", "fighter 1 (torch)", "ogre", dice=[19, 4]).story
-    book(house_rule_from("bx", "land_blow").replace("else rolled", "else rolled + 1"), "sharper")
+    book(house_rule_from("bx", "land_blow").replace("else rolled", "else rolled + 1"), "sharper.rules")
     assert played("crits:attack", "orc", "ogre", dice=[20, 3], books=["sharper"]).changed["ogre.hp"] == 19 - 7
 
 
@@ -169,7 +158,9 @@ def test_a_house_rule_can_be_rewritten_but_no_rule_by_two_books(book):
     book(house_rule_from("shields", "wound").replace("ac += 1", "ac += 2"))
     assert played("mine:attack", "orc", "fighter 1", dice=[19, 6]).changed["fighter 1.ac"] == 6
     with pytest.raises(FaultsError, match='"mine" has rewritten wound already'):
-        tenfoot.play("mine:attack", "orc", "orc", books=[book(house_rule_from("shields", "wound"), "other")])
+        tenfoot.play(
+            "mine:attack", "orc", "orc", books=[book(house_rule_from("shields", "wound"), "other.rules")]
+        )
 
 
 @pytest.mark.parametrize("ask", [tenfoot.odds, tenfoot.play, tenfoot.playtest])
@@ -231,10 +222,10 @@ def test_a_change_to_a_copy_is_in_play_when_it_tells(book):
 def test_watching_a_rule_changes_no_run_even_where_the_usual_one_would_fail(book):
     book(
         "def share(n: int):\n    return 12 // n\ndef f():\n    return share(roll(d3) - 1) + roll(d2)\n",
-        "game",
+        "game.rules",
     )
     book('builds_on("game")\n@replaces\ndef share(n):\n    return 12 // max(1, n)\n')
-    book("def f():\n    return 12 // max(1, roll(d3) - 1) + roll(d2)\n", "plain")
+    book("def f():\n    return 12 // max(1, roll(d3) - 1) + roll(d2)\n", "plain.rules")
     watched = tenfoot.playtest("mine:f", runs=3_000, seed=1)
     assert watched.weights == tenfoot.playtest("plain:f", runs=3_000, seed=1).weights
     assert watched.house_rules["mine"] == pytest.approx(1 / 3, abs=0.03)

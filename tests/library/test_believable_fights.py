@@ -52,8 +52,7 @@ def test_plain_swords_never_win_and_the_party_runs(monster):
 
 def test_the_party_prevails_by_every_declared_win(cli):
     question = 'playtest bx:fight "4 fighter 1" "4 orcs" --runs 20000 --seed 1'
-    answer = json.loads(cli(f"{question} --json").stdout)
-    answer = answer[0] if isinstance(answer, list) else answer
+    [answer] = json.loads(cli(f"{question} --json").stdout)
     chances = {each["outcome"]: each["p"] for each in answer["outcomes"]}
     assert answer["prevails"]["p"] == pytest.approx(chances["party wins"] + chances["monsters flee"])
     assert answer["prevails"]["p"] == pytest.approx(0.88, abs=0.015)

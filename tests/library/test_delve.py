@@ -14,16 +14,12 @@ from tenfoot.engines.sources import seeded
 
 PARTY = "2 fighter 1, cleric 1, magic-user 1, thief 1"
 HOUSE_RULES = [
-    "grappling",
-    "odnd",
-    "choke",
-    "holmes",
-    "subdual",
-    "maneuvers",
-    "minions",
-    "terrain",
-    "shields",
-]
+    "grappling", "odnd", "choke", "holmes", "subdual", "maneuvers", "minions", "terrain", "shields",
+]  # fmt: skip
+HOARDS = {
+    "A": 18000, "B": 2000, "C": 1000, "D": 3900, "E": 2300, "F": 7700, "G": 23000, "H": 60000, "I": 11000,
+    "J": 25 / 4 + 200 / 10, "K": 180, "L": 240, "M": 50000, "S": 5, "T": 17, "U": 160, "V": 330,
+}  # fmt: skip
 # A door that opens, an empty room and no treasure, and then no wanderers.
 EMPTY_ROOM = [6, 1, 6, 6]
 
@@ -41,28 +37,7 @@ def house_rule(tmp_path):
     return saved
 
 
-@pytest.mark.parametrize(
-    ("kind", "average"),
-    {
-        "A": 18000,
-        "B": 2000,
-        "C": 1000,
-        "D": 3900,
-        "E": 2300,
-        "F": 7700,
-        "G": 23000,
-        "H": 60000,
-        "I": 11000,
-        "J": 25 / 4 + 200 / 10,
-        "K": 180,
-        "L": 240,
-        "M": 50000,
-        "S": 5,
-        "T": 17,
-        "U": 160,
-        "V": 330,
-    }.items(),
-)
+@pytest.mark.parametrize(("kind", "average"), HOARDS.items())
 def test_treasure_has_its_published_average(kind, average):
     """Those are given to two figures, or sometimes to one. J's is summed here, as its 25 is too rough."""
     assert float(playtested("treasure", kind, runs=200_000).mean) == pytest.approx(average, rel=0.06)
@@ -70,12 +45,8 @@ def test_treasure_has_its_published_average(kind, average):
 
 def test_reactions():
     odds = solved("delve:reaction", "fighter 1", "orc")
-    assert [odds.chance(mood) * 20 for mood in ("murderous", "hostile", "indifferent", "friendly")] == [
-        1,
-        9,
-        9,
-        1,
-    ]
+    in_twenty = {"murderous": 1, "hostile": 9, "indifferent": 9, "friendly": 1}
+    assert {mood: odds.chance(mood) * 20 for mood in in_twenty} == in_twenty
     assert solved("delve:reaction", "fighter 1 (charisma=18)", "orc").chance("murderous") == 0
     assert solved("delve:reaction", "fighter 1", "zombie").chance("murderous") == 1
 
@@ -205,19 +176,8 @@ def test_a_trip_is_told_in_brief_and_every_die_on_request(said):
 
 def test_a_recruit_is_a_stock_character_of_its_class_but_for_what_was_rolled():
     stock = {each.block.name: each.fields for each in stock_monsters("delve").monsters}
-    rolled = {
-        "strength",
-        "intelligence",
-        "wisdom",
-        "dex",
-        "con",
-        "charisma",
-        "hp",
-        "max_hp",
-        "ac",
-        "shield",
-        "move",
-    }
+    scores = {"strength", "intelligence", "wisdom", "dex", "con", "charisma"}
+    rolled = {*scores, "hp", "max_hp", "ac", "shield", "move"}
     posed, classes = pose(Question("delve", "roll_up", ("recruit",))), set()
     for seed in range(150):
         run = machine.run(posed.program, posed.rule, posed.rulings, posed.cast, seeded(seed))

@@ -245,8 +245,8 @@ def test_shock_does_nothing_where_a_hit_would_do_no_damage():
     assert tenfoot.odds("shock:attack", "orc (attacks=0)", "magic-user 1 (hp=1)").chance("killed") == 0
 
 
-def test_the_wounded_waver_at_their_morale_as_it_stands():
-    test = ("wounded-morale:test_morale", "ogre (hp=1, max_hp=20, morale=8{})", "fighter 1")
-    for blessing, has_fled in (("", True), (", blessed", False)):
-        told = played(test[0], test[1].format(blessing), test[2], dice=[4, 5])
-        assert ("ogre.retreating" in told.changed) is has_fled
+@pytest.mark.parametrize(("blessing", "flees"), [("", True), (", blessed", False)])
+def test_the_wounded_waver_at_their_morale_as_it_stands(blessing, flees):
+    ogre = f"ogre (hp=1, max_hp=20, morale=8{blessing})"
+    told = played("wounded-morale:test_morale", ogre, "fighter 1", dice=[4, 5])
+    assert ("ogre.retreating" in told.changed) is flees

@@ -4,6 +4,7 @@ import csv
 import json
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -34,8 +35,7 @@ HOARD = """\
 
 
 @pytest.fixture(autouse=True)
-def hoard(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def hoard(tmp_path):
     (tmp_path / "hoard.md").write_text(HOARD)
 
 
@@ -134,6 +134,15 @@ def test_the_words_to_blame():
         ("Paste", ratings.Share(5, 5)),
         ("Null", ratings.Share(3, 3)),
     )
+
+
+def test_ratings_in_format_1_are_counted_and_not_asked_again(cli, home):
+    """The release made these: a clunker and three keeps, from the same seed."""
+    home.mkdir()
+    with closing(sqlite3.connect(home / "ratings.sqlite3")) as store:
+        store.executescript(Path(__file__).with_name("ratings-format-1.sql").read_text(encoding="utf-8"))
+    rated = cli("table wonders --rate --seed 1", typed="c\n")
+    assert "Clunkers: 2 of 5 rated" in rated.stdout and "Dynoelemental Examination Disk" not in rated.output
 
 
 def test_ratings_from_a_newer_version_are_left_alone(cli, home):

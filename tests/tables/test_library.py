@@ -3,6 +3,7 @@
 from itertools import product
 
 import pytest
+from folders import keep
 
 from tenfoot.chances.of_tables import table_odds
 from tenfoot.errors import TenfootError
@@ -66,8 +67,7 @@ def test_shipped_tables_need_no_remark(name):
 
 
 def test_the_users_own_files_have_names(home):
-    (home / "tables").mkdir(parents=True)
-    (home / "tables" / "Moon Loot.txt").write_text("1 Dust\n2 A {wonders}")
+    keep(home, {"tables/Moon Loot.txt": "1 Dust\n2 A {wonders}"})
     assert table_names() == ["Moon Loot", "maze-spells", "rockets", "wonders"]
     assert table("moon-loot", dice="2 53 66 55 46").text == "A Protowarp Preservation Prism"
 

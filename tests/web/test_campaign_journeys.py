@@ -1,14 +1,10 @@
 """A referee with a phone, in a real browser."""
 
 import pytest
-from hosts import another_tab, on_both_hosts
+from hosts import another_tab, on_both_hosts, tap
 from playwright.sync_api import expect
 
 pytestmark = on_both_hosts
-
-
-def tap(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
 
 
 @pytest.fixture

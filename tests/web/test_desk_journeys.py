@@ -2,7 +2,7 @@
 
 import re
 
-from hosts import another_tab, on_both_hosts, wait_for_address
+from hosts import another_tab, on_both_hosts, tap, wait_for_address
 from playwright.sync_api import expect
 
 pytestmark = on_both_hosts
@@ -251,19 +251,16 @@ def test_a_long_duel_shows_a_sample_until_it_is_solved(page):
 
 
 def test_a_rule_is_played_with_own_dice_and_shared(page):
-    def tap(name):
-        page.get_by_role("button", name=name, exact=True).click()
-
     page.goto("/rules/bx/attack?argument.attacker=fighter+1&argument.target=orc+(hp%3D7)")
     page.get_by_text("Play once").click()
     page.get_by_label("With my own dice").check()
-    tap("2")
+    tap(page, "2")
     expect(page.locator(".outcome")).to_have_text("Missed.")
-    tap("Take back")
-    tap("19")
+    tap(page, "Take back")
+    tap(page, "19")
     expect(page.locator(".own-dice")).to_contain_text("Throw a d8")
     page.reload()
-    tap("7")
+    tap(page, "7")
     expect(page.locator(".outcome")).to_have_text("Killed.")
     page.get_by_role("link", name="Share", exact=True).click()
     page.get_by_label("Your remarks").fill("Ouch <i>")
@@ -271,7 +268,7 @@ def test_a_rule_is_played_with_own_dice_and_shared(page):
     comment = page.locator("#comment").inner_text()
     page.get_by_role("link", name="Open a shared link").click()
     page.get_by_label("The link, or the whole comment").fill(comment)
-    tap("Open")
+    tap(page, "Open")
     expect(page.locator(".told")).to_contain_text("d20 [19]")
 
 

@@ -3,6 +3,8 @@
 from pathlib import Path
 
 import pytest
+from folders import keep
+from hosts import downloaded, warns_on_leaving
 from playwright.sync_api import expect
 
 WORKBOOK = Path(__file__).parents[1] / "workbooks" / "foes.xlsx"
@@ -23,26 +25,6 @@ MOOR = """\
 """
 
 
-@pytest.fixture
-def keep(home):
-    def put(name, content):
-        (path := home / name).parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return path
-
-    return put
-
-
-def warns(page):
-    return not page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
-
-
-def downloaded(page, control):
-    with page.expect_download() as download:
-        control.click()
-    return download.value.suggested_filename, download.value.path().read_bytes()
-
-
 @pytest.mark.parametrize(
     ("name", "old", "new", "shown"),
     [
@@ -50,18 +32,19 @@ def downloaded(page, control):
         ("monsters/bog.txt", "Imp: HD 1, AC 5, Dmg 1d4", "Bogle: HD 2, AC 5, Dmg 1d4", "Bogle"),
     ],
 )
-def test_a_kept_file_is_edited_saved_and_downloaded(page, keep, name, old, new, shown):
-    path, address = keep(name, old), f"/{name.split('/')[0]}/kept/bog"
+def test_a_kept_file_is_edited_saved_and_downloaded(page, home, name, old, new, shown):
+    keep(home, {name: old})
+    path, address = home / name, f"/{name.split('/')[0]}/kept/bog"
     page.goto(address)
     page.get_by_role("link", name="Edit", exact=True).click()
     page.wait_for_load_state()
     editor = page.locator("#text")
-    assert (editor.input_value(), warns(page)) == (old, False)
+    assert (editor.input_value(), warns_on_leaving(page)) == (old, False)
 
     editor.fill("Just a sentence.")
     page.get_by_role("button", name="Save").click()
     expect(page.locator("#saved")).to_contain_text("Not saved: it cannot be read")
-    assert (path.read_text(), warns(page)) == (old, True)
+    assert (path.read_text(), warns_on_leaving(page)) == (old, True)
 
     editor.fill(new)
     expect(page.locator("#answer")).to_contain_text(shown, ignore_case=True)
@@ -70,15 +53,16 @@ def test_a_kept_file_is_edited_saved_and_downloaded(page, keep, name, old, new, 
         editor.fill(text)
         page.keyboard.press("Control+s")
         expect(page.locator("#saved")).to_have_text("Saved.")
-        assert (path.read_bytes(), warns(page)) == (text.encode(), False)
+        assert (path.read_bytes(), warns_on_leaving(page)) == (text.encode(), False)
     page.reload()
     expect(editor).to_have_value(new)
     page.goto(address)
     assert downloaded(page, page.get_by_role("link", name="Download")) == (path.name, new.encode())
 
 
-def test_an_edit_does_not_write_over_a_change_made_meanwhile(page, keep, home):
-    path = keep("tables/bog.md", "1 Rain\n2 Fog")
+def test_an_edit_does_not_write_over_a_change_made_meanwhile(page, home):
+    keep(home, {"tables/bog.md": "1 Rain\n2 Fog"})
+    path = home / "tables/bog.md"
     page.goto("/tables/kept/bog/edit")
     path.write_text("1 Theirs\n2 Fog")
     page.locator("#text").fill("1 Mine\n2 Fog")
@@ -89,8 +73,8 @@ def test_an_edit_does_not_write_over_a_change_made_meanwhile(page, keep, home):
     assert [each.read_text() for each in (home / "discarded").iterdir()] == ["1 Theirs\n2 Fog"]
 
 
-def test_a_workbook_is_edited_as_text_and_not_lost(page, keep, home, client):
-    keep("tables/foes.xlsx", WORKBOOK.read_bytes())
+def test_a_workbook_is_edited_as_text_and_not_lost(page, home, client):
+    keep(home, {"tables/foes.xlsx": WORKBOOK.read_bytes()})
     assert client.get("/tables/kept/foes/file").content == WORKBOOK.read_bytes()
     page.goto("/tables/kept/foes/edit")
     page.locator("#text").fill(page.locator("#text").input_value().replace("Bat", "Moth"))
@@ -102,8 +86,8 @@ def test_a_workbook_is_edited_as_text_and_not_lost(page, keep, home, client):
     assert [each.read_bytes() for each in (home / "discarded").iterdir()] == [WORKBOOK.read_bytes()]
 
 
-def test_editing_names_no_file_outside_the_folder(client, keep):
-    keep("secret.txt", "1 Hidden\n2 Words")
+def test_editing_names_no_file_outside_the_folder(client, home):
+    keep(home, {"secret.txt": "1 Hidden\n2 Words"})
     for folder in ("tables", "monsters"):
         for end in ("edit", "file"):
             assert client.get(f"/{folder}/kept/..%2Fsecret/{end}").status_code == 404
@@ -112,8 +96,8 @@ def test_editing_names_no_file_outside_the_folder(client, keep):
     assert "a.txt" in client.get("/tables/kept/a/file").headers["content-disposition"]
 
 
-def test_rows_that_lead_on_are_marked_and_the_others_are_told_how(visit, keep):
-    keep("tables/moor.md", MOOR)
+def test_rows_that_lead_on_are_marked_and_the_others_are_told_how(visit, home):
+    keep(home, {"tables/moor.md": MOOR})
     page = visit("/tables/kept/moor", how="read")
     cells = [" ".join(cell.get_text(" ").split()) for cell in page.select("#answer section")[0].select("td")]
     assert cells == [
@@ -126,8 +110,8 @@ def test_rows_that_lead_on_are_marked_and_the_others_are_told_how(visit, keep):
     assert "Look {Looks} rolls on Looks" in visit("/tables/kept/rockets", how="read").words
 
 
-def test_odds_follow_references_when_asked(page, keep):
-    keep("tables/moor.md", MOOR)
+def test_odds_follow_references_when_asked(page, home):
+    keep(home, {"tables/moor.md": MOOR})
     page.goto("/tables/kept/moor")
     page.get_by_role("radio", name="Odds").check()
     page.get_by_label("Follow references").check()
@@ -143,9 +127,9 @@ def test_a_table_is_not_kept_under_the_name_of_a_shipped_one(visit, home):
     assert "Aethero-" in visit("/tables/new", copy="wonders").select_one("textarea").text
 
 
-def test_pick_fights_the_very_creature_that_was_picked(page, keep):
-    keep("monsters/bog.txt", "Ogre: HD 1, AC 9, Dmg 1d4")
-    keep("monsters/deep hill.txt", "Ogre: HD 1, AC 1, Dmg 1d4")
+def test_pick_fights_the_very_creature_that_was_picked(page, home):
+    keep(home, {"monsters/bog.txt": "Ogre: HD 1, AC 9, Dmg 1d4"})
+    keep(home, {"monsters/deep hill.txt": "Ogre: HD 1, AC 1, Dmg 1d4"})
     page.goto("/rules/bx/attack?argument.attacker=fighter+1&argument.target=orc")
     # A first-level fighter needs 19 less the armour class, and the stock ogre's is 5.
     for group, misses in (("bog", "45.00%"), ("deep hill", "85.00%"), ("bog", "45.00%"), ("Stock", "65.00%")):
@@ -156,8 +140,8 @@ def test_pick_fights_the_very_creature_that_was_picked(page, keep):
         expect(page.locator(".outcomes tr", has_text="Miss")).to_contain_text(misses)
 
 
-def test_picking_from_a_file_does_not_change_a_creature_already_typed(page, keep):
-    keep("monsters/bog.txt", "Ogre: HD 1, AC 9, Dmg 1d4\nImp: HD 1, AC 9, Dmg 1d4")
+def test_picking_from_a_file_does_not_change_a_creature_already_typed(page, home):
+    keep(home, {"monsters/bog.txt": "Ogre: HD 1, AC 9, Dmg 1d4\nImp: HD 1, AC 9, Dmg 1d4"})
     page.goto("/rules/bx/attack?argument.attacker=fighter+1&argument.target=ogre")
     page.get_by_label("Pick attacker").click()
     page.get_by_role("button", name="Imp").click()

@@ -1,29 +1,26 @@
 """Nothing that is written in the editor, or discarded, is lost."""
 
 import pytest
-from hosts import keep
+from folders import keep
+from hosts import warns_on_leaving
 from playwright.sync_api import expect
 
 BASE = "def luck() -> int:\n    return roll(d6)\n"
 ABOVE = 'builds_on("{}")\n@replaces\ndef luck():\n    return usual() + 1\n'
 
 
-def warns(page):
-    return not page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
-
-
 def test_the_warning_on_leaving_is_about_what_was_last_saved(page, home):
     keep(home, {"rules/base.rules": BASE})
     page.goto("/write/kept/base")
     editor = page.get_by_label("The rule file")
-    assert not warns(page)
+    assert not warns_on_leaving(page)
     editor.fill(BASE + "# more")
-    assert warns(page)
+    assert warns_on_leaving(page)
     page.get_by_role("button", name="Save").click()
     expect(page.locator("#saved")).to_contain_text("Saved as")
-    assert not warns(page)
+    assert not warns_on_leaving(page)
     editor.fill(BASE)
-    assert warns(page)
+    assert warns_on_leaving(page)
 
 
 def test_a_name_that_is_nearly_the_same_saves_a_second_copy(page, home, cli):

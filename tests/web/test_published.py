@@ -4,6 +4,7 @@ import gzip
 import zipfile
 
 import pytest
+from folders import keep
 from hosts import SitePage
 from playwright.sync_api import expect
 
@@ -40,8 +41,7 @@ def answer_on(page, address):
 
 @pytest.fixture
 def post(hosted, cli, home, tmp_path):
-    (home / "rules").mkdir(parents=True)
-    (home / "rules/unpublished.rules").write_text("def twist():\n    return 1\n")
+    keep(home, {"rules/unpublished.rules": "def twist():\n    return 1\n"})
     (tmp_path / "deadly.rules").write_text(DEADLY)
     book, folder = tmp_path / "deadly.rules", hosted.folder / tmp_path.name
     question = f"bx:attack 'fighter 1' orc --try {book}"

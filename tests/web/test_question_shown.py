@@ -3,7 +3,8 @@
 import re
 
 import pytest
-from hosts import another_tab, on_both_hosts
+from folders import keep
+from hosts import another_tab, downloaded, on_both_hosts
 from playwright.sync_api import expect
 
 COIN = """
@@ -35,17 +36,13 @@ def bonus():
 
 @pytest.fixture(autouse=True)
 def books(home):
-    (home / "rules").mkdir(parents=True)
     texts = {"coin": COIN, "game": GAME}
     texts |= {name: HOUSE_RULE.format(name=name, size=size) for name, size in (("ale", 1), ("zeal", 2))}
-    for name, text in texts.items():
-        (home / f"rules/{name}.rules").write_text(text)
+    keep(home / "rules", {f"{name}.rules": text for name, text in texts.items()})
 
 
-def downloaded(page, label):
-    with page.expect_download() as download:
-        page.get_by_role("link", name=label).click()
-    return download.value.path().read_text(encoding="utf-8")
+def text_behind(page, label):
+    return downloaded(page, page.get_by_role("link", name=label))[1].decode()
 
 
 def settled(page, selector="#answer .outcomes"):
@@ -95,7 +92,7 @@ def test_rival_books_keep_their_rulings_apart(page):
     assert page.locator(".share").all_inner_texts()[:3] == ["16.67%", "83.33%", "50.00%"]
     page.get_by_role("link", name="Print these rules").click()
     page.get_by_role("button", name="Make the handout").click()
-    printed = downloaded(page, "Markdown")
+    printed = text_behind(page, "Markdown")
     assert "ale adds 4." in printed and "zeal adds 2." in printed
 
 
@@ -106,7 +103,7 @@ def test_a_handout_has_one_ruling_in_its_chapter_and_its_odds(page, ruling, chan
     page.locator("[name='set.coin.heads_on']").fill(ruling)
     page.get_by_label("Leave out each book").check()
     page.get_by_role("button", name="Make the handout").click()
-    printed = downloaded(page, "Markdown")
+    printed = text_behind(page, "Markdown")
     assert f"Heads on {ruling} or more" in printed and chance in printed and "16.67%" not in printed
 
 
@@ -144,7 +141,7 @@ def test_a_chart_is_of_the_chosen_tab(page):
     page.goto("/rules/game/throw?argument.sides=6..8")
     page.get_by_role("radio", name="Throws").check()
     for _ in range(2):
-        assert re.search('>Mean of "throws"<', downloaded(page, "SVG chart"))
+        assert re.search('>Mean of "throws"<', text_behind(page, "SVG chart"))
         page.reload()
         expect(page.get_by_role("radio", name="Throws")).to_be_checked()
 

@@ -36,8 +36,7 @@ def test_on_a_network_nothing_works_without_the_secret():
         assert "http://192.168.1.5:8010/?key=open-sesame" in shown and "data:image/svg+xml" in shown
 
 
-def test_a_request_cannot_name_a_file(client, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_a_request_cannot_name_a_file(client, tmp_path):
     (tmp_path / "secret.rules").write_text('"""Hidden words"""\nbuilds_on("bx")\n')
     (tmp_path / "secret.txt").write_text("1 Hidden words HD 1 AC 5 1d6\n2 Hidden words HD 1 AC 5 1d6")
     names = ["secret", "secret.rules", "secret.txt", "../secret", str(tmp_path / "secret.rules")]

@@ -8,7 +8,7 @@ import zlib
 from random import Random
 
 import pytest
-from hosts import keep
+from folders import keep
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
