@@ -1,13 +1,14 @@
 """Reads who is meant by what a user types: "2d4 kobolds with knives, fighter 2 called Brannock"."""
 
+import itertools
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from tenfoot.bestiary.blocks import StatBlock
-from tenfoot.casting.plurals import plural
+from tenfoot.casting.plurals import plural, singulars
 from tenfoot.casting.typed import as_name
-from tenfoot.errors import TenfootError, unknown
+from tenfoot.errors import TenfootError, listed, nearest, unknown
 from tenfoot.program.counts import ROLLED
 from tenfoot.program.dice_values import Dice, read_dice
 from tenfoot.remedies import AddMonsters, Retype
@@ -15,6 +16,7 @@ from tenfoot.remedies import AddMonsters, Retype
 _LONGEST_TEXT = 100_000
 _LONGEST_NAME = 4
 """In words."""
+_MOST_KINDS_OFFERED = 10
 _LOOSE_RANGE = re.compile(r"(?i)(?<![\dd])(\d{1,6}) ?(?:[-–—]|to|through) ?(\d{1,6})(?![\dd])")
 
 
@@ -98,14 +100,14 @@ def entries_in(text: str) -> list[str]:
 
 def by_spelling(blocks: Iterable[StatBlock]) -> dict[str, StatBlock]:
     # "Giant, Hill" is typed as "hill giant" or "giant hill", since a comma parts one creature from the next.
-    singulars = {
+    ones = {
         as_name(" ".join(words)): block
         for block in blocks
         for words in (block.name.split(",")[::-1], block.name.split(","))
     }
     plurals = {
         spelling: block
-        for name, block in singulars.items()
+        for name, block in ones.items()
         for first, joint, last in [name.rpartition("_")]
         for spelling in (
             plural(name),
@@ -114,7 +116,7 @@ def by_spelling(blocks: Iterable[StatBlock]) -> dict[str, StatBlock]:
             plural(first) + joint + last,
         )
     }
-    return plurals | singulars
+    return plurals | ones
 
 
 def _unknown(name: str, of_class: str, known: Mapping[str, StatBlock]) -> TenfootError:
@@ -126,10 +128,15 @@ def _unknown(name: str, of_class: str, known: Mapping[str, StatBlock]) -> Tenfoo
         hint = 'Join creatures with commas: "2 orcs, ogre".'
     elif first_level := known.get(f"{as_name(name)}_1"):
         hint = f'Give its level, as in "{first_level.name}".'
+    elif (levelled := re.fullmatch(r"(.+)_\d+", as_name(name[:80]))) and f"{levelled[1]}_1" in known:
+        highest = next(level for level in itertools.count(1) if f"{levelled[1]}_{level + 1}" not in known)
+        hint = f"Its levels run from 1 to {highest}."
     elif (titled := re.fullmatch(r"(.+?)(?: the |: ?)(.+)", name[:80])) and as_name(titled[2]) in known:
         hint = f'To give it a name, write "{titled[2]} named {titled[1]}".'
     elif meant := _reworded(name, known):
         hint = f'Did you mean "{meant.name}"?'
+    elif kinds := _kinds_of(name, names):
+        hint = f"Did you mean {listed(kinds, 'or')}?"
     else:
         own = f'For one of your own, write "{of_class.lower()} (field=value, ...)".'
         return unknown(problem, name, names, own, AddMonsters() if known else None)
@@ -140,3 +147,14 @@ def _reworded(name: str, known: Mapping[str, StatBlock]) -> StatBlock | None:
     """The creature behind "an orc", "level 3 fighter" or "3rd-level fighter"."""
     plain = re.sub(r"(?i)\b(?:an?|the|level|lvl)\b|(?<=\d)(?:st|nd|rd|th)\b-?", " ", name[:80]).split()
     return known.get(as_name(" ".join(sorted(plain, key=str.isdigit))))
+
+
+def _kinds_of(name: str, names: Sequence[str]) -> list[str]:
+    """In quotes, those with its last word: each dragon for "dragon", and no squid for "giant spider"."""
+    sort, _, last = as_name(name[:80]).rpartition("_")
+    nouns = {last, *singulars(last)}
+    kinds = {
+        words[0]: each for each in names for words in [as_name(each).rpartition("_")] if words[2] in nouns
+    }
+    near = nearest(sort, kinds)
+    return [f'"{each}"' for each in ([kinds[near]] if near else kinds.values())][:_MOST_KINDS_OFFERED]
