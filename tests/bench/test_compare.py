@@ -44,6 +44,7 @@ def test_a_range_of_rulings_is_tried_one_by_one(figures, said):
     ("line", "sentence"),
     [
         ("coin.rules:toss --try needed=2", 'Setting needed to 2 raises "won" from 50.00% to 83.33%.'),
+        ("coin.rules:toss --try needed=2 --outcome lost", 'needed to 2 lowers "lost" from 50.00% to 16.67%.'),
         ("coin.rules:other --try unused=-2", "Setting unused to -2 lowers the mean from 3.5 to 1.5."),
         ("coin.rules:toss --try edge.rules", "In a short playtest it came into play in"),
         ("coin.rules:toss --try needed=4", "changes nothing: that is the ruling already"),

@@ -49,3 +49,24 @@ def test_the_command(game, figures, said):
     line = f'encounters "2 heroes" --book {game} --danger 25.5% --only pirates --seed 1'
     assert [(each["name"], each["within"]["monsters"]) for each in figures(line)] == [("pirate", 3)]
     assert "pirate 3 " in said(line)
+
+
+def test_those_who_are_lost_alive_are_counted_beside_the_dead(game, figures, said):
+    taken = GAME.replace("member.dead", "member.taken").replace('"hero"', '"hero", lost=Creature.taken')
+    game.write_text(taken.replace("    dead:", "    taken: bool = False\n    dead:"))
+    line = f'encounters "2 heroes" --book {game} --danger 25.5% --only pirates --seed 1'
+    [pirates] = figures(line)
+    assert (pirates["within"]["deaths"], pirates["within"]["lost"]) == (0, pytest.approx(2 * 0.21, abs=0.05))
+    assert "Deaths Lost alive" in said(line)
+
+
+def test_the_search_stops_short_of_fights_that_are_too_long(game, said):
+    game.write_text(
+        GAME.replace("    if roll", "    while len(monsters) > 5:\n        roll(d6)\n    if roll")
+    )
+    told = said(f"encounters hero --book {game} --only moth --seed 1")
+    assert "moth 4 or more" in told and "too long to finish" in told and "A defeat is" not in told
+
+
+def test_a_party_holds_no_range(game, said):
+    assert "holds a range" in said(f'encounters "1..4 heroes" --book {game}', status=2)

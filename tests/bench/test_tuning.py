@@ -2,6 +2,7 @@
 
 import json
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -103,3 +104,26 @@ def test_the_command_says_it_in_words_and_its_json_is_a_sweeps(cli):
     assert (first["at"], first["out_of_reach"], len(others)) == ({"ac=0..9": 4}, False, 9)
     assert "Out of reach" in cli('tune "1..3d6" --want mean=20').stdout
     assert "2d6+3 >= 10, with 58.33%" in cli('tune "2d6+0..6 >= 10" --match "d20 >= 9"').stdout
+
+
+@pytest.mark.parametrize(
+    ("dice", "mean", "named"),
+    [("1..6d6+0..2", 19.5, "5d6+2"), ("1..2d6-2..-1", 1.5, "1d6-2"), ("1..2d4..d8+0..3", 12, "2d8+3")],
+)
+def test_dice_with_several_ranges_are_named_as_they_would_be_typed(said, dice, mean, named):
+    assert f": {named}, with {mean}." in said(f'tune "{dice}" --want mean={mean}')
+
+
+def test_settings_whose_runs_never_end_are_said_to_have_no_mean(said):
+    Path("wait.rules").write_text(
+        'def wait(n: int):\n    while roll(d6) > n:\n        tally("turns")\n    return 1\n'
+    )
+    told = said("tune wait.rules:wait -1..3 --want turns=9")
+    assert "since every setting that has a figure gives less. The nearest is n 1, with 5." in told
+    assert '2 of the 5 settings tried cannot give a mean of "turns": some runs never end' in told
+    assert "Narrow" not in told
+    assert "some runs never end" in said("tune wait.rules:wait -1..0 --want turns=9", status=2)
+
+
+def test_a_search_of_only_some_settings_does_not_call_the_aim_out_of_reach(said):
+    assert said('tune "d4+1..1000" --want mean=5000').count("Not found") == 1

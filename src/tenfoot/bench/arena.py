@@ -12,6 +12,7 @@ from tenfoot.bestiary.blocks import StatBlock
 from tenfoot.casting.kinds import Kinds
 from tenfoot.casting.monsters import Monster
 from tenfoot.casting.posing import Posed
+from tenfoot.casting.ranges import ranges_in
 from tenfoot.casting.roles import blank_record, worked_out
 from tenfoot.casting.roster import Roster, stock_blocks
 from tenfoot.chances.measures import Estimate, sampled_chance
@@ -70,6 +71,10 @@ def why_it_cannot_fight(monster: Monster) -> str:
     if monster.unknown_attacks:
         return f'no book understands "{monster.unknown_attacks[0]}"'
     return f"its {listed(monster.block.unread)} could not be read" if monster.block.unread else ""
+
+
+def numbered(side: Sequence[Record], first: int = 1) -> tuple[Record, ...]:
+    return tuple(replace(each, number=number) for number, each in enumerate(side, first))
 
 
 @dataclass
@@ -169,6 +174,8 @@ class Arena:
         ]
 
     def muster(self, typed: str) -> list[Record]:
+        if ranges_in(typed):
+            raise TenfootError(f'Every monster must meet the same foes, and "{typed[:80]}" holds a range.')
         roster = Roster(self.program, self.rulings, self.stock)
         mustered = roster.muster(typed, self.rule.parameters[0].type.item.record)
         if roster.unsettled:
@@ -229,10 +236,7 @@ class Arena:
         return self.fight([yardstick] * yardsticks, foe, foes, runs, stream=rung)
 
     def fight(self, party: Sequence[Record], foe: Record, count: int, runs: int, stream: int) -> Playtest:
-        ours, theirs = (
-            tuple(replace(each, number=number) for number, each in enumerate(side, first))
-            for side, first in ((party, 1), ([foe] * count, 1 + LARGEST_SIDE))
-        )
+        ours, theirs = numbered(party), numbered([foe] * count, 1 + LARGEST_SIDE)
         arguments = (ours, theirs, *(parameter.default for parameter in self.rule.parameters[2:]))
         cast = Cast(blank_record(self.program, "Scene", "the referee"), arguments, ours + theirs, self.kinds)
         posed = Posed(

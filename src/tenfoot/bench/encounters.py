@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from tenfoot.bench.aims import amount_of
-from tenfoot.bench.arena import RUNS, Arena, why_it_cannot_fight
+from tenfoot.bench.arena import RUNS, Arena, numbered, why_it_cannot_fight
 from tenfoot.bench.ranking import foes_in, shares_in_play
 from tenfoot.casting.in_force import Rulings
 from tenfoot.casting.monsters import Monster
@@ -39,7 +39,8 @@ class Meeting(NamedTuple):
     monsters: int
     defeat: Estimate
     deaths: float
-    """In the party, on average."""
+    lost: float
+    """The party's dead, and those who are alive but lost, on average."""
     runs: int
 
 
@@ -48,7 +49,8 @@ class Encounter:
     name: str
     within: Meeting | None = None
     beyond: Meeting | None = None
-    """The most that stay within the danger, and one more. Either may be off the end of the search."""
+    """The most that stay within the danger, and one more. Either may be off the end of the search,
+    which also ends where fights become too long to finish."""
     not_modelled: tuple[str, ...] = ()
     unrated: str = ""
 
@@ -146,6 +148,7 @@ def _search(
     if why := why_it_cannot_fight(monster):
         return Encounter(name, unrated=why), []
     in_full: set[int] = set()
+    members = [str(each) for each in numbered(party)]
 
     def meeting(count: int, is_final: bool = False) -> Meeting:
         if count not in fights or (is_final and count not in in_full):
@@ -157,15 +160,19 @@ def _search(
         )
         if not is_final and abs(defeat.value - danger) < _DOUBT * defeat.margin:
             return meeting(count, is_final=True)
-        deaths = sum(list(found.deaths.values())[: len(party)]) / found.total
-        return Meeting(count, defeat, deaths, found.total)
+        deaths, lost = (sum(fate.get(name, 0) for name in members) for fate in (found.deaths, found.lost))
+        return Meeting(count, defeat, deaths / found.total, lost / found.total, found.total)
 
     within, beyond = 0, MOST_MONSTERS + 1
     while beyond - within > 1:
         count = min(max(1, 2 * within), MOST_MONSTERS) if beyond > MOST_MONSTERS else (within + beyond) // 2
-        within, beyond = (count, beyond) if meeting(count).defeat.value <= danger else (within, count)
+        is_within = meeting(count).defeat.value <= danger
         if fights[count].chance(NEVER_ENDS) + fights[count].chance(STILL_GOING) > danger / 10:
-            return Encounter(name, unrated="some fights with it do not end"), [*fights.values()]
+            del fights[count]
+            if not within:
+                return Encounter(name, unrated="some fights with it are too long to finish"), []
+            return Encounter(name, meeting(within, is_final=True), None, monster.left_out), [*fights.values()]
+        within, beyond = (count, beyond) if is_within else (within, count)
     most, more = (
         meeting(count, is_final=True) if 1 <= count <= MOST_MONSTERS else None for count in (within, beyond)
     )

@@ -35,7 +35,8 @@ def present_comparison(
     for_players: bool = False,
 ) -> Document:
     """With `measures`, only those figures."""
-    verdicts = [Paragraph(verdict(comparison, variant), "verdict") for variant in range(1, len(comparison))]
+    tried = range(1, len(comparison))
+    verdicts = [Paragraph(verdict(comparison, variant, measures), "verdict") for variant in tried]
     chances = [measure for measure in measures if measure.kind == "chance"]
     # Chances share a scale, and each mean has its own.
     groups = filter(None, [chances, *([measure] for measure in measures if measure not in chances)])
@@ -46,9 +47,7 @@ def present_comparison(
         else drawn or _every_figure(comparison, fractions)
     )
     compared = measures or every_measure(comparison)
-    changes = (
-        comparison.change_in(variant, each) for variant in range(1, len(comparison)) for each in compared
-    )
+    changes = (comparison.change_in(variant, each) for variant in tried for each in compared)
     is_noisy = any(change and change.sampled and not change.is_clear for change in changes)
     notes = [*[IN_BRACKETS] * is_noisy, *_small_print(comparison, for_players)]
     fates = (

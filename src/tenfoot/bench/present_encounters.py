@@ -12,7 +12,7 @@ from tenfoot.document.spreadsheet import csv_text
 from tenfoot.errors import listed
 from tenfoot.notes import Note
 
-_FIGURES = ("monsters", "defeat", "low", "high", "deaths", "runs")
+_FIGURES = ("monsters", "defeat", "low", "high", "deaths", "lost", "runs")
 
 
 def present_encounters(found: Encounters) -> Document:
@@ -22,9 +22,16 @@ def present_encounters(found: Encounters) -> Document:
         each.defeat.margin for each in meetings if abs(each.defeat.value - found.danger) <= each.defeat.margin
     ]
     defeats = listed((f'"{outcome}"' for outcome in found.defeats), "or")
+    any_lost = any(each.within and each.within.lost for each in rated)
+    fates = ["Deaths", *["Lost alive"] * any_lost]
+    is_cut_short = any(
+        each.within and not each.beyond and each.within.monsters < MOST_MONSTERS for each in rated
+    )
     notes = [
         Note(f"Sampled: {found.runs:,} fights, seed {found.seed}. ± is a 95% interval."),
-        *[Note(f"A defeat is {defeats}. Deaths are the party's, on average.")] * bool(defeats),
+        *[Note(f"A defeat is {defeats}.")] * bool(found.defeats),
+        Note(f"{'Deaths and the lost' if any_lost else 'Deaths'} are the party's, on average."),
+        *[Note('Where "or more" comes early, larger fights were too long to finish.')] * is_cut_short,
         *[Note("~ marks a number that more runs might move by one.")] * bool(near),
         *(
             Note(f"{one_line(each.name)} is left out: {each.unrated}.")
@@ -36,27 +43,28 @@ def present_encounters(found: Encounters) -> Document:
         *in_play_notes(found.house_rules),
         *map(Note, found.losses),
     ]
-    header = ["Monster", "How many", "Defeat", "Deaths", "Defeat with one more"]
+    header = ["Monster", "How many", "Defeat", *fates, "Defeat with one more"]
     danger = f"at most {decimal(found.danger * 100)}% chance of defeat"
     return Document(
         f"How many monsters {found.party} can meet with {danger}, in {found.game}",
         [
-            Grid([header], [_row(each, found) for each in rated], "<>"),
+            Grid([header], [_row(each, found, any_lost) for each in rated], "<>"),
             *not_modelled({each.name: each.not_modelled for each in rated}),
         ],
         notes,
     )
 
 
-def _row(each: Encounter, found: Encounters) -> list[str]:
+def _row(each: Encounter, found: Encounters, with_lost: bool) -> list[str]:
     within, beyond = each.within, each.beyond
     is_close = any(end and end.defeat.low <= found.danger <= end.defeat.high for end in (within, beyond))
-    count = f"{MOST_MONSTERS} or more" if beyond is None else str(within.monsters) if within else "none"
+    count = f"{within.monsters}{' or more' * (beyond is None)}" if within else "none"
     return [
         one_line(each.name) + " *" * bool(each.not_modelled),
         "~" * is_close + count,
         _defeat(within),
         f"{within.deaths:.1f}" if within else "",
+        *[f"{within.lost:.1f}" if within else ""] * with_lost,
         _defeat(beyond),
     ]
 
@@ -69,7 +77,8 @@ def _figures(meeting: Meeting | None) -> list[float | None]:
     if meeting is None:
         return [None] * len(_FIGURES)
     defeat = meeting.defeat
-    return [meeting.monsters, float(defeat.value), defeat.low, defeat.high, meeting.deaths, meeting.runs]
+    chances = float(defeat.value), defeat.low, defeat.high
+    return [meeting.monsters, *chances, meeting.deaths, meeting.lost, meeting.runs]
 
 
 def encounters_json(found: Encounters) -> list[dict[str, Any]]:

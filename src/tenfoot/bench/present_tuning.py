@@ -7,7 +7,7 @@ from tenfoot.bench.aims import Aim
 from tenfoot.bench.present_sweep import mark_at, title_of
 from tenfoot.bench.sweeping import Point
 from tenfoot.bench.swings import place_name
-from tenfoot.bench.tuning import SHOWN, Tuning
+from tenfoot.bench.tuning import SHOWN, Tuning, lacking_figure
 from tenfoot.chances.grounds import assumptions, grounds, methods
 from tenfoot.chances.margins import figure_text, measure_name
 from tenfoot.chances.measures import Estimate
@@ -47,9 +47,13 @@ def _verdict(tuning: Tuning) -> Note:
     nearest = f"{name(best)}, with {figure_text(aim.measure, best.odds)}"
     said = f"Nearest to {wanted}: {nearest}."
     if tuning.is_out_of_reach:
-        every = "every setting" if len(tuning) == tuning.settings else "every setting that was tried"
         side = "more" if aim.side_of(tuning.figure(best)) > 0 else "less"
-        said = f"Out of reach: {wanted}, since {every} gives {side}. The nearest is {nearest}."
+        found, every = "Out of reach", "every setting"
+        if tuning.tried < tuning.settings:
+            found, every = "Not found", "every setting that was tried"
+        elif len(tuning) < tuning.tried:
+            every = "every setting that has a figure"
+        said = f"{found}: {wanted}, since {every} gives {side}. The nearest is {nearest}."
     if tuning.is_out_of_reach or not (others := tuning.as_near):
         return Note(said)
     more = [f"{len(others) - _MOST_NAMED:,} more"] if others[_MOST_NAMED:] else []
@@ -104,13 +108,16 @@ def _small_print(tuning: Tuning) -> Iterator[Note]:
     yield methods(tuning.answers, "those with runs")
     if tuning.was_stopped:
         yield Note(
-            f"The search was stopped by Ctrl-C, after {len(tuning):,} of {tuning.settings:,} settings."
+            f"The search was stopped by Ctrl-C, after {tuning.tried:,} of {tuning.settings:,} settings."
         )
-    elif len(tuning) < tuning.settings:
+    elif tuning.tried < tuning.settings:
         yield Note(
-            f"{len(tuning):,} of {tuning.settings:,} settings were tried: an even spread, and then more "
+            f"{tuning.tried:,} of {tuning.settings:,} settings were tried: an even spread, and then more "
             "around the nearest. Narrow the ranges to try them all."
         )
+    if left_out := tuning.tried - len(tuning):
+        lacking = lacking_figure(tuning.aim.measure)
+        yield Note(f"{left_out:,} of the {tuning.tried:,} settings tried cannot give {lacking}")
     # A glance is too short to say how often a house rule comes into play.
     others = (replace(odds, house_rules={}, notes=()) for odds in tuning.answers[1:])
     yield from assumptions({tuning.title: [tuning.nearest.odds, *others]})

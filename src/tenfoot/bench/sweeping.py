@@ -33,6 +33,8 @@ class Axis(NamedTuple):
     label: str
     """The range as it was typed, with the words around it: "1..6 kobolds"."""
     values: Values
+    signed: bool = False
+    """Whether it is a bonus to dice."""
 
     @property
     def name(self) -> str:
@@ -208,7 +210,7 @@ def question_at(question: Question, at: Values) -> Question:
 
 def axes_in(texts: Sequence[str]) -> tuple[Axis, ...]:
     return tuple(
-        Axis(label, found.values)
+        Axis(label, found.values, found.signed)
         for text in texts
         for label, found in zip(labels_in(text), ranges_in(text), strict=True)
     )
@@ -232,7 +234,7 @@ def corners_of(axes: Sequence[Axis]) -> list[Values]:
 def axes_of(question: Question) -> tuple[Axis, ...]:
     labels = [label for text in _named_texts(question) for label in labels_in(text)]
     return tuple(
-        Axis(f"{label} ({_ORDINALS[min(n, 3)]})" if labels.count(label) > 1 else label, axis.values)
+        axis._replace(label=f"{label} ({_ORDINALS[min(n, 3)]})" if labels.count(label) > 1 else label)
         for n, (label, axis) in enumerate(zip(labels, axes_in(_texts(question)), strict=True))
     )
 

@@ -42,7 +42,8 @@ def place_name(axes: Sequence[Axis], values: Values) -> str:
         name = with_values(axis.label, [value]) if ranges_in(axis.label) else f"{axis.label}={value}"
         # Several ranges in one phrase each show the others as an ellipsis.
         while "…" in name and left:
-            name = name.replace("…", str(left.pop(0)[1]), 1)
+            axis, value = left.pop(0)
+            name = name.replace("…", f"{value:{'+' * axis.signed}}", 1)
         names.append(re.sub(r"_|(?<=\w)=", " ", name))
     return ", ".join(names)
 

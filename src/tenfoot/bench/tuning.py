@@ -28,7 +28,7 @@ from tenfoot.casting.posing import pose
 from tenfoot.casting.question import Question
 from tenfoot.casting.ranges import ranges_in, with_values
 from tenfoot.chances.margins import measure_name
-from tenfoot.chances.measures import Estimate
+from tenfoot.chances.measures import MEAN, Estimate, Measure
 from tenfoot.chances.odds import Interrupted, Odds, Outcome
 from tenfoot.chances.of_dice import dice_odds
 from tenfoot.chances.playtesting import check_effort, playtest
@@ -54,6 +54,8 @@ class Tuning(Sweep):
     """The points that were looked at, the nearest first."""
 
     aim: Aim
+    tried: int
+    """With those that have no figure, and so are not among the points."""
     was_stopped: bool = False
 
     @property
@@ -85,6 +87,13 @@ class Tuning(Sweep):
     def is_out_of_reach(self) -> bool:
         """Whether every setting that was looked at is surely on the same side of the aim."""
         return {self.aim.side_of(self.figure(point)) for point in self} in ({1}, {-1})
+
+
+def lacking_figure(measure: Measure) -> str:
+    """What a setting lacks, and why. Only a mean can be lacking."""
+    if measure == MEAN:
+        return "a mean: some runs do not end, or give no number."
+    return f'a mean of "{measure_name(measure)}": some runs never end, or go on too long to count.'
 
 
 class _Look(Protocol):
@@ -212,9 +221,9 @@ class _Search:
 
     def nearest_first(self) -> list[Values]:
         if not self.found:
-            raise TenfootError(f'No setting has a figure for "{measure_name(self.aim.measure)}".')
+            raise TenfootError(f"No setting has {lacking_figure(self.aim.measure)}")
         return sorted(self.found, key=lambda at: (self.aim.distance(self.found[at][1]), at))
 
     def so_far(self, question: str, title: str) -> Tuning:
         points = tuple(Point(at, [self.found[at][0]]) for at in self.nearest_first())
-        return Tuning(question, self.axes, (question,), points, title, self.aim)
+        return Tuning(question, self.axes, (question,), points, title, self.aim, len(self.runs))

@@ -1,5 +1,7 @@
 """What a comparison comes to, in a plain sentence or two for each thing that was tried."""
 
+from collections.abc import Sequence
+
 from tenfoot.bench.comparing import Comparison
 from tenfoot.chances.margins import figure_text, margin_text, measure_name, scale_of
 from tenfoot.chances.measures import MEAN, Estimate, Measure, outcomes_in, tallies_in
@@ -12,13 +14,14 @@ _BEYOND_DOUBT = 1.5
 """In margins. Among several figures, one will often pass a single margin by luck."""
 
 
-def verdict(comparison: Comparison, variant: int) -> Note:
+def verdict(comparison: Comparison, variant: int, chosen: Sequence[Measure] = ()) -> Note:
+    """It speaks of the figures that were chosen, if any of them moved."""
     odds, never = comparison[variant], comparison.never_in_play.get(variant)
     if variant in comparison.idle:
         return comparison.why_idle(variant)
     if never and odds.runs:
         return Note(f"{never.said} Any change in these {odds.runs:,} runs is noise.", remedy=never.remedy)
-    effect = _effect(comparison, variant)
+    effect = _effect_on(comparison, variant, chosen) or _effect(comparison, variant)
     if never:
         return Note(f"{effect.said} {never.said}", remedy=never.remedy)
     if (in_play := comparison.came_into_play.get(variant)) and in_play.value:
@@ -28,6 +31,12 @@ def verdict(comparison: Comparison, variant: int) -> Note:
             remedy=effect.remedy,
         )
     return effect
+
+
+def _effect_on(comparison: Comparison, variant: int, chosen: Sequence[Measure]) -> Note | None:
+    changes = _changes(comparison, variant, list(chosen))
+    moves = [_move(comparison, variant, each) for each, change in changes.items() if _is_sure(change)]
+    return Note(f"{comparison.variants[variant].subject} {listed(moves[:2])}.") if moves else None
 
 
 def _effect(comparison: Comparison, variant: int) -> Note:

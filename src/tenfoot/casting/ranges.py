@@ -65,13 +65,13 @@ def _range(text: str, match: re.Match[str]) -> Range:
         raise TenfootError(f"{match[0]} takes steps of 0, so it would never arrive.")
     values = range(first, last + direction, step * direction)
     if len(values) > MOST_POINTS:
-        raise too_many_points(len(values))
+        raise too_many_points(len(values), "range")
     follows_dice = re.search(r"[\d%!)\]}Ff]\s*$", text[: match.start()]) is not None
     return Range(*match.span(), tuple(values), signed=follows_dice and not match["first"][0].isdigit())
 
 
-def too_many_points(count: int) -> TenfootError:
+def too_many_points(count: int, whole: str = "sweep") -> TenfootError:
     return TenfootError(
-        f"That sweep has {count:,} points, and the limit is {MOST_POINTS:,}. "
+        f"That {whole} has {count:,} points, and the limit is {MOST_POINTS:,}. "
         "Narrow it, or take longer steps: 10..200..10 counts in tens."
     )
