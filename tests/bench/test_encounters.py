@@ -70,3 +70,10 @@ def test_the_search_stops_short_of_fights_that_are_too_long(game, said):
 
 def test_a_party_holds_no_range(game, said):
     assert "holds a range" in said(f'encounters "1..4 heroes" --book {game}', status=2)
+
+
+def test_a_dangerous_monster_whose_fights_may_not_end_gets_no_number(game, said):
+    stalls = "    if len(monsters) > 1 and roll(d4) == 1:\n        while True:\n            roll(d6)\n"
+    game.write_text(GAME.replace("    if roll", f"{stalls}    if roll"))
+    told = said(f"encounters hero --book {game} --only ogre --danger 45% --seed 1")
+    assert "ogre is left out: some fights with it are too long to finish" in told

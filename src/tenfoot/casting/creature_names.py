@@ -136,7 +136,7 @@ def _unknown(name: str, of_class: str, known: Mapping[str, StatBlock]) -> Tenfoo
     elif meant := _reworded(name, known):
         hint = f'Did you mean "{meant.name}"?'
     elif kinds := _kinds_of(name, names):
-        hint = f"Did you mean {listed(kinds, 'or')}?"
+        return TenfootError(f"{problem} Did you mean {listed(kinds, 'or')}?", AddMonsters())
     else:
         own = f'For one of your own, write "{of_class.lower()} (field=value, ...)".'
         return unknown(problem, name, names, own, AddMonsters() if known else None)
@@ -153,8 +153,7 @@ def _kinds_of(name: str, names: Sequence[str]) -> list[str]:
     """In quotes, those with its last word: each dragon for "dragon", and no squid for "giant spider"."""
     sort, _, last = as_name(name[:80]).rpartition("_")
     nouns = {last, *singulars(last)}
-    kinds = {
-        words[0]: each for each in names for words in [as_name(each).rpartition("_")] if words[2] in nouns
-    }
+    parted = {each: as_name(each).rpartition("_") for each in names}
+    kinds = {its_sort: each for each, (its_sort, _, noun) in parted.items() if noun in nouns}
     near = nearest(sort, kinds)
     return [f'"{each}"' for each in ([kinds[near]] if near else kinds.values())][:_MOST_KINDS_OFFERED]
