@@ -188,6 +188,28 @@ def test_what_is_typed_before_the_scripts_arrive_is_answered(page, address, box,
     expect(page.locator(place)).to_contain_text(shown, ignore_case=True)
 
 
+def test_what_is_looked_for_before_the_editor_knows_its_names_is_found(page):
+    held = []
+    page.route("**/write/names", lambda request: held.append(request), times=1)
+    with page.expect_request("**/write/names"):
+        page.goto("/write/new")
+    page.get_by_label("Find a rule or a field").fill("natural 20")
+    expect(page.locator(".found")).to_be_empty()
+    held[0].continue_()
+    expect(page.locator(".found")).to_contain_text("land_blow")
+
+
+def test_what_is_typed_before_the_editor_knows_its_names_is_completed(page):
+    held = []
+    page.route("**/write/names", lambda request: held.append(request))
+    with page.expect_request("**/write/names"):
+        page.goto("/write/new")
+    page.locator("#text").press("Control+End")
+    page.keyboard.type("\nroll_dam")
+    held[0].continue_()
+    expect(page.locator("#completions")).to_contain_text("roll_damage")
+
+
 @pytest.mark.parametrize("more", ["fighter 1", "fighter 1&how=play&seed=1", "fighter 1..2"])
 def test_what_is_not_modelled_stands_beside_every_kind_of_answer(page, more):
     page.goto(f"/rules/bx/fight?argument.monsters=nixie&argument.party={more}")

@@ -11,13 +11,19 @@ export function helpWithNames(text, mirror) {
   let offered = [];
   let chosen = 0;
   let hasMoved = false;
+  let typedTooSoon;
 
   learnNames(text);
   text.form.addEventListener("followed", () => learnNames(text));
-  text.addEventListener("learnt", explain);
+  text.addEventListener("learnt", () => {
+    if (document.activeElement === text && text.selectionEnd === typedTooSoon) offer(fitting(text));
+    typedTooSoon = undefined;
+    explain();
+  });
   document.addEventListener("selectionchange", () => document.activeElement === text && explain());
   text.addEventListener("input", ({ data, inputType }) => {
     const isTyped = /^[\w.@{ ]$/.test(data ?? "") || (inputType === "deleteContentBackward" && !list.hidden);
+    typedTooSoon = isTyped && !names().length ? text.selectionEnd : undefined;
     offer(isTyped ? fitting(text) : []);
   });
   for (const away of ["blur", "click"]) text.addEventListener(away, () => offer([]));

@@ -8,12 +8,22 @@ const MOST_FOUND = 10;
 export function findNames(text, finder) {
   const [box, found] = [finder.querySelector("input"), finder.querySelector(".found")];
   finder.hidden = false;
-  box.addEventListener("input", () => {
+  box.addEventListener("input", find);
+  text.addEventListener("learnt", find);
+  let shown;
+
+  function find() {
+    if (!names().length) return;
     const words = box.value.toLowerCase().match(/[a-z0-9]+/g) ?? [];
     const ranked = names().map((name) => [score(name, words), name]).filter(([points]) => points > 0).sort((a, b) => b[0] - a[0]);
-    found.replaceChildren(...ranked.slice(0, MOST_FOUND).map(([, name]) => entry(text, name)));
-    if (words.length && !ranked.length) found.append(element("p", { className: "hint" }, "Nothing has those words. Try fewer, or others."));
-  });
+    const best = ranked.slice(0, MOST_FOUND).map(([, name]) => name);
+    // Drawing the same list again would close an entry that is being read.
+    const listing = JSON.stringify([words, best]);
+    if (listing === shown) return;
+    shown = listing;
+    found.replaceChildren(...best.map((name) => entry(text, name)));
+    if (words.length && !best.length) found.append(element("p", { className: "hint" }, "Nothing has those words. Try fewer, or others."));
+  }
 }
 
 // A word counts for most in a name. Its ending is let go, so that "saves" finds "save".

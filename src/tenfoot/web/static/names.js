@@ -22,7 +22,9 @@ export async function learnNames(text) {
   const declared = text.value.split("\n").filter((line) => (isSound ? DECLARING : /^builds_on/).test(line)).join("\n");
   if (declared === asked || (!isSound && known.length && asked.startsWith(declared))) return;
   asked = declared;
-  known = (await fromServer(text, "names")) ?? known;
+  const learnt = await fromServer(text, "names");
+  if (declared !== asked && known.length) return; // a later text has been asked about since
+  known = learnt ?? known;
   text.dispatchEvent(new Event("learnt"));
 }
 
