@@ -147,7 +147,7 @@ def _falling_and_rising(weights: Sequence[int], falling: fmpz_poly, rising: fmpz
 
     def between(start: int, stop: int) -> fmpz_poly:
         if stop - start == 1:
-            return _with_coefficients([weights[start]])
+            return falling_to(0) * weights[start]
         middle = (start + stop) // 2
         return between(start, middle) * falling_to(stop - middle) + between(middle, stop) * rising_to(
             middle - start
