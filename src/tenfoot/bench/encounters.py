@@ -168,11 +168,11 @@ def _search(
         count = min(max(1, 2 * within), MOST_MONSTERS) if beyond > MOST_MONSTERS else (within + beyond) // 2
         is_within = meeting(count).defeat.value <= danger
         if fights[count].chance(NEVER_ENDS) + fights[count].chance(STILL_GOING) > danger / 10:
-            if not (within and is_within and beyond > MOST_MONSTERS):
-                return Encounter(name, unrated="some fights with it are too long to finish"), [
-                    *fights.values()
-                ]
-            return Encounter(name, meeting(within, is_final=True), None, monster.left_out), [*fights.values()]
+            if within and is_within and beyond > MOST_MONSTERS:
+                cut_short = Encounter(name, meeting(within, is_final=True), None, monster.left_out)
+            else:
+                cut_short = Encounter(name, unrated="some fights with it are too long to finish")
+            return cut_short, [*fights.values()]
         within, beyond = (count, beyond) if is_within else (within, count)
     most, more = (
         meeting(count, is_final=True) if 1 <= count <= MOST_MONSTERS else None for count in (within, beyond)

@@ -27,7 +27,7 @@ from tenfoot.program.instructions import (
 )
 from tenfoot.program.mustering import models_for, texts_in
 from tenfoot.program.rulebook import Program, Rule
-from tenfoot.program.supposing import Suppositions, length_of
+from tenfoot.program.supposing import Suppositions, length_field
 from tenfoot.program.values import Cast, Record, Value
 
 
@@ -156,7 +156,7 @@ def _uniform_fields(program: Program, records: Iterable[Record]) -> dict[FieldNa
             if values.count(first) == len(values) and not (first and program.field_type(own).has_records):
                 uniform[own] = first
             if type(first) is tuple and len(set(map(len, values))) == 1:
-                uniform[length_of(own)] = len(first)
+                uniform[length_field(own)] = len(first)
     return uniform
 
 

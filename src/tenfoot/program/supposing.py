@@ -26,7 +26,7 @@ Given = tuple[Any, ...]
 _Cut = Callable[[Rule, Given, Callable[..., Any]], tuple[Rule, Shortcut]]
 
 
-def length_of(field: FieldName) -> FieldName:
+def length_field(field: FieldName) -> FieldName:
     return FieldName(field.of_class, f"%length of {field.name}")
 
 
@@ -41,6 +41,7 @@ class _Cutting(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _cuttings_of(*rule: object) -> deque[_Cutting]:
+    """Found by a rule's parts, so that the variants of a comparison share what they have in common."""
     return deque(maxlen=12)
 
 
@@ -102,12 +103,12 @@ class Suppositions:
 
     def length(self, field: FieldName) -> "Value | _Varies":
         self.fields_met.add(field)
-        return self._fixed.get(length_of(field), VARIES)
+        return self._fixed.get(length_field(field), VARIES)
 
     def is_changed(self, field: FieldName, stored: "Value | _Varies") -> bool:
         if field in self._fixed and self._fixed[field] == stored:
             return False
-        for wrong in self._fixed.keys() & {field, length_of(field)}:
+        for wrong in self._fixed.keys() & {field, length_field(field)}:
             del self._fixed[wrong]
             self._gave_up = True
         return True
