@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, cast
 
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 
 if TYPE_CHECKING:
     from tenfoot.bench.answering import How
@@ -33,7 +33,7 @@ class Settings(TypedDict, total=False):
     ac: Literal["ascending", "descending"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Played:
     outcome: Outcome
     seed: int | None

@@ -3,15 +3,15 @@
 Each reads as the command line and Python word it. The page has wordings and buttons of its own.
 """
 
-from dataclasses import dataclass
+from tenfoot.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Remedy:
     """One with nothing to say but its kind needs no fields of its own."""
 
 
-@dataclass(frozen=True)
+@frozen
 class AddBook(Remedy):
     book: str = ""
 
@@ -19,7 +19,7 @@ class AddBook(Remedy):
         return f"Add --with {self.book}." if self.book else "Name its book with --with."
 
 
-@dataclass(frozen=True)
+@frozen
 class LayInOrder(Remedy):
     """The same books as they would all count, from the base game up, and as they were typed."""
 
@@ -40,7 +40,7 @@ class LayNotTry(Remedy):
         return "Its book must be added with --with."
 
 
-@dataclass(frozen=True)
+@frozen
 class ReadBook(Remedy):
     book: str
     lists: str = "them"
@@ -49,7 +49,7 @@ class ReadBook(Remedy):
         return f'"tenfoot rules {self.book or "BOOK"}" lists {self.lists}.'
 
 
-@dataclass(frozen=True)
+@frozen
 class AskInstead(Remedy):
     book: str
     rule: str
@@ -58,7 +58,7 @@ class AskInstead(Remedy):
         return f"Ask for {self.book}:{self.rule}."
 
 
-@dataclass(frozen=True)
+@frozen
 class FillIn(Remedy):
     parameters: tuple[str, ...]
     usage: str
@@ -67,7 +67,7 @@ class FillIn(Remedy):
         return self.usage
 
 
-@dataclass(frozen=True)
+@frozen
 class Retype(Remedy):
     """Other words in an argument. With no `parameter`, it is whichever holds them."""
 
@@ -79,7 +79,7 @@ class Retype(Remedy):
         return f'Try "{self.instead}".'
 
 
-@dataclass(frozen=True)
+@frozen
 class SetRuling(Remedy):
     name: str
     value: str = "..."
@@ -103,7 +103,7 @@ class AddMonsters(Remedy):
         return 'Or add --monsters FILE. "tenfoot monsters" lists the stock ones.'
 
 
-@dataclass(frozen=True)
+@frozen
 class SayWhichArmour(Remedy):
     directions: tuple[str, ...] = ("ascending", "descending")
 
@@ -116,7 +116,7 @@ class SayWhichArmour(Remedy):
         )
 
 
-@dataclass(frozen=True)
+@frozen
 class ChooseGame(Remedy):
     book: str = ""
 
@@ -129,7 +129,7 @@ class GiveYardstick(Remedy):
         return "Or give one with --yardstick."
 
 
-@dataclass(frozen=True)
+@frozen
 class MoreRuns(Remedy):
     runs: int
 

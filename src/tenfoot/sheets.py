@@ -3,11 +3,11 @@
 import csv
 import io
 import re
-from dataclasses import dataclass
 from pathlib import PurePath
 
 from tenfoot.errors import Fault, TenfootError
 from tenfoot.files import decode
+from tenfoot.frozen import frozen
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 SHEET_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES)
@@ -19,7 +19,7 @@ _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")
 
 
-@dataclass(frozen=True)
+@frozen
 class SheetRow:
     line: int
     """The line of the file or row of the sheet, from 1."""
@@ -27,7 +27,7 @@ class SheetRow:
     """Stripped text. Empty cells at the end are dropped, so rows differ in length."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Sheet:
     title: str
     """The name on a workbook's tab. A CSV file has none."""

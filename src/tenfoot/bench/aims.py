@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 
 from tenfoot.chances.margins import measure_name
 from tenfoot.chances.measures import Estimate, Measure, measure_named
 from tenfoot.chances.odds import Odds, Outcome
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 
 _NUMBER = r"[-+]?(?:\d{1,12}(?:\.\d{0,12})?|\.\d{1,12})"
 _AMOUNT = re.compile(rf"({_NUMBER})\s*(?:(%|per ?cent)|(?:/|[- ]?in[- ]?)\s*([1-9]\d{{0,11}}))?", re.I)
 HOW_TO_AIM = 'Say what you want, as in "party falls=10%" or "rounds=4", or name another question to match.'
 
 
-@dataclass(frozen=True)
+@frozen
 class Aim:
     measure: Measure
     figure: Estimate

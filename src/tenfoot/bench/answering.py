@@ -1,7 +1,7 @@
 """The one way from a question to its answer, for the command line, the page, Python and a handout."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from typing import Literal, TypeAlias
 
@@ -16,6 +16,7 @@ from tenfoot.chances.odds import Odds, Progress
 from tenfoot.chances.playtesting import Playtest, playtest
 from tenfoot.chances.solving import Effort, Series
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 from tenfoot.language.shelf import BookSource
 from tenfoot.stories.playing import Play, play
 
@@ -25,7 +26,7 @@ Found: TypeAlias = list[Odds] | Playtest | Comparison | Sweep | Play
 _RUNS_OF_A_FORETASTE = 10_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Asked:
     """A question, and how it is to be answered. A range in it makes that a sweep."""
 

@@ -19,6 +19,7 @@ from tenfoot.chances.measures import Estimate, sampled_chance
 from tenfoot.chances.odds import NEVER_ENDS, STILL_GOING, Odds, Outcome, Progress
 from tenfoot.chances.playtesting import Playtest, playtest, stream_seed
 from tenfoot.errors import TenfootError, listed
+from tenfoot.frozen import frozen
 from tenfoot.program.rulebook import Program
 from tenfoot.program.values import Cast, Record, Value, spell
 from tenfoot.remedies import GiveYardstick
@@ -48,7 +49,7 @@ class _StalemateError(Exception):
     """Most fights never end. They are the slowest kind, and a search of them would learn nothing."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Rating:
     name: str
     worth: float

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import NamedTuple, TypeVar, overload
 
 from tenfoot.bench.tries import Tried, changes_in, each_try, names_of, tried_ruling, varied
@@ -14,6 +14,7 @@ from tenfoot.chances.odds import Odds, Outcome
 from tenfoot.chances.solving import Effort, Series
 from tenfoot.document.names import in_words
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 from tenfoot.language.shelf import BookSource
 from tenfoot.notes import Note, as_note
 from tenfoot.remedies import LayInOrder, LayNotTry
@@ -33,7 +34,7 @@ class Variant(NamedTuple):
     """How a sentence about it begins."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Comparison(Sequence[Odds]):
     """A sequence of answers, the first being that of the question as it stands."""
 

@@ -5,7 +5,6 @@ More of a monster are taken to be no less dangerous, so each is found by doublin
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
@@ -24,6 +23,7 @@ from tenfoot.chances.measures import Estimate, Measure, sampled_chance
 from tenfoot.chances.odds import NEVER_ENDS, STILL_GOING, Progress
 from tenfoot.chances.playtesting import Playtest
 from tenfoot.errors import Fault, TenfootError, unknown
+from tenfoot.frozen import frozen
 from tenfoot.language.loading import load_rules
 from tenfoot.language.shelf import BookSource
 from tenfoot.program.values import Record
@@ -44,7 +44,7 @@ class Meeting(NamedTuple):
     runs: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Encounter:
     name: str
     within: Meeting | None = None
@@ -55,7 +55,7 @@ class Encounter:
     unrated: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Encounters:
     party: str
     danger: Fraction

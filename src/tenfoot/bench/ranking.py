@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 from typing import Literal
@@ -16,13 +15,14 @@ from tenfoot.casting.stacking import checked_stack
 from tenfoot.chances.measures import outcomes_in
 from tenfoot.chances.odds import Odds, Outcome, Progress
 from tenfoot.errors import Fault, FaultsError
+from tenfoot.frozen import frozen
 from tenfoot.language.loading import load_rules
 from tenfoot.language.shelf import BookSource
 from tenfoot.remedies import ChooseGame
 from tenfoot.seeds import settle_seed
 
 
-@dataclass(frozen=True)
+@frozen
 class Ranking:
     game: str
     yardstick: str

@@ -1,7 +1,7 @@
 """Which presenter each kind of answer has, and which figures it gives to other programs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -22,11 +22,12 @@ from tenfoot.chances.playtesting import Playtest
 from tenfoot.chances.present_odds import odds_for_players, present_odds
 from tenfoot.chances.present_playtest import fates_of, present_playtest
 from tenfoot.document.blocks import Document
+from tenfoot.frozen import frozen
 from tenfoot.stories.playing import Play
 from tenfoot.stories.present_play import play_json, present_play
 
 
-@dataclass(frozen=True)
+@frozen
 class Showing:
     """An answer, and what its asker chose to see of it."""
 

@@ -6,7 +6,7 @@ All points share one seed, so a sampled point can be asked again by itself.
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice, product
 from typing import NamedTuple, overload
 
@@ -23,6 +23,7 @@ from tenfoot.chances.of_dice import dice_odds
 from tenfoot.chances.solving import Effort, Series
 from tenfoot.dice.throwing import expressions_in
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 from tenfoot.seeds import settle_seed
 
 Values = tuple[int, ...]
@@ -47,7 +48,7 @@ class Axis(NamedTuple):
         return name.replace("_", " ")
 
 
-@dataclass(frozen=True)
+@frozen
 class Point:
     values: Values
     """One for each axis."""
@@ -59,7 +60,7 @@ class Point:
         return self.answers[0]
 
 
-@dataclass(frozen=True)
+@frozen
 class Sweep(Sequence[Point]):
     """A sequence of points, along the last axis first."""
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import TypeAlias
 
@@ -10,6 +10,7 @@ from tenfoot.casting.question import Question, book_name
 from tenfoot.casting.ranges import ranges_in, with_values
 from tenfoot.casting.rulings import overruled
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 from tenfoot.language.shelf import SUFFIX, BookSource
 
 MOST_TRIES = 50
@@ -18,7 +19,7 @@ MOST_TRIES = 50
 _BETWEEN_CHANGES = re.compile(r"(?<!=)\+(?!\s*(?:$|[-+(]|\d*[dD][\d%F]|\d+(?![^\W\d]{2})))")
 
 
-@dataclass(frozen=True)
+@frozen
 class Several:
     changes: tuple[BookSource, ...]
 

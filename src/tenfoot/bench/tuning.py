@@ -7,7 +7,7 @@ nothing is assumed about the shape of the curve. All share one seed, and each ca
 import math
 import operator
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from typing import Protocol
 
@@ -34,6 +34,7 @@ from tenfoot.chances.of_dice import dice_odds
 from tenfoot.chances.playtesting import check_effort, playtest
 from tenfoot.chances.solving import Effort, Series, exact_odds, usual_budget
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 from tenfoot.seeds import settle_seed
 
 MOST_RANGES = 4
@@ -49,7 +50,7 @@ _DOUBT = 1.6
 _BUDGET_AT_A_GLANCE, _BUDGET_FOR_A_FINALIST = 20_000, 1_000_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Tuning(Sweep):
     """The points that were looked at, the nearest first."""
 

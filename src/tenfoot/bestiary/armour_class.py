@@ -6,12 +6,12 @@ armour a creature has 9 descending or 10 ascending, and few are worse off than t
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Literal
 
 from tenfoot.bestiary.blocks import Ability
 from tenfoot.bestiary.dialects import descending
 from tenfoot.bestiary.entries import Entry, Stat, UnreadableError, stat_labelled, unreadable
+from tenfoot.frozen import frozen
 from tenfoot.notes import Note
 from tenfoot.remedies import SayWhichArmour
 
@@ -29,7 +29,7 @@ class UnclearError(UnreadableError):
     """An armour class could be read in two ways, which would make two very different creatures."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Evidence:
     """What a whole file shows about its armour classes."""
 

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from tenfoot.errors import Fault, Place
+from tenfoot.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Ability:
     """Words of a stat block that no field holds. A book's traits may know them."""
 
@@ -30,7 +31,7 @@ class Ability:
         return cls(rider[1], "rider", blows=tuple(range(int(rider[2]) - 1, int(rider[3] or rider[2]))))
 
 
-@dataclass(frozen=True)
+@frozen
 class StatBlock:
     """One creature. A field's value is text, as a user would type it after `field=`; slashes join a list."""
 
@@ -48,7 +49,7 @@ class StatBlock:
     """The fields whose stats could not be read. No figure may rest on a default in their place."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Bestiary:
     blocks: tuple[StatBlock, ...]
     faults: tuple[Fault, ...] = ()

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from tenfoot.bestiary.blocks import Ability
 from tenfoot.errors import Fault, Place
+from tenfoot.frozen import frozen
 from tenfoot.remedies import Remedy
 
 SPELLINGS = {
@@ -62,7 +63,7 @@ def stat_labelled(label: str) -> str | None:
     return _STATS.get(_letters(label)) if len(label) < 40 else None
 
 
-@dataclass(frozen=True)
+@frozen
 class Stat:
     label: str
     value: str

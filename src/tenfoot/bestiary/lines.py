@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import pairwise
 
 from tenfoot.bestiary.cutting import Cut, cut_line
@@ -11,6 +11,7 @@ from tenfoot.bestiary.markup import plain
 from tenfoot.bestiary.notes import HEADED
 from tenfoot.bestiary.vocabulary import AMOUNT, OWN_LABELS, has
 from tenfoot.errors import Place
+from tenfoot.frozen import frozen
 
 _LONGEST_JOIN = 1000
 _MOST_WRAPS = 12
@@ -24,7 +25,7 @@ _RUNS_ON = re.compile(r"(?:[,;+/(]|\b(?:or|and|by|x))$", re.IGNORECASE)
 _RUNS_IN = re.compile(r"[(\[/]|(?:or|and|plus|x) ")
 
 
-@dataclass(frozen=True)
+@frozen
 class Line:
     place: Place
     text: str

@@ -1,13 +1,13 @@
 """A book's blanks, which are its title, rulings and tables, and its text with them filled in another way."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from tenfoot.books.contents import check_book
 from tenfoot.casting.typed import matching, read_setting
 from tenfoot.document.names import as_heading
 from tenfoot.errors import Mend, TenfootError, listed, unknown
+from tenfoot.frozen import frozen
 from tenfoot.language.drafts import Draft
 from tenfoot.language.layering import draft_of
 from tenfoot.language.loading import load_rules
@@ -21,7 +21,7 @@ Grid = Sequence[Sequence[str]]
 _IF_LEFT_EMPTY = {"int": "0", "dice": "0", "bool": "no"}
 
 
-@dataclass(frozen=True)
+@frozen
 class BlankTable:
     header: Sequence[str]
     rows: Grid
@@ -29,7 +29,7 @@ class BlankTable:
     """What each column holds."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Blanks:
     book: UnsavedBook
 

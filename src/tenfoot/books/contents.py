@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tenfoot.books.tables_in_prose import filled_in_prose, tables_used
 from tenfoot.casting.plurals import plural
@@ -10,6 +10,7 @@ from tenfoot.casting.question import Question
 from tenfoot.casting.roster import Roster, stock_blocks
 from tenfoot.casting.rulings import settle_rulings
 from tenfoot.errors import Fault, FaultsError, TenfootError
+from tenfoot.frozen import frozen
 from tenfoot.language.loading import load_rules
 from tenfoot.language.shelf import BookSource, shelved_books
 from tenfoot.program.rulebook import Book, Feature, Parameter, Program, Rule, Setting
@@ -19,7 +20,7 @@ _TRY = re.compile(r"^\s*Try:[ \t]*(.*)$\n?", re.M)
 _ASIDE = re.compile(r"\(([^()]*)\)")
 
 
-@dataclass(frozen=True)
+@frozen
 class Entry:
     """A rule as its reader meets it."""
 
@@ -39,7 +40,7 @@ class Entry:
         return "\n\n".join((self.prose, *self.tables))
 
 
-@dataclass(frozen=True)
+@frozen
 class Contents:
     program: Program
     book: Book

@@ -2,12 +2,13 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache
 
 from tenfoot.books.contents import plain_prose
 from tenfoot.errors import listed
 from tenfoot.files import LIBRARY, read_text
+from tenfoot.frozen import frozen
 from tenfoot.language.joining import can_be_added_to
 from tenfoot.language.written_tables import column_name
 from tenfoot.program.rulebook import Program, Rule, Setting
@@ -15,7 +16,7 @@ from tenfoot.program.types import NOTHING
 from tenfoot.program.values import KeyedTable, Value, WrittenTable, spell
 
 
-@dataclass(frozen=True)
+@frozen
 class Name:
     name: str
     kind: str

@@ -1,15 +1,15 @@
 """What a referee can do with a tap: the game's deeds, with whatever the table itself can fill in."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
 from tenfoot.campaign.game import Game
 from tenfoot.campaign.sheets import is_dead, is_out_for_good
 from tenfoot.campaign.state import Kept, State
+from tenfoot.frozen import frozen
 from tenfoot.program.rulebook import Parameter, Rule
 
 
-@dataclass(frozen=True)
+@frozen
 class Deed:
     rule: Rule
     arguments: Mapping[str, str]

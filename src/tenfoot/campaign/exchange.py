@@ -1,7 +1,6 @@
 """A campaign as one JSON file, to keep or to carry to another computer. Reading one needs no books."""
 
 import re
-from dataclasses import dataclass
 from typing import Annotated, Final, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
@@ -10,6 +9,7 @@ from tenfoot.campaign import store
 from tenfoot.campaign.state import SCENE, VERSION, Entry, Settings, Step, StoredStep, stored_step
 from tenfoot.errors import TenfootError
 from tenfoot.files import LARGEST_EXPORT, decode, refuse_large
+from tenfoot.frozen import frozen
 
 # Format 1's name for a "thing rule". Within a text, the quotes around "action" would be escaped.
 _WONDER_RULE = re.compile(r'("action"\s*:\s*\{\s*"kind"\s*:\s*)"wonder rule"')
@@ -23,7 +23,7 @@ class _Heading(BaseModel):
     version: int
 
 
-@dataclass(frozen=True)
+@frozen
 class _File:
     __pydantic_config__ = ConfigDict(strict=True, extra="forbid")
 

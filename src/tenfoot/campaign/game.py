@@ -6,7 +6,7 @@ alone, and a value that no longer suits its field gives way to the default, with
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 
 from tenfoot.bestiary.blocks import StatBlock
@@ -21,6 +21,7 @@ from tenfoot.casting.stacking import losses_in
 from tenfoot.casting.typed import read_value
 from tenfoot.errors import TenfootError
 from tenfoot.files import LIBRARY, read_bytes, user_folder
+from tenfoot.frozen import frozen
 from tenfoot.language.layering import draft_of
 from tenfoot.language.loading import load_rules
 from tenfoot.language.shelf import books_in, shelved_books
@@ -30,7 +31,7 @@ from tenfoot.program.types import BOOL
 from tenfoot.program.values import Record, Value, spell
 
 
-@dataclass(frozen=True)
+@frozen
 class Game:
     program: Program
     rulings: Mapping[str, Value]

@@ -23,11 +23,12 @@ from tenfoot.campaign.state import (
 from tenfoot.engines.events import Event, Face, Question, Request, Source
 from tenfoot.engines.sources import seeded, taped
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 from tenfoot.seeds import settle_seed
 from tenfoot.stories.by_hand import NO_ANSWER, checked_face
 
 
-@dataclass(frozen=True)
+@frozen
 class Reply:
     """What the referee gives a waiting step."""
 

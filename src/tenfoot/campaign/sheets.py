@@ -6,12 +6,12 @@ and where the books cannot be read, from the stored values alone.
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 
 from tenfoot.campaign.game import Game, game_of, with_new_fields
 from tenfoot.campaign.state import Kept, State
 from tenfoot.campaign.values import as_records, as_typed, evident_type, suits
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 from tenfoot.program.game import Game as Roles
 from tenfoot.program.instructions import FieldName
 from tenfoot.program.rulebook import Setting
@@ -19,7 +19,7 @@ from tenfoot.program.types import Type
 from tenfoot.program.values import Record, Value
 
 
-@dataclass(frozen=True)
+@frozen
 class Slot:
     """One public field of one record."""
 
@@ -53,7 +53,7 @@ class Slot:
         return "none" if evident is None else "record" if evident.has_records else evident.kind
 
 
-@dataclass(frozen=True)
+@frozen
 class Gauge:
     """A number to keep an eye on. A field "max_NAME" beside it says what it is when full."""
 
@@ -62,7 +62,7 @@ class Gauge:
     full: int | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Sheet:
     kept: Kept
     slots: tuple[Slot, ...]

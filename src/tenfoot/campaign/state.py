@@ -4,12 +4,13 @@ Every value says what kind it is and every field goes by its name, so showing a 
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Annotated, Literal, TypeAlias, get_args
 
 from pydantic import ConfigDict, Field
 
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 from tenfoot.program.values import LARGEST, SMALLEST
 
 VERSION = 2
@@ -31,12 +32,12 @@ class _Checked:
     __pydantic_config__ = ConfigDict(strict=True, extra="forbid")
 
 
-@dataclass(frozen=True)
+@frozen
 class StoredDice(_Checked):
     dice: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Reference(_Checked):
     record: Count
 
@@ -47,7 +48,7 @@ Single: TypeAlias = (
 Stored: TypeAlias = Single | tuple[Single, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Kept(_Checked):
     """A creature, a thing that it owns, or a record of any other class."""
 
@@ -67,7 +68,7 @@ class Kept(_Checked):
         return self.name if self.number is None else f"{self.name} #{self.number}"
 
 
-@dataclass(frozen=True)
+@frozen
 class Setup(_Checked):
     """All of a state but its records."""
 
@@ -81,7 +82,7 @@ class Setup(_Checked):
     """Those fields of the scene that outlast a step, such as the turn."""
 
 
-@dataclass(frozen=True)
+@frozen
 class State:
     setup: Setup
     records: Mapping[int, Kept] = field(default_factory=dict)
@@ -100,7 +101,7 @@ class State:
         return replace(self, setup=setup)
 
 
-@dataclass(frozen=True)
+@frozen
 class Marked(_Checked):
     text: str
     style: Literal["bold", "struck"]
@@ -110,7 +111,7 @@ Line: TypeAlias = tuple[str | Marked, ...]
 """Narration in no markup at all, from which any can be made."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Action(_Checked):
     """What the rules are asked to do."""
 
@@ -124,7 +125,7 @@ class Action(_Checked):
     """Whether the players choose what their characters do."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Entry(_Checked):
     """What the log tells of a step."""
 
@@ -144,14 +145,14 @@ class Entry(_Checked):
     was_answered: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Step:
     entry: Entry
     state: State
     """As the step left it."""
 
 
-@dataclass(frozen=True)
+@frozen
 class StoredStep(_Checked):
     """A step with just the records that it added or changed. The others are as earlier steps left them."""
 
@@ -172,7 +173,7 @@ def _alike(kept: Kept, earlier: Kept | None) -> bool:
     return kept is earlier or repr(kept) == repr(earlier)
 
 
-@dataclass(frozen=True)
+@frozen
 class DieWanted(_Checked):
     rule: str
     """The rule that rolls, and who is in it."""
@@ -183,7 +184,7 @@ class DieWanted(_Checked):
     """The faces already given for these dice."""
 
 
-@dataclass(frozen=True)
+@frozen
 class DecisionWanted(_Checked):
     who: str
     question: str
@@ -191,7 +192,7 @@ class DecisionWanted(_Checked):
     default: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Waiting(_Checked):
     """A step that has stopped for a real die or a decision. It changes nothing until it ends."""
 
@@ -206,7 +207,7 @@ class Waiting(_Checked):
     """The records that it has changed up to here, to be shown beside its story."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Settings(_Checked):
     """What undoing a step leaves alone."""
 
@@ -218,7 +219,7 @@ class Settings(_Checked):
     """Whether each character's action is one of those decisions."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Campaign:
     id: str
     settings: Settings

@@ -10,7 +10,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
@@ -32,6 +32,7 @@ from tenfoot.campaign.state import (
 )
 from tenfoot.errors import TenfootError
 from tenfoot.files import user_folder
+from tenfoot.frozen import frozen
 
 _SCHEMA = (
     """CREATE TABLE campaigns (
@@ -85,7 +86,7 @@ class NoSuchCampaignError(TenfootError):
     pass
 
 
-@dataclass(frozen=True)
+@frozen
 class GoTo:
     """Put the campaign as a step left it, and drop any step that is waiting. Later steps can be redone."""
 
@@ -97,7 +98,7 @@ class GoTo:
 Move: TypeAlias = Step | Waiting | Settings | GoTo | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Listing:
     id: str
     name: str

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 
 from tenfoot.bestiary.blocks import Bestiary, StatBlock
@@ -12,6 +11,7 @@ from tenfoot.casting.question import USUAL_BOOK
 from tenfoot.casting.roster import Roster, always_stated, given_fields, stock_blocks
 from tenfoot.casting.typed import matching
 from tenfoot.errors import Fault, FaultsError, TenfootError
+from tenfoot.frozen import frozen
 from tenfoot.language.loading import load_rules
 from tenfoot.language.shelf import BookSource, shelved_books
 from tenfoot.program.rulebook import Program
@@ -19,7 +19,7 @@ from tenfoot.program.values import Value
 from tenfoot.remedies import ChooseGame
 
 
-@dataclass(frozen=True)
+@frozen
 class Monster:
     block: StatBlock
     book: str
@@ -36,7 +36,7 @@ class Monster:
     """Those of `left_out` that no fight can be played without."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Monsters:
     monsters: tuple[Monster, ...]
     faults: tuple[Fault, ...] = ()

@@ -7,6 +7,7 @@ from tenfoot.casting.roles import filler_of
 from tenfoot.casting.roster import Unsettled
 from tenfoot.document.names import in_words
 from tenfoot.errors import Place
+from tenfoot.frozen import frozen
 from tenfoot.program.instructions import (
     NO_VALUE,
     Assign,
@@ -28,7 +29,7 @@ from tenfoot.program.types import DICE, INT, NOTHING, TEXT, list_of, record_of
 from tenfoot.program.values import LARGEST, Cast, Record, Value
 
 
-@dataclass(frozen=True)
+@frozen
 class Opening:
     whole: Rule
     """Rolls, and then runs the rule that was asked about."""

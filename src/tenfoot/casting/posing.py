@@ -1,7 +1,7 @@
 """A question with its books loaded and its creatures on the table."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path, PurePath
@@ -20,6 +20,7 @@ from tenfoot.casting.rulings import settle_rulings
 from tenfoot.casting.stacking import checked_stack
 from tenfoot.casting.typed import read_value
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 from tenfoot.language.shelf import BookSource, is_shipped
 from tenfoot.notes import Note
 from tenfoot.program.coming_into_play import house_books
@@ -33,7 +34,7 @@ from tenfoot.remedies import ReadBook, Retype
 _WEIGHTY_IN_A_BOOK = 2
 
 
-@dataclass(frozen=True)
+@frozen
 class Posed:
     """A question that is ready for any engine."""
 

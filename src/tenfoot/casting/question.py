@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Literal
 
@@ -10,6 +10,7 @@ from tenfoot.casting.rulings import that_apply
 from tenfoot.casting.typed import matching
 from tenfoot.document.names import in_words
 from tenfoot.errors import TenfootError, listed, unknown
+from tenfoot.frozen import frozen
 from tenfoot.language.loading import load_rules
 from tenfoot.language.shelf import SUFFIX, BookSource, books_at_hand, path_of
 from tenfoot.program.rulebook import Book, Program, Rule
@@ -39,7 +40,7 @@ class _Fixed(Mapping[str, str]):
         return hash(frozenset(self._given.items()))
 
 
-@dataclass(frozen=True)
+@frozen
 class Question:
     """A rule and what to run it on. Every value is text, as on the command line."""
 

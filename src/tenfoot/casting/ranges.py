@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 
 MOST_POINTS = 1000
 
@@ -18,7 +18,7 @@ _RANGE = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Range:
     start: int
     end: int

@@ -3,19 +3,19 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, count, groupby, takewhile
 
 from tenfoot.chances.odds import Odds, Outcome
 from tenfoot.chances.shares import outcome_text
 from tenfoot.dice.modifiers import Value
+from tenfoot.frozen import frozen
 
 _THIN_TAIL = 10_000
 """A tail with less than one part in this many is shown as one row."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Band:
     """The numbers from `low` to `high`, with their weight in each answer."""
 

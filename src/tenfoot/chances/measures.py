@@ -3,19 +3,19 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
 from tenfoot.casting.typed import matching
 from tenfoot.chances.odds import PREVAILS, STILL_GOING, Odds, Outcome, as_typed
 from tenfoot.errors import TenfootError, listed, suggest
+from tenfoot.frozen import frozen
 from tenfoot.intervals import Z_95, wilson_interval
 
 _TRACE_OF_A_CUT_TAIL = 1e-9
 
 
-@dataclass(frozen=True)
+@frozen
 class Estimate:
     """A figure, and how far under or over it the truth may lie: if it is sampled, with 95% confidence."""
 
@@ -65,7 +65,7 @@ def chance_of(odds: Odds, weight: int, outcome: Outcome | None = None) -> Estima
     return Estimate(Fraction(weight, odds.total), 0, float(odds.unresolved))
 
 
-@dataclass(frozen=True)
+@frozen
 class Measure:
     """What to read off an answer: an outcome's chance, the mean of numeric outcomes, or a tally's mean."""
 

@@ -6,12 +6,13 @@ more than finding them. In a sample, the weights count runs.
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from tenfoot.casting.in_force import Rulings
+from tenfoot.frozen import frozen
 from tenfoot.intervals import wilson_interval
 from tenfoot.notes import Note
 from tenfoot.program.game import Game
@@ -47,7 +48,7 @@ class Lasted(NamedTuple):
     unit: Literal["rounds", "steps"]
 
 
-@dataclass(frozen=True)
+@frozen
 class StillGoing:
     """The runs of a sample that were stopped. Each might yet have ended in any way."""
 
@@ -58,7 +59,7 @@ class StillGoing:
     """Those that were still being counted, and so have no mean: the least that it can be, if known."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Odds:
     """The chance of each outcome of a question, how it was found, and what it assumed."""
 

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tenfoot.chances.grounds import grounds
 from tenfoot.chances.odds import Method, Odds, Outcome
 from tenfoot.chances.present_odds import present_odds
 from tenfoot.document.blocks import Bars, Document, Heading, Paragraph
 from tenfoot.errors import Fault
+from tenfoot.frozen import frozen
 from tenfoot.tables.consulting import prepare
 from tenfoot.tables.counting import Variety, row_weights, variety
 from tenfoot.tables.following import final_chances, line_chances
@@ -16,7 +17,7 @@ from tenfoot.tables.linking import Lookup, Reference
 from tenfoot.tables.opening import TableSource
 
 
-@dataclass(frozen=True)
+@frozen
 class TableOdds:
     title: str
     odds: tuple[Odds, ...]

@@ -2,18 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 
 from tenfoot.chances.odds import NEVER_ENDS, STILL_GOING, Odds, Outcome
 from tenfoot.chances.shares import outcome_text, share
 from tenfoot.document.blocks import Grid
 from tenfoot.document.numerals import decimal
+from tenfoot.frozen import frozen
 
 _DICE = {20: "d20", 100: "d%", 6: "X-in-6"}
 
 
-@dataclass(frozen=True)
+@frozen
 class Equivalent:
     """The targets on one die on each side of a chance. They are equal if one fits exactly."""
 

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 from functools import partial
 from itertools import groupby
@@ -17,6 +17,7 @@ from tenfoot.chances.outcomes import conceivable, in_showing_order, refuse_witho
 from tenfoot.engines import machine
 from tenfoot.engines.sources import by_default, taped
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 from tenfoot.intervals import Z_95
 from tenfoot.notes import Note
 from tenfoot.program.game import FATES
@@ -39,7 +40,7 @@ _TO_SPEND_ON_PROOFS = 8_000_000
 _BETWEEN_STREAMS = 0x2545F4914F6CDD1D
 
 
-@dataclass(frozen=True)
+@frozen
 class Playtest(Odds):
     """Sampled odds, with what only a playtest can tell."""
 

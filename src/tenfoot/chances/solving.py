@@ -3,7 +3,7 @@
 import math
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
 from tenfoot.casting.posing import Posed
@@ -11,6 +11,7 @@ from tenfoot.chances.odds import NEVER_ENDS, Odds, Progress
 from tenfoot.chances.outcomes import in_showing_order, refuse_without_odds, tally_names
 from tenfoot.chances.playtesting import Playtest, check_effort, playtest, stream_seed
 from tenfoot.errors import FaultsError
+from tenfoot.frozen import frozen
 from tenfoot.notes import Note
 from tenfoot.seeds import settle_seed
 
@@ -31,7 +32,7 @@ _STEPS = 90_000_000
 _LEAST_SHARE = 0.05
 
 
-@dataclass(frozen=True)
+@frozen
 class Effort:
     """How an answer is to be found, and who is told meanwhile."""
 

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
 from tenfoot.dice.modifiers import Clamp, Counting, Explode, Reroll, Step
 from tenfoot.dice.sums import added, until_stopped
 from tenfoot.dice.weights import Budget, Distribution, Weights, mapped, merged
+from tenfoot.frozen import frozen
 
 
 def changes_one_die(step: Step) -> bool:
@@ -16,7 +16,7 @@ def changes_one_die(step: Step) -> bool:
     return isinstance(step, Clamp | Reroll) or (isinstance(step, Explode) and step.how == "!!")
 
 
-@dataclass(frozen=True)
+@frozen
 class DieOdds:
     """Follows one die of a pool through its modifiers."""
 

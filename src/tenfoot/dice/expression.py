@@ -5,13 +5,13 @@ A run of operators is one flat node, so a tree is only as deep as its brackets.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from enum import IntEnum
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from tenfoot.dice.modifiers import Clamp, Counting, Explode, Keep, Reroll, RollOver, Value
+from tenfoot.frozen import frozen
 
 FUDGE_FACES = (-1, 0, 1)
 ROUNDINGS = ("floor", "ceil", "round")
@@ -55,7 +55,7 @@ class Expression(ABC):
 Pieces = Iterator[str | Expression]
 
 
-@dataclass(frozen=True)
+@frozen
 class Number(Expression):
     """A whole number or a decimal."""
 
@@ -69,14 +69,14 @@ class Number(Expression):
         return Binding.SIGN if self.value < 0 else Binding.ATOM
 
 
-@dataclass(frozen=True)
+@frozen
 class DigitDie:
     """Six-sided dice read as the digits of one number: d66 and d666."""
 
     digits: int
 
 
-@dataclass(frozen=True)
+@frozen
 class ListedDie:
     """A die with these faces, in ascending order."""
 
@@ -86,7 +86,7 @@ class ListedDie:
 Modifier = Keep[Expression] | Explode | RollOver | Reroll | Clamp
 
 
-@dataclass(frozen=True)
+@frozen
 class Dice(Expression):
     """Some dice of one kind. A die that is an expression is numbered from 1 to that many sides."""
 
@@ -110,7 +110,7 @@ class Dice(Expression):
         yield from _modifiers(self)
 
 
-@dataclass(frozen=True)
+@frozen
 class Group(Expression):
     """Several rolls, whose totals are kept, dropped or counted as if each were one die."""
 
@@ -122,7 +122,7 @@ class Group(Expression):
         yield from ("{", *_list(self.members, gap), "}", *_modifiers(self))
 
 
-@dataclass(frozen=True)
+@frozen
 class Pattern(Expression):
     """The size of the largest set of like faces, or of the longest straight, among some dice."""
 
@@ -133,7 +133,7 @@ class Pattern(Expression):
         yield from (f"{self.name}(", self.pool, ")")
 
 
-@dataclass(frozen=True)
+@frozen
 class Negative(Expression):
     operand: Expression
 
@@ -145,7 +145,7 @@ class Negative(Expression):
         return Binding.SIGN
 
 
-@dataclass(frozen=True)
+@frozen
 class Arithmetic(Expression):
     """Operands worked from left to right. The signs between them are all `+ -`, or all `* / //`."""
 
@@ -160,7 +160,7 @@ class Arithmetic(Expression):
         return Binding.SUM if self.signs[0] in ("+", "-") else Binding.PRODUCT
 
 
-@dataclass(frozen=True)
+@frozen
 class Call(Expression):
     """One of `floor ceil round abs min max`."""
 
@@ -171,7 +171,7 @@ class Call(Expression):
         yield from (f"{self.name}(", *_list(self.operands, gap), ")")
 
 
-@dataclass(frozen=True)
+@frozen
 class Comparison(Expression):
     """A test of totals. In a chain such as `6 <= 2d6 <= 8`, each operand is rolled once."""
 
@@ -186,7 +186,7 @@ class Comparison(Expression):
         return Binding.TEST
 
 
-@dataclass(frozen=True)
+@frozen
 class Logic(Expression):
     """Tests joined by `and` or `or`, or one test after `not`. All of them are rolled."""
 
@@ -203,7 +203,7 @@ class Logic(Expression):
         return Binding[self.word.upper()]
 
 
-@dataclass(frozen=True)
+@frozen
 class Labelled(Expression):
     """An expression with the user's own words: a [label], or a # comment at the end."""
 

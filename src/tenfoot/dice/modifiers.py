@@ -3,9 +3,10 @@
 import operator
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Generic, Literal, TypeVar
+
+from tenfoot.frozen import frozen
 
 Value = int | Fraction
 Amount = TypeVar("Amount")
@@ -20,7 +21,7 @@ COMPARISONS: Mapping[str, Callable[[Value, Value], bool]] = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Condition:
     """What a single die must show, such as `>=8`."""
 
@@ -46,7 +47,7 @@ class Condition:
         return Fraction(sum(n for side, n in counts.items() if self.met_by(self.target + side)), len(faces))
 
 
-@dataclass(frozen=True)
+@frozen
 class Keep(Generic[Amount]):
     """Keep or drop the highest or lowest dice. The amount is an expression until it has been rolled."""
 
@@ -61,7 +62,7 @@ def kept_places(keep: Keep[int], dice: int) -> slice:
     return slice(dice - staying, dice) if keep.how in ("kh", "dl") else slice(0, staying)
 
 
-@dataclass(frozen=True)
+@frozen
 class Explode:
     """Roll another die: `!` adds it, `!!` compounds it, `!p` takes 1 off it, `!o` never explodes it."""
 
@@ -75,7 +76,7 @@ class Explode:
         return self.trigger or Condition("==", faces[-1])
 
 
-@dataclass(frozen=True)
+@frozen
 class RollOver:
     """When all the dice match, roll them again and add."""
 
@@ -85,7 +86,7 @@ class RollOver:
         return "daro" if self.dice == 2 else "taro"
 
 
-@dataclass(frozen=True)
+@frozen
 class Reroll:
     """Replace a die, once or until it is clear of the trigger."""
 
@@ -96,7 +97,7 @@ class Reroll:
         return f"{'ro' if self.once else 'rr'}{self.trigger}"
 
 
-@dataclass(frozen=True)
+@frozen
 class Clamp:
     """Hold each die to a least or a greatest value."""
 
@@ -110,7 +111,7 @@ class Clamp:
         return max(value, self.limit) if self.how == "min" else min(value, self.limit)
 
 
-@dataclass(frozen=True)
+@frozen
 class Counting:
     """Count successes, less any failures, in place of adding the faces."""
 

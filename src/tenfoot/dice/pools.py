@@ -4,13 +4,13 @@
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 
 from tenfoot.dice.expression import Dice, DigitDie, ListedDie, Modifier
 from tenfoot.dice.modifiers import Counting, Explode, Keep, Reroll, RollOver, Step, Value
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 
 MOST_DICE = 100_000
 MOST_SIDES = 1_000_000_000
@@ -28,7 +28,7 @@ class ImpossibleDice(TenfootError):
         self.cause, self.fix = self.args = problem, fix
 
 
-@dataclass(frozen=True)
+@frozen
 class Pool:
     count: int
     faces: Sequence[int]

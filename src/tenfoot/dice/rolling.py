@@ -8,6 +8,7 @@ from tenfoot.dice.arithmetic import pattern_size, tidy, work_out
 from tenfoot.dice.expression import Comparison, Dice, DigitDie, Expression, Group, Labelled, Pattern
 from tenfoot.dice.modifiers import Clamp, Counting, Explode, Keep, Reroll, RollOver, Step, Value, kept_places
 from tenfoot.dice.pools import Pool, check_throws, settle, settle_steps
+from tenfoot.frozen import frozen
 
 Throw = Callable[[int], int]
 """Gives the face, from 1 up, of one physical die with so many sides."""
@@ -33,7 +34,7 @@ class Die:
         return Die(self.faces, self.value, (*self.marks, mark))
 
 
-@dataclass(frozen=True)
+@frozen
 class Rolled:
     """An expression, rolled."""
 

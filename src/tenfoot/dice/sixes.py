@@ -5,16 +5,16 @@ factor is read from d6s in equal bands, and what is left over is rolled again.
 """
 
 import math
-from dataclasses import dataclass
 from fractions import Fraction
 
 from tenfoot.dice.rolling import Throw
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 
 MOST_CHART_SIDES = 10_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Stage:
     """One factor, read from the fewest d6s that have enough results. Several are read in order, as digits."""
 
@@ -48,7 +48,7 @@ class Stage:
         return "".join(str(result // 6**place % 6 + 1) for place in reversed(range(self.dice)))
 
 
-@dataclass(frozen=True)
+@frozen
 class Chart:
     """How to roll a die from d6s. The first stage counts for most."""
 
@@ -60,7 +60,7 @@ class Chart:
         return sum((stage.mean_rolls for stage in self.stages), Fraction(0))
 
 
-@dataclass(frozen=True)
+@frozen
 class ChartRoll:
     sides: int
     result: int

@@ -8,12 +8,12 @@ fails alike on every machine.
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Generic, TypeVar
 
 from tenfoot.dice.modifiers import Value
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 
 A = TypeVar("A", bound=Hashable)
 B = TypeVar("B", bound=Hashable)
@@ -51,7 +51,7 @@ class Budget:
         self.spend(outcomes * (0.5 + bits / 200))
 
 
-@dataclass(frozen=True)
+@frozen
 class Weights(Generic[A]):
     weights: Mapping[A, int]
     total: int

@@ -1,10 +1,11 @@
 """A document as worded but not yet laid out. Every string in it is text to show, and never markup."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal, NamedTuple, TypeAlias
 
 from tenfoot.document.plots import Plot
+from tenfoot.frozen import frozen
 from tenfoot.notes import Note, as_note
 from tenfoot.remedies import ShowEveryDie
 
@@ -34,7 +35,7 @@ def text_of(words: Words) -> str:
     return words if isinstance(words, str) else "".join(f"({s.text})" if s.struck else s.text for s in words)
 
 
-@dataclass(frozen=True)
+@frozen
 class Heading:
     text: str
     level: int = 2
@@ -44,21 +45,21 @@ class Heading:
     """A line under it, such as what the rule replaces."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Paragraph:
     words: Words
     kind: Literal["prose", "entry", "small", "verdict"] = "prose"
     """An entry opens with a label, as a ruling does. A verdict is what an answer comes to."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Items:
     items: "Sequence[Sequence[Block]]"
     start: int | None = None
     """The first number, or None for bullets."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Story:
     """Lines that stay apart, and are never refilled."""
 
@@ -72,14 +73,14 @@ class Story:
         return Story(self.in_full or self.lines, self.kind)
 
 
-@dataclass(frozen=True)
+@frozen
 class Form:
     """Labelled entries, as on a character sheet. One with no label carries on from the last."""
 
     fields: Sequence[tuple[str, str]]
 
 
-@dataclass(frozen=True)
+@frozen
 class Grid:
     header: Sequence[Sequence[str]]
     rows: Sequence[Sequence[Words]]
@@ -125,7 +126,7 @@ class BarSeries(NamedTuple):
     """The headings of its bars' details."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Bars:
     """For each label, a bar of each series."""
 
@@ -160,7 +161,7 @@ def _figure(bar: Bar) -> Words:
     return [Span(bar.text, example=bar.example)] if bar.example else bar.text
 
 
-@dataclass(frozen=True)
+@frozen
 class Chart:
     """Plots of the same figures. The page has a tab for each, and other media draw the first two or none."""
 
@@ -176,7 +177,7 @@ class Result(NamedTuple):
     """In place of the words, for a result of many parts."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Results:
     """What came up, and what the rolls meant."""
 
@@ -201,14 +202,14 @@ class Results:
         return [Story([*lines, [Span(self.reading, italic=True)]] if self.reading else lines)]
 
 
-@dataclass(frozen=True)
+@frozen
 class Together:
     """Blocks that stay in one column, if they fit in one."""
 
     blocks: "Sequence[Block]"
 
 
-@dataclass(frozen=True)
+@frozen
 class Beside:
     """Groups that stand in a row on a sheet."""
 
@@ -221,7 +222,7 @@ Block: TypeAlias = (
 Drawing: TypeAlias = Plot | Bars | Grid
 
 
-@dataclass(frozen=True)
+@frozen
 class Document:
     title: str
     body: Sequence[Block]

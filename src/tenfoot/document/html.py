@@ -1,7 +1,6 @@
 """A document as HTML with no script and no other file. Blogs drop style sheets, so each part has its own."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
 from tenfoot.document.blocks import (
@@ -27,6 +26,7 @@ from tenfoot.document.blocks import (
 from tenfoot.document.charts import picture_of
 from tenfoot.document.elements import element, written
 from tenfoot.document.svg import bar_svg, colour
+from tenfoot.frozen import frozen
 
 _SMALL = "font-size:0.85em;opacity:0.8"
 _CELL = "padding:0.2em 0.6em;border-bottom:1px solid #bbb"
@@ -64,7 +64,7 @@ def html(document: Document) -> str:
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class _Writer:
     top: int
     """The level of heading that comes next below the title."""

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import count, pairwise
 from typing import NamedTuple
 
 from tenfoot.document.numerals import decimal
+from tenfoot.frozen import frozen
 
 
 class Mark(NamedTuple):
@@ -23,7 +23,7 @@ class Curve(NamedTuple):
     marks: Sequence[Mark]
 
 
-@dataclass(frozen=True)
+@frozen
 class Plot:
     name: str
     across: str

@@ -3,7 +3,7 @@
 import operator
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import dropwhile
 
 from tenfoot.document.blocks import (
@@ -23,6 +23,7 @@ from tenfoot.document.blocks import (
     text_of,
 )
 from tenfoot.document.escaping import escape, one_line
+from tenfoot.frozen import frozen
 from tenfoot.notes import Note, as_note
 
 WIDTH = 80
@@ -51,7 +52,7 @@ def terminal(document: Document, remedies: bool = True) -> str:
     return "\n\n".join("\n".join(part) for part in parts if part)
 
 
-@dataclass(frozen=True)
+@frozen
 class _Writer:
     remedies: bool
     width: int = WIDTH

@@ -5,7 +5,7 @@ import math
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +37,7 @@ from tenfoot.document.escaping import escape
 from tenfoot.document.formats import PAPERS, Paper
 from tenfoot.document.typst_files import fonts_for, warn_of_lacking
 from tenfoot.errors import TenfootError, listed
+from tenfoot.frozen import frozen
 
 _TEMPLATE = Path(__file__).with_name("page.typ")
 _POINTS: dict[Paper, tuple[float, float]] = {
@@ -53,7 +54,7 @@ _LONG_WORD = re.compile(r"[^\s\u200b]{20}(?=[^\s\u200b]{5})")
 _SAMPLES = 6
 
 
-@dataclass(frozen=True)
+@frozen
 class _Page:
     """In points. The text is a whole number of lines deep."""
 

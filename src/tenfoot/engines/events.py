@@ -1,10 +1,10 @@
 """What the machine tells of a run, and what it asks for along the way. All of it is data."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from tenfoot.dice.rolling import Rolled
+from tenfoot.frozen import frozen, one_of_a_kind
 from tenfoot.program.dice_values import Dice
 from tenfoot.program.values import Record, Value
 
@@ -27,7 +27,7 @@ class Drawn(NamedTuple):
     total: int
 
 
-@dataclass(frozen=True, eq=False)
+@one_of_a_kind
 class Thrown:
     label: Words
     handfuls: tuple[Rolled | Drawn, ...]
@@ -36,26 +36,26 @@ class Thrown:
     is_summed: bool = True
 
 
-@dataclass(frozen=True)
+@frozen
 class Picked:
     label: Words
     items: tuple[Value, ...]
     out_of: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Folded:
     """Opens or closes a stretch that is told only on request."""
 
     opens: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class Said:
     words: Words
 
 
-@dataclass(frozen=True)
+@frozen
 class Question:
     """A decision. It is answered with a position among the options."""
 
@@ -65,7 +65,7 @@ class Question:
     default: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Decided:
     question: Question
     answer: Value
@@ -74,7 +74,7 @@ class Decided:
 Event: TypeAlias = Thrown | Picked | Said | Decided | Folded
 
 
-@dataclass(frozen=True)
+@frozen
 class Face:
     """One die to throw. It is answered with a number from 1 to `sides`."""
 
@@ -90,14 +90,14 @@ class Face:
     """The name that the rule gives to the total, if it names it at once."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Total:
     """Fancy dice, answered with their total. Only a playtest's tape is asked this."""
 
     dice: Dice
 
 
-@dataclass(frozen=True)
+@frozen
 class Lot:
     """A pick at random. It is answered with a position among the options."""
 

@@ -8,7 +8,7 @@ import threading
 from bisect import insort
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -35,6 +35,7 @@ from tenfoot.engines.events import (
 from tenfoot.engines.layout import Layout, World, offsets_in
 from tenfoot.engines.routines import END, RESULT, Meter, OutOfStepsError, Routine, Routines
 from tenfoot.errors import Fault, FaultsError, Place, TenfootError
+from tenfoot.frozen import frozen
 from tenfoot.program.dice_values import LARGEST_BONUS, MOST_DICE, SIGNS, Dice
 from tenfoot.program.instructions import (
     Call,
@@ -63,7 +64,7 @@ _STEPS_FOR_AN_ANSWER = 10
 """Answers are kept and narrated, so they use up the step budget faster than plain steps do."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Run:
     result: Value
     story: tuple[Event, ...]

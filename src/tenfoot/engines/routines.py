@@ -10,6 +10,7 @@ from typing import Any
 
 from tenfoot.engines.evaluating import Evaluate, Evaluators, Frame
 from tenfoot.engines.layout import World
+from tenfoot.frozen import frozen
 from tenfoot.program.effects import Effects, effects_of
 from tenfoot.program.instructions import (
     BY_CHANCE,
@@ -79,7 +80,7 @@ class Meter:
             raise OutOfStepsError
 
 
-@dataclass(frozen=True)
+@frozen
 class Line:
     following: tuple[int, ...]
     reads: frozenset[int | FieldName] = frozenset()

@@ -4,7 +4,7 @@ A `str` is always the name of a shelved book or table, and never opened as a pat
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tenfoot.bench.answering import Asked, Found, answer
 from tenfoot.bench.sweeping import is_sweep, sweep_dice, sweep_odds
@@ -24,6 +24,7 @@ from tenfoot.chances.playtesting import playtest
 from tenfoot.chances.solving import Effort, exact_odds, is_a_fight
 from tenfoot.dice.sixes import Chart
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 from tenfoot.handout.table_files import PrintedTables, Rolled, printed_tables, rolled_for_a_sheet
 from tenfoot.language.loading import load_rules
 from tenfoot.language.shelf import BookSource, no_such_book_hint, shelved_books
@@ -44,7 +45,7 @@ _BOOKS_AT_LEAST_EFFORT = 16
 _MOST_EFFORT = 5
 
 
-@dataclass(frozen=True)
+@frozen
 class Figure:
     answer: Found
     question: Question | None = None
@@ -55,14 +56,14 @@ class Figure:
     """In a post, where the reader does that."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Chapter:
     contents: Contents
     """With only the rules that a player reads."""
     figures: tuple[Figure, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Handout:
     title: str = ""
     chapters: tuple[Chapter, ...] = ()

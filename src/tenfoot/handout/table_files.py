@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from tenfoot.errors import TenfootError
 from tenfoot.files import read_text
+from tenfoot.frozen import frozen
 from tenfoot.tables.consulting import TableRolls, table, table_faults
 from tenfoot.tables.linking import index_names
 from tenfoot.tables.opening import TableSource, named_tables, open_tables, table_names, table_path
@@ -17,7 +17,7 @@ MOST_CELLS = 30_000
 _INTRODUCTION = re.compile(r"\s*# (.*)\n+((?:(?![#|>`]|[-*+]\s|---|\d+[.)]?\s).+\n(?:.+\n)*\n+)*)")
 
 
-@dataclass(frozen=True)
+@frozen
 class PrintedTables:
     file: TableFile
     title: str = ""
@@ -25,7 +25,7 @@ class PrintedTables:
     """The paragraphs under a Markdown file's title, which is where its credit stands."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Rolled:
     rolls: TableRolls
     prose: str

@@ -4,11 +4,12 @@ import ast
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
 from tenfoot.errors import Fault, listed
+from tenfoot.frozen import frozen
 from tenfoot.language import expressions, mends
 from tenfoot.language.annotations import annotated_type
 from tenfoot.language.calls import PROVIDED
@@ -37,7 +38,7 @@ _MARKS = ("replaces", "adds", "rewrites")
 _RESERVED = {*PROVIDED, "range", "scene", "replaces", "builds_on", "conflicts_with"}
 
 
-@dataclass(frozen=True)
+@frozen
 class Written:
     """A rule that has been declared, and not yet lowered."""
 
@@ -55,7 +56,7 @@ class Written:
     """Those, apart from its own, whose private names it may use."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Additions:
     """All that one book adds to a rule. One rule runs them all, so that calls do not nest ever deeper."""
 

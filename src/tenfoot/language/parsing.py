@@ -11,10 +11,10 @@ import threading
 import tokenize
 import warnings
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import cast
 
 from tenfoot.errors import Fault, FaultsError, Mend, Place
+from tenfoot.frozen import frozen
 from tenfoot.language.syntax_advice import advice_on
 
 LARGEST_RULE_FILE = 256 * 1024
@@ -37,7 +37,7 @@ _PASTED = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Source:
     """The lines that a tree was parsed from, for turning its nodes into places."""
 

@@ -3,10 +3,10 @@
 import ast
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 
 from tenfoot.document.names import in_words
 from tenfoot.errors import listed
+from tenfoot.frozen import frozen
 from tenfoot.program.values import spell
 
 _SIGNS: dict[type, str] = {
@@ -39,7 +39,7 @@ def as_a_test(node: ast.expr, rulings: Collection[str]) -> str:
     return said if len(said) <= _LONGEST else "the rule's own test is met"
 
 
-@dataclass(frozen=True)
+@frozen
 class _Speaker:
     rulings: Collection[str]
 

@@ -1,12 +1,12 @@
 """Gives some of a book's names others in their place, wherever its text has them."""
 
 import ast
-from dataclasses import dataclass
 
+from tenfoot.frozen import frozen
 from tenfoot.language.outline import names_in
 
 
-@dataclass(frozen=True)
+@frozen
 class Renaming:
     """Old names and new. Fields are apart, since a field and a rule may share a name."""
 

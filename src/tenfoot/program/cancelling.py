@@ -5,10 +5,10 @@ alive, whatever the dice and the creatures. A book may do as it likes with the b
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 
 from tenfoot.cache import mark_after, remembered
+from tenfoot.frozen import frozen
 from tenfoot.program.instructions import (
     Assign,
     Block,
@@ -36,7 +36,7 @@ from tenfoot.program.values import Value
 _Calls = Mapping[str, Collection[str]]
 
 
-@dataclass(frozen=True)
+@frozen
 class Cancelled:
     rules: tuple[Rule, ...]
     """The replacements of one book that never run."""

@@ -1,10 +1,10 @@
 """What a stretch of a program may do, counting the rules that it calls."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from tenfoot.frozen import frozen
 from tenfoot.program.instructions import (
     Block,
     Call,
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from tenfoot.program.rulebook import Rule
 
 
-@dataclass(frozen=True)
+@frozen
 class Effects:
     reads: frozenset[FieldName]
     writes: frozenset[FieldName]

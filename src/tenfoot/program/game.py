@@ -1,7 +1,9 @@
 """The roles that a game gives its rules, fields and outcomes. Python knows a game by these alone."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 from typing import Literal
+
+from tenfoot.frozen import frozen
 
 RoleKind = Literal["rule", "field", "text", "texts", "outcomes", "number", "deeds", "scene fields"]
 FATES = ("dead", "lost", "risen")
@@ -20,7 +22,7 @@ def _outcomes(*names: str) -> tuple[str, ...]:
     return field(default=names, metadata={"kind": "outcomes"})
 
 
-@dataclass(frozen=True)
+@frozen
 class Owned:
     """A kind of record that a creature can own, and the fields through which rules see who owns which."""
 
@@ -35,7 +37,7 @@ class Owned:
     owner_in: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Game:
     """A book that declares no roles has these. A name that its books lack leaves the role empty."""
 

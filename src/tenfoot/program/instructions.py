@@ -5,22 +5,16 @@ Locals that the lowering made start with "%", so they cannot meet a user's names
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
-from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, dataclass_transform, get_args
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, get_args
 
 from tenfoot.errors import Place
+from tenfoot.frozen import one_of_a_kind
 from tenfoot.program.types import BOOL, NONE, Type, record_of
 from tenfoot.program.values import Value
 
 _T = TypeVar("_T")
-
-
-@dataclass_transform(frozen_default=True, eq_default=False)
-def _instruction(of_class: type[_T]) -> type[_T]:
-    """The type checker keeps these unchanged. Frozen at run time too, they take thrice as long to make."""
-    return dataclass(eq=False, repr=False)(of_class)
 
 
 class FieldName(NamedTuple):
@@ -28,37 +22,37 @@ class FieldName(NamedTuple):
     name: str
 
 
-@_instruction
+@one_of_a_kind
 class Constant:
     value: Value
     type: Type
 
 
-@_instruction
+@one_of_a_kind
 class Local:
     name: str
     type: Type
 
 
-@_instruction
+@one_of_a_kind
 class RulingValue:
     name: str
     type: Type
 
 
-@_instruction
+@one_of_a_kind
 class TheScene:
     type: Type
 
 
-@_instruction
+@one_of_a_kind
 class Field:
     record: "Expression"
     field: FieldName
     type: Type
 
 
-@_instruction
+@one_of_a_kind
 class Operation:
     """One of `operations.OPERATIONS`."""
 
@@ -68,7 +62,7 @@ class Operation:
     place: Place
 
 
-@_instruction
+@one_of_a_kind
 class Conditional:
     test: "Expression"
     then: "Expression"
@@ -92,13 +86,13 @@ class Spoken(NamedTuple):
 Wording: TypeAlias = tuple[str | Spoken, ...]
 
 
-@_instruction
+@one_of_a_kind
 class Assign:
     target: str
     value: Expression
 
 
-@_instruction
+@one_of_a_kind
 class Store:
     record: Expression
     field: FieldName
@@ -106,14 +100,14 @@ class Store:
     place: Place
 
 
-@_instruction
+@one_of_a_kind
 class If:
     test: Expression
     body: "Block"
     otherwise: "Block" = ()
 
 
-@_instruction
+@one_of_a_kind
 class Loop:
     """Repeats until a Break or a Return. Only this can run for ever."""
 
@@ -121,7 +115,7 @@ class Loop:
     body: "Block"
 
 
-@_instruction
+@one_of_a_kind
 class For:
     label: str
     target: str
@@ -130,7 +124,7 @@ class For:
     body: "Block"
 
 
-@_instruction
+@one_of_a_kind
 class Section:
     """An inlined rule, which a Break leaves. Its result goes to `target`."""
 
@@ -140,22 +134,22 @@ class Section:
     body: "Block"
 
 
-@_instruction
+@one_of_a_kind
 class Break:
     label: str
 
 
-@_instruction
+@one_of_a_kind
 class Continue:
     label: str
 
 
-@_instruction
+@one_of_a_kind
 class Return:
     value: Expression
 
 
-@_instruction
+@one_of_a_kind
 class Gather:
     """Makes a list of what its body appends."""
 
@@ -163,7 +157,7 @@ class Gather:
     body: "Block"
 
 
-@_instruction
+@one_of_a_kind
 class Append:
     target: str
     value: Expression
@@ -172,14 +166,14 @@ class Append:
     """Whether nothing can tell the order of these numbers, so that an engine may keep them sorted."""
 
 
-@_instruction
+@one_of_a_kind
 class Call:
     target: str
     rule: str
     arguments: tuple[Expression, ...]
 
 
-@_instruction
+@one_of_a_kind
 class Roll:
     target: str
     dice: Expression
@@ -188,7 +182,7 @@ class Roll:
     place: Place
 
 
-@_instruction
+@one_of_a_kind
 class Faces:
     """One throw, as the list of what each die shows, lowest first."""
 
@@ -201,7 +195,7 @@ class Faces:
     place: Place
 
 
-@_instruction
+@one_of_a_kind
 class Pick:
     target: str
     items: Expression
@@ -210,7 +204,7 @@ class Pick:
     is_told: bool
 
 
-@_instruction
+@one_of_a_kind
 class PickSeveral:
     """Items at so many different places, in the list's order. The list has enough."""
 
@@ -222,7 +216,7 @@ class PickSeveral:
     in_any_order: bool
 
 
-@_instruction
+@one_of_a_kind
 class Muster:
     """A list of new creatures."""
 
@@ -233,7 +227,7 @@ class Muster:
     place: Place
 
 
-@_instruction
+@one_of_a_kind
 class Decide:
     """A yes or no, or else a choice among `options`."""
 
@@ -247,39 +241,39 @@ class Decide:
     """The question and its default in plain words, for odds to list among their assumptions."""
 
 
-@_instruction
+@one_of_a_kind
 class Aside:
     """Work done only for narration. Odds and playtests drop it."""
 
     body: "Block"
 
 
-@_instruction
+@one_of_a_kind
 class Say:
     wording: Wording
 
 
-@_instruction
+@one_of_a_kind
 class Fold:
     """Opens or closes a stretch of the story that is told only on request."""
 
     opens: bool
 
 
-@_instruction
+@one_of_a_kind
 class Passed:
     """The start of a line of a house rule. Like narration, it stands only in an Aside."""
 
     place: Place
 
 
-@_instruction
+@one_of_a_kind
 class Tally:
     name: str
     amount: Expression
 
 
-@_instruction
+@one_of_a_kind
 class CameIntoPlay:
     book: str
 
@@ -287,7 +281,7 @@ class CameIntoPlay:
 Step: TypeAlias = Literal["note the dice", "may rehearse", "open", "close", "note the ending", "differs"]
 
 
-@_instruction
+@one_of_a_kind
 class Rehearsal:
     """One step in finding what the book's own rule would have done. See `coming_into_play.py`."""
 
@@ -300,7 +294,7 @@ class Rehearsal:
     earlier: Expression = NO_VALUE
 
 
-@_instruction
+@one_of_a_kind
 class Fail:
     failure: str
     """One of `operations.FAILURES`."""

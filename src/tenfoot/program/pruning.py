@@ -7,12 +7,13 @@ same dice in the same order as the whole one.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property, lru_cache
 from itertools import chain, groupby
 from typing import NamedTuple
 
 from tenfoot.cache import mark_after, remembered
+from tenfoot.frozen import frozen
 from tenfoot.program.coming_into_play import watch
 from tenfoot.program.counters import with_counters_capped
 from tenfoot.program.cutting import cut
@@ -48,7 +49,7 @@ class Findings(NamedTuple):
     musters: tuple[Muster, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Pruned:
     program: Program
     cast: Cast

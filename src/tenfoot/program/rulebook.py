@@ -2,13 +2,14 @@
 
 import pickle
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from tenfoot.document.names import as_heading
 from tenfoot.errors import Fault, Place
+from tenfoot.frozen import frozen, one_of_a_kind
 from tenfoot.program.effects import Effects, effects_of
 from tenfoot.program.game import Game, Owned
 from tenfoot.program.instructions import Block, FieldName
@@ -21,7 +22,7 @@ _unpickled = lru_cache(maxsize=4096)(pickle.loads)
 """Programs of one game then share most bodies, and with them the work that was done on each."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Book:
     name: str
     path: Path
@@ -48,7 +49,7 @@ class Book:
         return short if len(short) <= _LONGEST_SHORT_TITLE else as_heading(self.name.replace("-", "_"))
 
 
-@dataclass(frozen=True)
+@frozen
 class Setting:
     """A ruling, or a field of a record: a typed name with a default and a description."""
 
@@ -76,7 +77,7 @@ class Setting:
         )
 
 
-@dataclass(frozen=True)
+@frozen
 class Feature:
     """A trait, a spell or a condition, as a reader meets it."""
 
@@ -93,7 +94,7 @@ class Feature:
     """The field that says which blows of a routine carry it, if it comes with blows."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Vocabulary:
     """What a stack of books knows of the words in stat blocks, apart from its traits."""
 
@@ -102,7 +103,7 @@ class Vocabulary:
     same_words: Mapping[str, str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Parameter:
     name: str
     type: Type
@@ -110,7 +111,7 @@ class Parameter:
     default: Value = None
 
 
-@dataclass(frozen=True, eq=False)
+@one_of_a_kind
 class Rule:
     name: str
     book: str
@@ -167,7 +168,7 @@ class Rule:
         return f"{self.book}:{self.name}{self.part and '/'}{self.part}"
 
 
-@dataclass(frozen=True, eq=False)
+@one_of_a_kind
 class Program:
     books: tuple[Book, ...]
     """From the base game up."""

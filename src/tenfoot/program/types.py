@@ -1,10 +1,11 @@
 """The types of the rule language, how two of them meet, and what a referee calls them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
 from tenfoot.errors import listed
+from tenfoot.frozen import frozen
 
 Kind = Literal[
     "int",
@@ -23,7 +24,7 @@ Kind = Literal[
 ]
 
 
-@dataclass(frozen=True)
+@frozen
 class Type:
     kind: Kind
     record: str = ""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 from tenfoot.program.dice_values import Dice
 
 SMALLEST, LARGEST = -(2**31), 2**31 - 1
@@ -61,7 +62,7 @@ def _no_kinds(kind: str) -> Record:
     raise TenfootError(f'"{kind[:80]}" cannot be mustered here.')
 
 
-@dataclass(frozen=True)
+@frozen
 class Cast:
     """What a rule is run on."""
 

@@ -1,7 +1,7 @@
 """One run of a rule, with its whole story and what it changed."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from tenfoot.engines import machine
 from tenfoot.engines.events import Event, Request, Source
 from tenfoot.engines.sources import by_default, seeded, taped
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 from tenfoot.notes import Note
 from tenfoot.program.values import Record, Value
 from tenfoot.seeds import settle_seed
@@ -30,7 +31,7 @@ class Change(NamedTuple):
     """The field's description."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Play:
     question: str
     outcome: Outcome

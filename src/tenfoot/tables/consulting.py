@@ -1,12 +1,13 @@
 """Rolling on a random table, and checking a file of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from tenfoot.errors import Fault, FaultsError, TenfootError
 from tenfoot.files import read_bytes
+from tenfoot.frozen import frozen
 from tenfoot.seeds import settle_seed
 from tenfoot.tables.counting import variety
 from tenfoot.tables.leads import Lead, leads
@@ -21,7 +22,7 @@ LARGEST_MODIFIER = 1_000_000
 _MOST_FATAL_SHOWN = 5
 
 
-@dataclass(frozen=True)
+@frozen
 class TableRolls:
     """The results of rolling on a table."""
 

@@ -2,9 +2,9 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
 
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 from tenfoot.tables.die import read_die
 from tenfoot.tables.linking import Dice, Entry, Lookup, Piece, Reference
 from tenfoot.tables.rolling import Roller
@@ -14,7 +14,7 @@ MOST_LISTED = 10_000
 _LISTING_STEPS = 300_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Variety:
     """How many results a table can give."""
 

@@ -4,7 +4,6 @@ import math
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 
@@ -12,6 +11,7 @@ from tenfoot.dice.distribution import distribution
 from tenfoot.dice.expression import is_whole
 from tenfoot.dice.notation import parse
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 from tenfoot.tables.spans import OPEN, Span
 
 MOST_TOTALS = 2_000
@@ -28,7 +28,7 @@ _SOLIDS = (4, 6, 8, 10, 12, 20)
 _USUAL = ("d6", "2d6", "d20", "3d6", "d100")
 
 
-@dataclass(frozen=True)
+@frozen
 class Die:
     text: str
     totals: Sequence[int]

@@ -9,6 +9,7 @@ from functools import lru_cache
 from tenfoot.dice.expression import Expression
 from tenfoot.dice.notation import parse
 from tenfoot.errors import Fault, Place, TenfootError, listed, suggest
+from tenfoot.frozen import frozen, one_of_a_kind
 from tenfoot.tables.coverage import Band, bands, coverage_faults
 from tenfoot.tables.die import flat_die, read_die
 from tenfoot.tables.records import Row, Table, TableFile, across, name_key, quoted
@@ -30,7 +31,7 @@ _MOST_HINTS = 20
 _SUB_TABLE_TITLE = re.compile(r"(?:sub-? ?)?table (\w{1,3})\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@frozen
 class Target:
     """A table, or one column of it, and how it is to be rolled."""
 
@@ -48,13 +49,13 @@ class Target:
         return f"{self.table.title}: {self.table.columns[self.column]}"
 
 
-@dataclass(frozen=True)
+@frozen
 class Dice:
     notation: str
     expression: Expression
 
 
-@dataclass(frozen=True)
+@frozen
 class Reference:
     lookup: "Lookup"
     filters: tuple[str, ...] = ()
@@ -77,7 +78,7 @@ class Entry:
         return (piece for _, pieces in self.fields for piece in pieces)
 
 
-@dataclass(frozen=True, eq=False)
+@one_of_a_kind
 class Lookup:
     """A target that is ready to roll. Lookups refer to one another without cycles."""
 

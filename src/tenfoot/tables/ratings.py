@@ -10,12 +10,13 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import PurePath
 from typing import Any, Literal
 
 from tenfoot.errors import TenfootError
 from tenfoot.files import read_text, user_folder, write_whole
+from tenfoot.frozen import frozen
 from tenfoot.intervals import wilson_interval
 from tenfoot.tables.consulting import MOST_TIMES, TableRolls, table
 from tenfoot.tables.records import TableFile
@@ -37,7 +38,7 @@ CREATE TABLE IF NOT EXISTS verdicts (
 """
 
 
-@dataclass(frozen=True)
+@frozen
 class Verdict:
     result: str
     parts: tuple[str, ...]
@@ -45,7 +46,7 @@ class Verdict:
     clunker: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class Share:
     """How many of some results were clunkers."""
 
@@ -62,7 +63,7 @@ class Share:
         return wilson_interval(self.clunkers, self.rated) if self.rated else (0.0, 1.0)
 
 
-@dataclass(frozen=True)
+@frozen
 class Ratings:
     overall: Share
     blamed: tuple[tuple[str, Share], ...]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tenfoot.errors import Fault
+from tenfoot.frozen import one_of_a_kind
 from tenfoot.tables.chances import Chance
 from tenfoot.tables.die import Die
 from tenfoot.tables.spans import Span
@@ -26,7 +27,7 @@ class Row:
         return self.cells[column] if column < len(self.cells) else ""
 
 
-@dataclass(frozen=True, eq=False)
+@one_of_a_kind
 class Table:
     title: str
     die: Die
@@ -61,7 +62,7 @@ class Table:
         return str(row.chance) if row.chance else row.span.text(self.die.width)
 
 
-@dataclass(frozen=True, eq=False)
+@one_of_a_kind
 class TableFile:
     name: str
     tables: tuple[Table, ...]

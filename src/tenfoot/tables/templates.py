@@ -6,8 +6,9 @@ English are read too, so that a file need not be retyped.
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from urllib.parse import unquote
+
+from tenfoot.frozen import frozen
 
 _FIGURE = r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,3}|[0-9]{1,9})"
 _TERM = r"[0-9]{0,3}d(?:[0-9]{1,7}|%|(?<=[0-9]d)f)(?:k[hl]?[0-9]|[kd][hl][0-9]?)?"
@@ -76,13 +77,13 @@ GLUE = "glue"
 DIFFERENT = re.compile(r"([1-9][0-9]?) different")
 
 
-@dataclass(frozen=True)
+@frozen
 class DiceCall:
     written: str
     notation: str
 
 
-@dataclass(frozen=True)
+@frozen
 class TableCall:
     written: str
     """What stands in the result if there is no such table."""

@@ -1,12 +1,12 @@
 """The books that a page offers, and those that a form has ticked. Each goes by name, never by path."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from starlette.exceptions import HTTPException
 
 from tenfoot.books.contents import shelf
 from tenfoot.casting.rulings import full_name
+from tenfoot.frozen import frozen
 from tenfoot.language.loading import load_rules
 from tenfoot.language.shelf import BookSource, no_such_book_hint, shelved_books
 from tenfoot.program.rulebook import Book, Setting
@@ -64,7 +64,7 @@ def ruling_key(ruling: Setting) -> str:
     return RULING + full_name(ruling)
 
 
-@dataclass(frozen=True)
+@frozen
 class Ticked:
     """The house rules and rulings of a form, and which of them are to be compared."""
 

@@ -1,7 +1,7 @@
 """The files that were discarded or replaced, and the way back for each."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from starlette.exceptions import HTTPException
 
 from tenfoot.errors import TenfootError
 from tenfoot.files import user_folder
+from tenfoot.frozen import frozen
 from tenfoot.language.shelf import SUFFIX
 from tenfoot.web.kept import MONSTERS, TABLES, WITHIN, Folder
 from tenfoot.web.own_books import BOOKS
@@ -17,7 +18,7 @@ _STAMPED = re.compile(r"(.+) ([0-9]{13})")
 _TOGETHER_MS = 1000
 
 
-@dataclass(frozen=True)
+@frozen
 class Discarded:
     path: Path
     name: str

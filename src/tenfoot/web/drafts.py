@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from tenfoot.books.glossary import Name, names_in_reach, words_of_the_language
 from tenfoot.casting.question import Question
 from tenfoot.errors import Fault, Place, TenfootError
 from tenfoot.files import LIBRARY, read_bytes, write_whole
+from tenfoot.frozen import frozen
 from tenfoot.language.cautions import cautions_for
 from tenfoot.language.loading import load_rules
 from tenfoot.language.shelf import SUFFIX, UnsavedBook, books_in, find_book, shelved_books
@@ -26,7 +27,7 @@ from tenfoot.web.pages import Form, text_in
 from tenfoot.web.tasks import Answer, Task
 
 
-@dataclass(frozen=True)
+@frozen
 class Draft:
     name: str
     text: str

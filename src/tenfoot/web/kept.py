@@ -4,7 +4,6 @@ import hashlib
 import re
 import time
 from collections.abc import Collection
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from starlette.exceptions import HTTPException
 
 from tenfoot.errors import TenfootError, suggest
 from tenfoot.files import LIBRARY, read_bytes, user_folder, write_whole
+from tenfoot.frozen import frozen
 from tenfoot.sheets import SHEET_SUFFIXES
 from tenfoot.tables.opening import table_names
 from tenfoot.tables.reading import TABLE_SUFFIXES
@@ -24,7 +24,7 @@ _NAME = re.compile(r"[^\W_][\w -]*")
 DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@frozen
 class Folder:
     """One kind of kept file."""
 

@@ -6,7 +6,6 @@ A page from elsewhere, open in the same browser, can neither read from Tenfoot n
 import re
 import secrets
 from collections.abc import Collection
-from dataclasses import dataclass
 
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
@@ -15,6 +14,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tenfoot.files import LARGEST_EXPORT
+from tenfoot.frozen import frozen
 
 LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 LARGEST_BODY = 16 * 1024 * 1024
@@ -35,7 +35,7 @@ _HEADERS = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Guard:
     """Middleware. With a `secret`, a browser must first have opened an address that ends in ?key=SECRET."""
 

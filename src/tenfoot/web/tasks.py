@@ -4,13 +4,13 @@ import threading
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from tenfoot.document.blocks import Document
 from tenfoot.document.formats import CHART_KINDS, FORMATS, chart_file, rendered
 from tenfoot.errors import Fault, TenfootError
+from tenfoot.frozen import frozen
 
 MOST_AT_ONCE = 6
 LONGEST_TASK_MINUTES = 10
@@ -86,7 +86,7 @@ class Part(NamedTuple):
     """If the parts have these, one is shown at a time."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Answer:
     parts: Sequence[Part] = ()
     seed: int | None = None

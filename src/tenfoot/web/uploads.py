@@ -4,7 +4,6 @@ import base64
 import binascii
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import PureWindowsPath
 
@@ -14,6 +13,7 @@ from starlette.responses import RedirectResponse, Response
 
 from tenfoot.errors import TenfootError
 from tenfoot.files import LARGEST_FILE, refuse_large
+from tenfoot.frozen import frozen
 from tenfoot.web.kept import LONGEST_NAME, Folder, TakenError, checked_name
 from tenfoot.web.pages import address, text_in
 from tenfoot.web.rendering import page
@@ -21,7 +21,7 @@ from tenfoot.web.tasks import Answer, Tell, unheard
 from tenfoot.web.work import Desk, Work
 
 
-@dataclass(frozen=True)
+@frozen
 class Brought:
     """What was pasted or uploaded. An upload rides along in the form until it is kept."""
 

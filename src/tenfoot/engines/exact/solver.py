@@ -35,6 +35,7 @@ from tenfoot.engines.routines import (
     Routines,
 )
 from tenfoot.errors import FaultsError
+from tenfoot.frozen import frozen
 from tenfoot.program.dice_values import Dice
 from tenfoot.program.effects import effects_of_rules
 from tenfoot.program.inlining import Callee, inline
@@ -50,7 +51,7 @@ _QUICK = 400_000
 _ENDLESS, _CUT, _START = 0, 1, 2
 
 
-@dataclass(frozen=True)
+@frozen
 class Solution:
     chances: Mapping[Value, Fraction]
     endless: Fraction

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from tenfoot.engines.native.expressions import (
 from tenfoot.engines.native.functions import Channel, Function, Shared
 from tenfoot.engines.native.image import WORD, Image, Written
 from tenfoot.errors import Place, TenfootError
+from tenfoot.frozen import frozen
 from tenfoot.program.dice_values import LARGEST_BONUS, LARGEST_MULTIPLE, MOST_DICE, MOST_SIDES, MOST_TERMS
 from tenfoot.program.effects import Effects
 from tenfoot.program.game import FATES
@@ -55,7 +56,7 @@ _SETTINGS = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Emitted:
     text: str
     settings: Mapping[str, int]
@@ -69,7 +70,7 @@ class Emitted:
     """What is counted of each record: the roles of `FATES`."""
 
 
-@dataclass(frozen=True)
+@frozen
 class _Code:
     """Questions that differ only in their creatures are equal as code, and share one module."""
 

@@ -4,13 +4,14 @@ import struct
 import sys
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TypeVar
 
 from tenfoot.engines.native import image as memory
 from tenfoot.engines.native.emitting import Emitted
 from tenfoot.engines.native.functions import NO_SUCH_KIND
 from tenfoot.errors import Fault, FaultsError, TenfootError
+from tenfoot.frozen import frozen
 from tenfoot.program.instructions import Tally
 from tenfoot.program.mustering import model_at
 from tenfoot.program.operations import failure
@@ -33,7 +34,7 @@ class FailedRunError(FaultsError):
         self.run, self.args = run, (run, *faults)
 
 
-@dataclass(frozen=True)
+@frozen
 class CutRun:
     """A run that was stopped before it had ended."""
 
@@ -45,7 +46,7 @@ class CutRun:
     """Once it is proved never to end, the tallies that grow for ever."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Sample:
     """What some runs came to. Adding two gives what all of them came to."""
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -22,6 +21,7 @@ from tenfoot.campaign.values import as_typed
 from tenfoot.casting.plurals import plural
 from tenfoot.document.formats import rendered
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 from tenfoot.program.rulebook import Book, Rule, Setting
 from tenfoot.program.values import spell
 from tenfoot.stories.narration import several
@@ -37,7 +37,7 @@ _STILL_FRESH = 6
 Context = dict[str, Any]
 
 
-@dataclass(frozen=True)
+@frozen
 class Typed:
     """What a refused form held, so that it comes back as it was typed."""
 
@@ -69,7 +69,7 @@ def _opened(opener: Callable[[Setup], Game], setup: Setup) -> Opened:
         return Opened(None, error)
 
 
-@dataclass(frozen=True)
+@frozen
 class Screen:
     """A campaign as one request sees it. Each public method gives the context of the template of its name."""
 

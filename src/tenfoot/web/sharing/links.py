@@ -4,12 +4,13 @@ import base64
 import binascii
 import re
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Annotated
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from tenfoot.errors import TenfootError
+from tenfoot.frozen import frozen
 from tenfoot.tables.ratings import Verdict
 from tenfoot.web.parcels import check_parcel
 from tenfoot.web.safety import LONGEST_LINK
@@ -24,14 +25,14 @@ _DAMAGED = "That link is damaged, or was cut short. Ask for the whole of it."
 _TOO_MUCH = "That is too much for a link. Publish it as a site, or send the files themselves."
 
 
-@dataclass(frozen=True)
+@frozen
 class Rated:
     subject: Annotated[str, Field(pattern=r"^[^\n]{1,1000}$")]
     reader: Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
     verdicts: tuple[Verdict, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Shared:
     __pydantic_config__ = ConfigDict(strict=True)
 

@@ -1,7 +1,6 @@
 """What a link can be about: the pages that can be shared, and what each needs, says and answers."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from urllib.parse import unquote
 
 from starlette.datastructures import QueryParams
@@ -10,6 +9,7 @@ from starlette.exceptions import HTTPException
 from tenfoot.bench.tries import changes_in
 from tenfoot.casting.question import find_rule
 from tenfoot.errors import TenfootError, listed
+from tenfoot.frozen import frozen
 from tenfoot.language.loading import load_rules
 from tenfoot.tables import ratings
 from tenfoot.web.addresses import SHAREABLE
@@ -25,7 +25,7 @@ from tenfoot.web.tasks import Answer, Task
 _NOT_SHARED = "Only dice, rules, tables and ratings can be shared as a link."
 
 
-@dataclass(frozen=True)
+@frozen
 class Subject:
     words: str
     note_needs: Callable[[Needs], object] = lambda needs: None

@@ -3,12 +3,13 @@
 import base64
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from tenfoot.files import user_folder
+from tenfoot.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Site:
     title: str = ""
     """That of its post. The whole workbench has none."""

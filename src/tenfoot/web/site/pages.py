@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from tenfoot.bestiary.armour_class import Direction
 from tenfoot.bestiary.reading import read_bestiary_file
 from tenfoot.document.blocks import Block, Paragraph, headings
+from tenfoot.frozen import frozen
 from tenfoot.handout.gathering import gather_handout
 from tenfoot.seeds import settle_seed
 from tenfoot.web.kept import fingerprint
@@ -31,7 +32,7 @@ _LEFT_OUT = Paragraph(
 _SUBJECTS = ("books", "tables", "roll", "questions", "d6_charts")
 
 
-@dataclass(frozen=True)
+@frozen
 class Pages:
     site: Site
     engine: str
