@@ -16,6 +16,7 @@ from tenfoot.engines.native.expressions import (
     below,
     face,
     recorded,
+    spent,
 )
 from tenfoot.engines.native.functions import Channel, Function, Shared
 from tenfoot.engines.native.image import WORD, Image, Written
@@ -41,7 +42,7 @@ _LARGEST_INLINED = 30
 _LARGEST_MOVED = 300
 """A rule with one caller adds no code there, but a very long function is slow to compile."""
 _RUNTIME = ("runtime", "made_dice", "rehearsal")
-_SETTINGS = (
+SETTINGS = (
     "arguments",
     "opening_world",
     "world_bytes",
@@ -151,9 +152,15 @@ def _written(code: _Code) -> _Module:
         f"(i64.load offset={at * WORD} (global.get $arguments))" for at in range(len(entry.parameters))
     )
     runtime = _runtime().format(
-        settings="\n".join(
-            f'(global ${name} (export "{name}") (mut i32) (i32.const 0))' for name in _SETTINGS
+        settings="\n".join(f"(global ${name} (mut i32) (i32.const 0))" for name in SETTINGS),
+        take_settings=" ".join(
+            f"(global.set ${name} (i32.load (i32.const {memory.SETTINGS + at * WORD})))"
+            for at, name in enumerate(SETTINGS)
         ),
+        orders=memory.ORDERS,
+        entries_made=memory.REPORT,
+        work=memory.REPORT + WORD,
+        cut_short=memory.CUT_SHORT,
         question=f"(call {shared.functions[entry.key]} {words})",
         pages=memory.MEMORY >> 16,
         memory=memory.MEMORY,
@@ -179,6 +186,7 @@ def _written(code: _Code) -> _Module:
         longest_list_bytes=LONGEST_LIST * WORD,
         scrambled_bits=SCRAMBLED_BITS,
         draw=DRAW,
+        pay_for_a_long_list=spent("(i64.shr_u (local.get $list) (i64.const 35))"),
         place=recorded(below("(local.get $left)"), shared.recording),
         face=face("(local.get $sides)", shared.recording),
         recorded="(call $record)" if shared.recording else "",

@@ -37,6 +37,7 @@ _DRAW_AHEAD = (
 )
 DRAW = f"(block (result i64) (global.get $drawn) {_DRAW_AHEAD})"
 OUT_OF_ROOM = "(i32.const -1)"
+_OUT_OF_BUDGET = "(i32.const 0)"
 _COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt_s", "<=": "le_s", ">": "gt_s", ">=": "ge_s"}
 _CHEAP = {*_COMPARISONS, "not", "min", "max", "length", "as number"}
 _ARITHMETIC = {"+": "add", "-": "sub", "*": "mul"}
@@ -97,6 +98,11 @@ def fail_if(test: str, site: str) -> str:
     return f"(if {test} (then (global.set $failed {site}) unreachable))"
 
 
+def spent(steps: str) -> str:
+    is_over = "(i64.lt_s (global.get $steps) (i64.const 0))"
+    return f"(global.set $steps (i64.sub (global.get $steps) {steps})) {fail_if(is_over, _OUT_OF_BUDGET)}"
+
+
 class Formulas:
     """Writes the expressions of one function, and keeps the list of its locals."""
 
@@ -106,7 +112,9 @@ class Formulas:
 
     def local(self, name: str, width: str = "i64") -> str:
         """Locals are numbered, so that no name of a user's enters the module."""
-        return self.locals.setdefault(name, (f"$v{len(self.locals)}", width))[0]
+        if name not in self.locals:
+            self.locals[name] = f"$v{len(self.locals)}", width
+        return self.locals[name][0]
 
     def spare(self, width: str = "i64") -> str:
         return self.local(f" {len(self.locals)}", width)

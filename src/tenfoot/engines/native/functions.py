@@ -1,6 +1,7 @@
 """One rule as a WebAssembly function: its statements, its loops, and when its lists are given back."""
 
 from collections import Counter
+from functools import lru_cache
 from itertools import chain
 
 from tenfoot.engines.layout import Layout
@@ -18,6 +19,7 @@ from tenfoot.engines.native.expressions import (
     length,
     recorded,
     size_of,
+    spent,
 )
 from tenfoot.engines.native.image import WORD, Image, Written
 from tenfoot.errors import Place, TenfootError
@@ -54,6 +56,7 @@ from tenfoot.program.instructions import (
     Tally,
     expressions_in,
     operands,
+    own_expressions,
     target_of,
     walk,
 )
@@ -65,7 +68,6 @@ NO_SUCH_KIND = "no such kind"
 """A failure that is worded by whoever knows the kinds."""
 _FIRST_ROOM = 16 * WORD
 _MOST_WITHOUT_BRANCHING = 8
-_OUT_OF_BUDGET = "(i32.const 0)"
 
 Channel = tuple[type, str]
 """What a run's counter is for: a tally's name, or a house rule's book."""
@@ -264,10 +266,7 @@ class Function:
     def _spend(self, loop: Loop | For, passes: str) -> str:
         """A pass is one step, or more where it calls a great many rules."""
         weight = 1 + length_of(loop.body, self.shared.effects) // 500
-        left = f"(local.tee $sum (i64.sub (global.get $steps) (i64.mul {passes} (i64.const {weight}))))"
-        return f"(global.set $steps {left})" + fail_if(
-            "(i64.lt_s (local.get $sum) (i64.const 0))", _OUT_OF_BUDGET
-        )
+        return spent(passes if weight == 1 else f"(i64.mul {passes} (i64.const {weight}))")
 
     def _loop(self, loop: Loop | For, advance: str, goes_on: str = "(i32.const 1)", body: str = "") -> str:
         """The test comes last, so that a pass takes one branch."""
@@ -382,12 +381,7 @@ class Function:
     def _makes_lists(self, body: Block) -> bool:
         rules = self.shared.pruned.rules
         return any(
-            isinstance(s, Gather | Faces | PickSeveral | Muster)
-            or (isinstance(s, Call) and rules[s.rule].result.is_sequence)
-            for s in walk(body)
-        ) or any(
-            isinstance(part, Operation) and part.name in ("list", "join", "sort")
-            for part in expressions_in(body)
+            _makes_a_list(s) or (type(s) is Call and rules[s.rule].result.is_sequence) for s in walk(body)
         )
 
     def _lists_die_each_pass(self, loop: Loop | For) -> bool:
@@ -397,6 +391,14 @@ class Function:
         inside = _mentions(loop.body)
         grown = (s.target for s in walk(loop.body) if isinstance(s, Append) or target_of(s) in self.lists)  # type: ignore[union-attr]
         return all(inside[name] == self.mentions[name] for name in grown)
+
+
+@lru_cache(maxsize=8192)
+def _makes_a_list(statement: Statement) -> bool:
+    return isinstance(statement, (Gather, Faces, PickSeveral, Muster)) or any(
+        type(part) is Operation and part.name in ("list", "join", "sort")
+        for part in own_expressions(statement)
+    )
 
 
 def _mentions(block: Block) -> Counter[str]:

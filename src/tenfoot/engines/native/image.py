@@ -39,7 +39,12 @@ ENTRY = 4 * WORD
 CHANNELS = 0
 INDEX = CHANNELS + MOST_CHANNELS * WORD
 ENTRIES = INDEX + 2 * MOST_ENTRIES * 4
-WORLD = ENTRIES + MOST_ENTRIES * ENTRY
+ORDERS = ENTRIES + MOST_ENTRIES * ENTRY
+"""The seed, the first run, the end, and each run's steps. Then the question's settings."""
+SETTINGS = ORDERS + 4 * WORD
+REPORT = SETTINGS + 26 * WORD
+"""How many entries a batch made, and its steps."""
+WORLD = REPORT + 2 * WORD
 MEMORY = 64 << 20
 LARGEST_IMAGE = 24 << 20
 

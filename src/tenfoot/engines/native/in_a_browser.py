@@ -17,18 +17,15 @@ class Instance:
     def get(self, name: str) -> int:
         return int(self._made.numberIn(name))
 
-    def set(self, name: str, value: int) -> None:
-        self._made.put(name, str(value))
-
     def read(self, start: int, end: int) -> bytes:
         return bytes(self._made.bytes(start, end).to_bytes())
 
     def write(self, start: int, data: bytes) -> None:
         self._made.bytes(start, start + len(data)).assign(data)
 
-    def call(self, name: str, *arguments: int) -> bool:
-        """Whether it ran to its end, or stopped itself. Numbers go as texts, which keep all 64 bits."""
-        ending = self._made.call(name, *map(str, arguments))
+    def call(self, name: str) -> bool:
+        """Whether it ran to its end, or stopped itself."""
+        ending = self._made.call(name)
         if ending == "too deep":
             raise TenfootError(TOO_DEEP)
         return bool(ending == "ended")

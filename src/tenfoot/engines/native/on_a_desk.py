@@ -66,23 +66,22 @@ class Instance:
         except wasmtime.WasmtimeError:
             raise TenfootError(NO_ROOM, FewerThreads()) from None
         self._exports: dict[str, Any] = dict(instance.exports(self._store))
+        # It never grows, so it never moves.
+        self._memory = memoryview(self._exports["memory"].get_buffer_ptr(self._store)).cast("B")
 
     def get(self, name: str) -> int:
         return int(self._exports[name].value(self._store))
 
-    def set(self, name: str, value: int) -> None:
-        self._exports[name].set_value(self._store, value)
-
     def read(self, start: int, end: int) -> bytes:
-        return bytes(self._exports["memory"].read(self._store, start, end))
+        return bytes(self._memory[start:end])
 
     def write(self, start: int, data: bytes) -> None:
-        self._exports["memory"].write(self._store, data, start)
+        self._memory[start : start + len(data)] = data
 
-    def call(self, name: str, *arguments: int) -> bool:
+    def call(self, name: str) -> bool:
         """Whether it ran to its end, or stopped itself."""
         try:
-            self._exports[name](self._store, *arguments)
+            self._exports[name](self._store)
         except wasmtime.Trap as trap:
             if trap.trap_code == wasmtime.TrapCode.STACK_OVERFLOW:
                 raise TenfootError(TOO_DEEP) from None

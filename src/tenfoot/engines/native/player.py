@@ -8,7 +8,7 @@ from dataclasses import field
 from typing import TypeVar
 
 from tenfoot.engines.native import image as memory
-from tenfoot.engines.native.emitting import Emitted
+from tenfoot.engines.native.emitting import SETTINGS, Emitted
 from tenfoot.engines.native.functions import NO_SUCH_KIND
 from tenfoot.errors import Fault, FaultsError, TenfootError
 from tenfoot.frozen import frozen
@@ -91,8 +91,10 @@ class Player:
         self.emitted, self.result = emitted, result
         self.instance = Instance(emitted.text)
         self.instance.write(emitted.image.start, bytes(emitted.image.data))
-        for name, value in emitted.settings.items():
-            self.instance.set(name, value)
+        self._write(memory.SETTINGS, *map(emitted.settings.__getitem__, SETTINGS))
+
+    def _write(self, start: int, *words: int) -> None:
+        self.instance.write(start, struct.pack(f"<{len(words)}q", *words))
 
     def get(self, name: str) -> int:
         return self.instance.get(name)
@@ -103,11 +105,11 @@ class Player:
 
     def play(self, seed: int, first: int, end: int, budget: int, may_fill: bool = False) -> Sample:
         """Each run has `budget` steps. With `may_fill`, one that runs out of room is only cut."""
-        self.instance.call("clear")
+        self._write(memory.ORDERS, seed, first, end, budget)
         cut: list[CutRun] = []
-        start = first
-        while not self.instance.call("play", seed, start, end, budget):
-            start = self.get("current_run")
+        order = "play"
+        while not self.instance.call(order):
+            order, run = "play_on", self.get("current_run")
             if self.get("rehearsing"):
                 self.instance.call("give_up_rehearsing")
                 continue
@@ -121,13 +123,12 @@ class Player:
                 if what == NO_SUCH_KIND:
                     image = self.emitted.image
                     model_at(place, str(image.value(self.get("missing"), TEXT)), image.layout.cast)
-                raise FailedRunError(start, *failure(what, place).faults)
+                raise FailedRunError(run, *failure(what, place).faults)
             counters = self.read(f"<{len(self.emitted.channels)}q", memory.CHANNELS + memory.WORD)
             channels = zip(self.emitted.channels, counters, strict=True)
             tallies = {name: n for (kind, name), n in channels if kind is Tally}
-            cut.append(CutRun(start, budget - max(self.get("steps_left"), 0), tallies))
-            start += 1
-            self.instance.call("finish", memory.CUT_SHORT)
+            cut.append(CutRun(run, budget - max(self.get("steps_left"), 0), tallies))
+            self.instance.call("cut_short")
         return self._counted(end - first, tuple(cut))
 
     def _counted(self, runs: int, cut: tuple[CutRun, ...]) -> Sample:
@@ -137,7 +138,8 @@ class Player:
         tallies = {name: Counter[int]() for kind, name in emitted.channels if kind is Tally}
         came_into_play: Counter[str] = Counter()
         first_in_play: dict[str, int] = {}
-        words = self.read(f"<{4 * self.get('entries')}q", memory.ENTRIES)
+        entries, steps = self.read("<2q", memory.REPORT)
+        words = self.read(f"<{4 * entries}q", memory.ENTRIES)
         for word, channel, count, first in zip(*(words[part::4] for part in range(4)), strict=True):
             if channel:
                 kind, name = emitted.channels[channel - 1]
@@ -152,6 +154,4 @@ class Player:
         fates = dict(
             zip(emitted.fates, self.read(f"<{len(emitted.fates)}q", emitted.image.counters), strict=True)
         )
-        return Sample(
-            runs, self.get("work"), results, first_run, cut, tallies, came_into_play, fates, first_in_play
-        )
+        return Sample(runs, steps, results, first_run, cut, tallies, came_into_play, fates, first_in_play)

@@ -8,8 +8,6 @@
 (global $failed (export "failed") (mut i32) (i32.const 0))
 (global $missing (export "missing") (mut i64) (i64.const 0))
 (global $run (export "current_run") (mut i64) (i64.const 0))
-(global $entries (export "entries") (mut i32) (i32.const 0))
-(global $work (export "work") (mut i64) (i64.const 0))
 (global $steps (export "steps_left") (mut i64) (i64.const 0))
 (global $budget (mut i64) (i64.const 0))
 (global $chance (mut i64) (i64.const 0))
@@ -211,18 +209,19 @@
   (if (i64.ge_u (local.get $at) (local.get $length)) (then (call $fail (local.get $site))))
   (i64.load (i32.wrap_i64 (i64.add (local.get $list) (i64.shl (local.get $at) (i64.const 3))))))
 
-(func $within (param $at i64) (param $length i64) (result i64)
-  (if (i64.lt_s (local.get $at) (i64.const 0)) (then (local.set $at (i64.add (local.get $at) (local.get $length)))))
-  (if (i64.lt_s (local.get $at) (i64.const 0)) (then (return (i64.const 0))))
-  (select (local.get $at) (local.get $length) (i64.lt_s (local.get $at) (local.get $length))))
-
 (func $slice (param $list i64) (param $start i64) (param $stop i64) (result i64) (local $length i64)
   (local.set $length (i64.shr_u (local.get $list) (i64.const 32)))
-  (local.set $start (call $within (local.get $start) (local.get $length)))
-  (local.set $stop (call $within (local.get $stop) (local.get $length)))
-  (if (i64.le_s (local.get $stop) (local.get $start)) (then (return (i64.const 0))))
-  (call $list (i32.wrap_i64 (i64.add (local.get $list) (i64.shl (local.get $start) (i64.const 3))))
-              (i32.wrap_i64 (i64.shl (i64.sub (local.get $stop) (local.get $start)) (i64.const 3)))))
+  (if (i64.lt_s (local.get $stop) (i64.const 0)) (then (local.set $stop (i64.add (local.get $stop) (local.get $length)))))
+  (if (i64.lt_s (local.get $start) (i64.const 0)) (then
+    (local.set $start (i64.add (local.get $start) (local.get $length)))
+    (local.set $start (select (local.get $start) (i64.const 0) (i64.gt_s (local.get $start) (i64.const 0))))))
+  (local.set $length (i64.sub
+    (select (local.get $stop) (local.get $length) (i64.lt_s (local.get $stop) (local.get $length))) (local.get $start)))
+  (select
+    (i64.or (i64.shl (local.get $length) (i64.const 32))
+      (i64.and (i64.add (local.get $list) (i64.shl (local.get $start) (i64.const 3))) (i64.const 0xFFFFFFFF)))
+    (i64.const 0)
+    (i64.gt_s (local.get $length) (i64.const 0))))
 
 ;; The host's own copying costs more to call on than a short list does to copy.
 (func $copy (param $to i32) (param $from i32) (param $bytes i32)
@@ -249,7 +248,7 @@
 
 (func $contains (param $list i64) (param $value i64) (result i32) (local $at i32) (local $end i32)
   (local.set $end (i32.add (local.tee $at (i32.wrap_i64 (local.get $list))) (i32.wrap_i64 (i64.shr_u (local.get $list) (i64.const 29)))))
-  (call $spend (i64.shr_u (local.get $list) (i64.const 35)))
+  {pay_for_a_long_list}
   (loop $next
     (if (i32.eq (local.get $at) (local.get $end)) (then (return (i32.const 0))))
     (i64.ne (i64.load (local.get $at)) (local.get $value))
@@ -258,7 +257,7 @@
   (i32.const 1))
 
 (func $position (param $list i64) (param $value i64) (param $site i32) (result i64) (local $at i64)
-  (call $spend (i64.shr_u (local.get $list) (i64.const 35)))
+  {pay_for_a_long_list}
   (loop $next
     (if (i64.eq (local.get $at) (i64.shr_u (local.get $list) (i64.const 32)))
       (then (global.set $missing (local.get $value)) (call $fail (local.get $site))))
@@ -268,15 +267,15 @@
     (br $next))
   unreachable)
 
-(func $same_items (param $a i64) (param $b i64) (result i32) (local $left i32)
-  (if (i64.eq (local.get $a) (local.get $b)) (then (return (i32.const 1))))
-  (if (i32.ne (local.tee $left (i32.wrap_i64 (i64.shr_u (local.get $a) (i64.const 29)))) (i32.wrap_i64 (i64.shr_u (local.get $b) (i64.const 29)))) (then (return (i32.const 0))))
-  (call $spend (i64.shr_u (local.get $a) (i64.const 35)))
+(func $same_items (param $list i64) (param $other i64) (result i32) (local $left i32)
+  (if (i64.eq (local.get $list) (local.get $other)) (then (return (i32.const 1))))
+  (if (i32.ne (local.tee $left (i32.wrap_i64 (i64.shr_u (local.get $list) (i64.const 29)))) (i32.wrap_i64 (i64.shr_u (local.get $other) (i64.const 29)))) (then (return (i32.const 0))))
+  {pay_for_a_long_list}
   (loop $next
     (if (i32.eqz (local.get $left)) (then (return (i32.const 1))))
     (local.set $left (i32.sub (local.get $left) (i32.const 8)))
-    (br_if $next (i64.eq (i64.load (i32.add (i32.wrap_i64 (local.get $a)) (local.get $left)))
-                         (i64.load (i32.add (i32.wrap_i64 (local.get $b)) (local.get $left))))))
+    (br_if $next (i64.eq (i64.load (i32.add (i32.wrap_i64 (local.get $list)) (local.get $left)))
+                         (i64.load (i32.add (i32.wrap_i64 (local.get $other)) (local.get $left))))))
   (i32.const 0))
 
 ;; Shell's sort, on words that hold a key above a position. The position makes it stable.
@@ -323,8 +322,8 @@
   (block $found (loop $probe
     (local.set $slot (i32.and (i32.add (local.get $slot) (i32.const 4)) (i32.const {index_mask})))
     (if (i32.eqz (local.tee $entry (i32.load offset={index} (local.get $slot)))) (then
-      (local.set $entry (i32.add (i32.const {entries}) (i32.shl (global.get $entries) (i32.const 5))))
-      (global.set $entries (i32.add (global.get $entries) (i32.const 1)))
+      (local.set $entry (i32.add (i32.const {entries}) (i32.shl (i32.load (i32.const {entries_made})) (i32.const 5))))
+      (i32.store (i32.const {entries_made}) (i32.add (i32.load (i32.const {entries_made})) (i32.const 1)))
       (i32.store offset={index} (local.get $slot) (local.get $entry))
       (i64.store (local.get $entry) (local.get $value))
       (i64.store offset=8 (local.get $entry) (local.get $channel))
@@ -335,9 +334,10 @@
                           (i64.ne (i64.load offset=8 (local.get $entry)) (local.get $channel))))))
   (i64.store offset=16 (local.get $entry) (i64.add (i64.load offset=16 (local.get $entry)) (i64.const 1))))
 
-(func $finish (export "finish") (param $outcome i64) (local $at i32) (local $counter i32)
+(func $finish (param $outcome i64) (local $at i32) (local $counter i32)
   (call $count (i64.const 0) (local.get $outcome))
-  (global.set $work (i64.add (global.get $work) (i64.sub (i64.add (global.get $budget) (i64.extend_i32_u (global.get $overhead))) (global.get $steps))))
+  (i64.store (i32.const {work})
+    (i64.add (i64.load (i32.const {work})) (i64.sub (i64.add (global.get $budget) (i64.extend_i32_u (global.get $overhead))) (global.get $steps))))
   (block $done (loop $channel
     (br_if $done (i32.eq (local.tee $at (i32.add (local.get $at) (i32.const 8))) (i32.const {channel_bytes})))
     (call $count (i64.extend_i32_u (i32.shr_u (local.get $at) (i32.const 3))) (i64.load (local.get $at)))
@@ -351,24 +351,31 @@
     (local.set $at (i32.add (local.get $at) (i32.const 8)))
     (br $record))))
 
-(func (export "clear")
+(func (export "cut_short")
+  (call $finish (i64.const {cut_short}))
+  (global.set $run (i64.add (global.get $run) (i64.const 1))))
+
+;; Orders and the report go through memory, since each call from Python must wait its turn with other threads.
+(func (export "play")
+  {take_settings}
   (memory.fill (i32.const 0) (i32.const 0) (i32.const {entries}))
   (memory.fill (i32.const {counters}) (i32.const 0) (global.get $watched_bytes))
-  (global.set $entries (i32.const 0))
+  (i64.store (i32.const {entries_made}) (i64.const 0))
+  (i64.store (i32.const {work}) (i64.const 0))
   (global.set $unrehearsed_run (i64.const -1))
-  (global.set $work (i64.const 0))
-  (global.set $taped (i32.const 0)))
+  (global.set $taped (i32.const 0))
+  (global.set $run (i64.load offset=8 (i32.const {orders})))
+  (global.set $budget (i64.load offset=24 (i32.const {orders})))
+  (call $play_on))
 
 ;; Each run is seeded from the seed and its own number, so no run depends on which thread has it.
-(func (export "play") (param $seed i64) (param $first i64) (param $end i64) (param $budget i64)
-  (global.set $budget (local.get $budget))
-  (local.set $seed (call $scramble (i64.add (local.get $seed) (i64.const 1))))
-  (global.set $run (local.get $first))
+(func $play_on (export "play_on") (local $seed i64)
+  (local.set $seed (call $scramble (i64.add (i64.load (i32.const {orders})) (i64.const 1))))
   (block $done (loop $next
-    (br_if $done (i64.eq (global.get $run) (local.get $end)))
+    (br_if $done (i64.eq (global.get $run) (i64.load offset=16 (i32.const {orders}))))
     (call $draw_from (i64.add (i64.const 0x9E3779B97F4A7C15)
       (call $scramble (i64.add (local.get $seed) (i64.mul (global.get $run) (i64.const 0xD1B54A32D192ED03))))))
-    (global.set $steps (local.get $budget))
+    (global.set $steps (global.get $budget))
     (global.set $newcomer (global.get $newcomers))
     (global.set $last_made (global.get $first_last_made))
     (global.set $top (global.get $arena))

@@ -19,11 +19,10 @@ export function instantiate(wabt, text) {
   if (compiled.size > MOST_KEPT) compiled.delete(compiled.keys().next().value);
   return {
     numberIn: (name) => String(exports[name].value),
-    put: (name, number) => (exports[name].value = typeof exports[name].value === "bigint" ? BigInt(number) : Number(number)),
     bytes: (start, end) => new Uint8Array(exports.memory.buffer, start, end - start),
-    call(name, ...numbers) {
+    call(name) {
       try {
-        exports[name](...numbers.map(BigInt));
+        exports[name]();
         return "ended";
       } catch (error) {
         if (isTooDeep(error)) return "too deep";
