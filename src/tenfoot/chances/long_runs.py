@@ -54,7 +54,7 @@ def counting_tallies(posed: Posed, runs: Sequence[CutRun]) -> dict[str, bool]:
     everything = [statement for rule in pruned.rules.values() for statement in walk(rule.body)]
     looped = walk(tuple(statement for statement in everything if isinstance(statement, Loop | For)))
     for key in {statement.rule for statement in looped if isinstance(statement, Call)}:
-        looped += (s for rule in called_from(key, pruned.rules).values() for s in walk(rule.body))
+        looped += tuple(s for rule in called_from(key, pruned.rules).values() for s in walk(rule.body))
     may_fall = {each.name for each in everything if isinstance(each, Tally) and not _only_adds(each)}
     names = {statement.name for statement in looped if isinstance(statement, Tally)}
     return {name: name not in may_fall for name in names if any(run.tallies.get(name) for run in runs)}

@@ -63,7 +63,7 @@ def applies(
 def guarded(rule: Rule, test: Expression, usual: Rule) -> Rule:
     """A replacement that leaves all to the usual rule unless the test holds."""
     otherwise = (Call("%usual", usual.key, _inputs(rule)), _giving(Local("%usual", usual.result)))
-    return replace(rule, body=(If(test, rule.body, otherwise),))
+    return replace(rule, body=(If(test, rule.body, otherwise),), woken_by=_woken_by([test]))
 
 
 def gathered(additions: Additions, usual: Rule, parts: Sequence[tuple[Rule, Expression]]) -> Rule:
@@ -85,7 +85,21 @@ def gathered(additions: Additions, usual: Rule, parts: Sequence[tuple[Rule, Expr
         part=additions.part,
         rewrites=None,
         cautions=(),
+        woken_by=_woken_by([test for _, test in parts]),
     )
+
+
+def _woken_by(tests: Sequence[Expression]) -> tuple[FieldName, ...]:
+    needed = tuple(filter(None, map(_field_needed, tests)))
+    return needed if len(needed) == len(tests) else ()
+
+
+def _field_needed(test: Expression) -> FieldName | None:
+    """Of a test that `applies` made. A spell has no field."""
+    match test:
+        case Conditional(has) | Operation(">", (has, _)):
+            return _field_needed(has)
+    return test.field if isinstance(test, Field) else None
 
 
 def plain_inputs(rule: Rule) -> tuple[str, ...]:

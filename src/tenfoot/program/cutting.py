@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Any
 
 from tenfoot.program.idle import only_works_out, without_idle_work
@@ -44,6 +45,7 @@ from tenfoot.program.types import BOOL, UNKNOWN, list_of
 from tenfoot.program.values import spell
 
 _Known = dict[str, Expression]
+_FIXED_FOR_A_CALLEE = (int, type(None))
 
 
 def cut(rule: Rule, given: Given, ask: Callable[..., Any]) -> tuple[Rule, Shortcut]:
@@ -71,41 +73,45 @@ class _Cutter:
         return tuple(kept)
 
     def statement(self, statement: Statement, known: _Known) -> Block:
-        if isinstance(statement, Aside):
-            for part in expressions_in(statement.body):
-                if isinstance(part, RulingValue):
-                    self.ask(Suppositions.tell_of, part.name)
+        if type(statement) is Aside:
+            for name in _rulings_read(statement):
+                self.ask(Suppositions.tell_of, name)
             return ()
-        if isinstance(statement, Decide):
-            default = self.expression(statement.default, known)
+        if type(statement) is Decide:
+            default = self.expression(known, statement.default)
             assumed = spell(default.value).capitalize() if isinstance(default, Constant) else statement.policy
             self.ask(Suppositions.assume, f"{statement.asked} {assumed}.")
             statement = Assign(statement.target, statement.default)
-        statement = with_operands(statement, lambda operand: self.expression(operand, known))
+        statement = with_operands(statement, partial(self.expression, known))
         match statement:
-            case If(Constant(value), body, otherwise):
-                return self.block(body if value else otherwise, known)
-            case If(test, body, otherwise):
-                return self._either_way(test, body, otherwise, known)
+            case Assign():
+                return self._assignment(statement, known)
+            case If():
+                return self._either_way(statement.test, statement.body, statement.otherwise, known)
             case Call():
                 return (self._call(statement, known),)
             case For(items=Constant(value=())):
-                return ()
-            case Assign(target, Local(name)) if name == target:
                 return ()
             case Loop() | For() | Gather():
                 forget_what_is_set(inside := dict(known), statement)
                 statement = with_blocks(statement, lambda body: self.block(body, inside))
                 if isinstance(statement, Gather) and self._gathers_nothing(statement):
-                    statement = Assign(statement.target, Constant((), list_of(UNKNOWN)))
+                    return self._assignment(Assign(statement.target, Constant((), list_of(UNKNOWN))), known)
             case Store(record, field, stored):
                 is_plain = isinstance(stored, Constant) and not can_fail(record)
                 if not self.ask(Suppositions.is_changed, field, stored.value if is_plain else VARIES):  # type: ignore[union-attr]
                     return ()
         forget_what_is_set(known, statement)
-        if isinstance(statement, Assign) and isinstance(statement.value, Constant):
-            known[statement.target] = statement.value
         return (statement,)
+
+    def _assignment(self, assign: Assign, known: _Known) -> Block:
+        if type(assign.value) is Constant:
+            known[assign.target] = assign.value
+        elif type(assign.value) is Local and assign.value.name == assign.target:
+            return ()
+        else:
+            known.pop(assign.target, None)
+        return (assign,)
 
     def _gathers_nothing(self, gather: Gather) -> bool:
         appends = any(
@@ -115,6 +121,8 @@ class _Cutter:
 
     def _either_way(self, test: Expression, body: Block, otherwise: Block, known: _Known) -> Block:
         """What both branches leave the same is still known after them."""
+        if type(test) is Constant:
+            return self.block(body if test.value else otherwise, known)
         inside = dict(known), dict(known)
         if isinstance(test, Local) and test.type == BOOL:
             inside[0][test.name], inside[1][test.name] = YES, NO
@@ -132,15 +140,19 @@ class _Cutter:
     def _call(self, call: Call, known: _Known) -> Statement:
         """A call of a rule that is one short formula becomes that formula."""
         given = tuple(
-            each.value if isinstance(each, Constant) and isinstance(each.value, int | None) else VARIES
+            each.value
+            if isinstance(each, Constant) and isinstance(each.value, _FIXED_FOR_A_CALLEE)
+            else VARIES
             for each in call.arguments
         )
-        while (callee := self.ask(Suppositions.call, call.rule, given)).passes_to:
-            call = Call(call.target, callee.passes_to, call.arguments)
+        key = self.ask(Suppositions.awake, call.rule)
+        while (callee := self.ask(Suppositions.call, key, given)).passes_to:
+            key = callee.passes_to
+        call = call if key == call.rule else Call(call.target, key, call.arguments)
         self.quiet.update([call.rule] * callee.is_quiet)
         statement, result = call, callee.always
         if callee.formula and not any(map(can_fail, call.arguments)):
-            value = self.expression(callee.formula, dict(zip(callee.inputs, call.arguments, strict=True)))
+            value = self.expression(dict(zip(callee.inputs, call.arguments, strict=True)), callee.formula)
             if is_short(value):
                 statement, result = Assign(call.target, value), value  # type: ignore[assignment]
         known.pop(call.target, None)
@@ -148,39 +160,47 @@ class _Cutter:
             known[call.target] = result
         return statement
 
-    def expression(self, expression: Expression, known: Mapping[str, Expression]) -> Expression:
-        match expression:
-            case Local():
-                return known.get(expression.name, expression)
-            case Constant():
-                if isinstance(expression.value, str | tuple):
-                    self.ask(Suppositions.name, tuple(texts_in((expression.value,))))
-                return expression
-            case Field():
-                if (value := self.ask(Suppositions.read, expression.field)) is not VARIES and not can_fail(
-                    expression.record
-                ):
-                    return Constant(value, expression.type)
-            case Conditional(test, then, otherwise, of_type):
-                test = self.expression(test, known)
-                if isinstance(test, Constant):
-                    return self.expression(then if test.value else otherwise, known)
-                then, otherwise = self.expression(then, known), self.expression(otherwise, known)
-                if same_constant(then, otherwise) and not can_fail(test):
-                    return then
-                if of_type == BOOL and same_constant(then, YES) and same_constant(otherwise, NO):
-                    return test
-                return Conditional(test, then, otherwise, of_type)
-            case Operation("==", (other, Constant(str(text)))) if self.ask(
-                Suppositions.is_unknown, text
-            ) and not can_fail(other):
-                self.expression(other, known)
-                return NO
-            case Operation("length", (Field(Local(), field),)) if (
-                length := self.ask(Suppositions.length, field)
-            ) is not VARIES:
-                return Constant(length, expression.type)
-            case RulingValue(name, of_type):
-                return Constant(self.ask(Suppositions.ruling, name), of_type)
-        expression = with_parts(expression, lambda part: self.expression(part, known))
-        return folded(expression) if isinstance(expression, Operation) else expression
+    def expression(self, known: Mapping[str, Expression], expression: Expression) -> Expression:
+        if type(expression) is Local:
+            return known.get(expression.name, expression)
+        if type(expression) is Field:
+            value = self.ask(Suppositions.read, expression.field)
+            if value is not VARIES and not can_fail(expression.record):
+                return Constant(value, expression.type)
+            return with_parts(expression, partial(self.expression, known))
+        if type(expression) is Operation:
+            return self._operation(known, expression)
+        if type(expression) is Conditional:
+            return self._conditional(known, expression)
+        if type(expression) is RulingValue:
+            return Constant(self.ask(Suppositions.ruling, expression.name), expression.type)
+        if type(expression) is Constant and isinstance(expression.value, (str, tuple)):
+            self.ask(Suppositions.name, tuple(texts_in((expression.value,))))
+        return expression
+
+    def _operation(self, known: Mapping[str, Expression], operation: Operation) -> Expression:
+        match operation.name, operation.operands:
+            case "==", (other, Constant(str(text))):
+                if self.ask(Suppositions.is_unknown, text) and not can_fail(other):
+                    self.expression(known, other)
+                    return NO
+            case "length", (Field(Local(), field),):
+                if (length := self.ask(Suppositions.length, field)) is not VARIES:
+                    return Constant(length, operation.type)
+        return folded(with_parts(operation, partial(self.expression, known)))  # type: ignore[arg-type]
+
+    def _conditional(self, known: Mapping[str, Expression], choice: Conditional) -> Expression:
+        test = self.expression(known, choice.test)
+        if isinstance(test, Constant):
+            return self.expression(known, choice.then if test.value else choice.otherwise)
+        then, otherwise = self.expression(known, choice.then), self.expression(known, choice.otherwise)
+        if same_constant(then, otherwise) and not can_fail(test):
+            return then
+        if same_constant(then, YES) and same_constant(otherwise, NO) and choice.type == BOOL:
+            return test
+        return Conditional(test, then, otherwise, choice.type)
+
+
+@lru_cache(maxsize=4096)
+def _rulings_read(narration: Aside) -> list[str]:
+    return [part.name for part in expressions_in(narration.body) if isinstance(part, RulingValue)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tenfoot.frozen import frozen
 from tenfoot.program.instructions import (
@@ -47,12 +47,18 @@ def _with_calls(block: Block, callees: tuple[tuple[str, Effects], ...]) -> Effec
     """After an edit, most rules have the same body and the same callees."""
     (own, calls), known = _without_calls(block), dict(callees)
     return Effects(
-        reads=own.reads.union(*(effects.reads for effects in known.values())),
-        writes=own.writes.union(*(effects.writes for effects in known.values())),
-        statements=own.statements.union(*(effects.statements for effects in known.values())),
+        reads=_shared(own.reads.union(*(effects.reads for effects in known.values()))),
+        writes=_shared(own.writes.union(*(effects.writes for effects in known.values()))),
+        statements=_shared(own.statements.union(*(effects.statements for effects in known.values()))),
         length=length_of(block, known),
         depth=max([own.depth, *(depth + 2 + known[key].depth for key, depth in calls)]),
     )
+
+
+@lru_cache(maxsize=4096)
+def _shared(members: frozenset[Any]) -> frozenset[Any]:
+    """Equal sets are then kept, and unpickled, only once."""
+    return members
 
 
 def length_of(block: Block, known: Mapping[str, Effects]) -> int:

@@ -1,6 +1,7 @@
 """Takes out of a rule the work whose result nobody reads, such as a loop over a trait that nobody has."""
 
 from collections.abc import Collection
+from functools import lru_cache, partial
 
 from tenfoot.program.instructions import (
     Append,
@@ -39,38 +40,37 @@ def only_works_out(block: Block, quiet_rules: Collection[str]) -> bool:
 
 
 def without_idle_work(body: Block, quiet_rules: Collection[str]) -> Block:
-    while True:
-        read: set[str] = set()
-        _note_reads(body, read, frozenset())
-        if (swept := _swept(body, read, quiet_rules)) == body:
-            return body
+    while (swept := _swept(body, _reads(body), quiet_rules)) != body:
         body = swept
+    return body
 
 
-def _note_reads(block: Block, read: set[str], looped: frozenset[str]) -> None:
+def _reads(block: Block) -> set[str]:
+    return set().union(*map(_reads_of, block))
+
+
+@lru_cache(maxsize=8192)
+def _reads_of(statement: Statement) -> set[str]:
     """A loop's own reads of its item keep no other line that sets the name."""
-    for statement in block:
-        read.update(
-            p.name for p in own_expressions(statement) if isinstance(p, Local) and p.name not in looped
-        )
-        if inner := getattr(statement, "body", ()) + getattr(statement, "otherwise", ()):
-            is_own = isinstance(statement, For) and statement.target not in map(target_of, walk(inner))
-            _note_reads(inner, read, looped | {str(target_of(statement))} if is_own else looped)
+    read = {part.name for part in own_expressions(statement) if type(part) is Local}
+    if inner := getattr(statement, "body", ()) + getattr(statement, "otherwise", ()):
+        is_own = isinstance(statement, For) and statement.target not in map(target_of, walk(inner))
+        read |= _reads(inner) - {target_of(statement) if is_own else None}
+    return read
 
 
 def _swept(block: Block, read: Collection[str], quiet_rules: Collection[str]) -> Block:
-    inner = (with_blocks(statement, lambda body: _swept(body, read, quiet_rules)) for statement in block)
-    return tuple(s for s in inner if _is_heeded(s, read) or not only_works_out((s,), quiet_rules))
+    sweep = partial(_swept, read=read, quiet_rules=quiet_rules)
+    inner = [with_blocks(statement, sweep) for statement in block]
+    return tuple([s for s in inner if _is_heeded(s, read) or not only_works_out((s,), quiet_rules)])
 
 
 def _is_heeded(statement: Statement, read: Collection[str]) -> bool:
     match statement:
-        case Assign(target) | Call(target) | Gather(target):
-            return target in read
-        case Rehearsal("note the dice", target):
-            return target in read
-        case If(_, body, otherwise):
-            return bool(body or otherwise)
+        case Assign() | Call() | Gather() | Rehearsal("note the dice"):
+            return statement.target in read
+        case If():
+            return bool(statement.body or statement.otherwise)
         case For(label, target, _, body):
             steps = (s for s in walk(body) if not isinstance(s, If))
             stays_within = all(isinstance(s, Break | Continue) and s.label == label for s in steps)

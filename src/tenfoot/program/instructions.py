@@ -327,9 +327,7 @@ BY_CHANCE: tuple[type, ...] = get_args(Chance)
 # Testing for a union is several times slower, and every pass does it for every statement.
 _COMPOUNDS, JUMPS = frozenset(get_args(Compound)), frozenset(get_args(Jump))
 _OPERANDS: dict[type, tuple[str, ...]] = {
-    Assign: ("value",),
     Store: ("value", "record"),
-    If: ("test",),
     For: ("items",),
     Return: ("value",),
     Append: ("value",),
@@ -346,7 +344,11 @@ _OPERANDS: dict[type, tuple[str, ...]] = {
 
 def operands(statement: Statement) -> Sequence[Expression]:
     """The expressions that a statement itself evaluates, in order. Narration comes last."""
-    if isinstance(statement, Call):
+    if type(statement) is Assign or type(statement) is Return:
+        return (statement.value,)
+    if type(statement) is If:
+        return (statement.test,)
+    if type(statement) is Call:
         return statement.arguments
     found = [getattr(statement, name) for name in _OPERANDS.get(type(statement), ())]
     if wording := getattr(statement, "wording", ()):
@@ -355,16 +357,25 @@ def operands(statement: Statement) -> Sequence[Expression]:
 
 
 def with_operands(statement: Statement, change: Callable[[Expression], Expression]) -> Statement:
-    """The statement with each operand changed, and without its narration."""
-    match statement:
-        case Assign():
-            return Assign(statement.target, change(statement.value))
-        case If():
-            return If(change(statement.test), statement.body, statement.otherwise)
-        case Call():
-            return Call(statement.target, statement.rule, tuple(map(change, statement.arguments)))
-    changed = {name: change(getattr(statement, name)) for name in _OPERANDS.get(type(statement), ())}
-    return altered(statement, **changed, **({"wording": ()} if hasattr(statement, "wording") else {}))
+    """With each operand changed, and without its narration. If that is no change, the very same."""
+    if type(statement) is Assign:
+        value = change(statement.value)
+        return statement if value is statement.value else Assign(statement.target, value)
+    if type(statement) is If:
+        test = change(statement.test)
+        return statement if test is statement.test else If(test, statement.body, statement.otherwise)
+    if type(statement) is Call:
+        arguments = tuple(map(change, statement.arguments))
+        return (
+            statement
+            if arguments == statement.arguments
+            else Call(statement.target, statement.rule, arguments)
+        )
+    changes: dict[str, Any] = {"wording": ()} if getattr(statement, "wording", ()) else {}
+    for name in _OPERANDS.get(type(statement), ()):
+        if (now := change(was := getattr(statement, name))) is not was:
+            changes[name] = now
+    return altered(statement, **changes) if changes else statement
 
 
 def altered(statement: Statement, **changes: Any) -> Statement:
@@ -389,15 +400,18 @@ def target_of(statement: Statement) -> str | None:
     return getattr(statement, "target", None)
 
 
-def walk(block: Block) -> list[Statement]:
+@lru_cache(maxsize=8192)
+def walk(block: Block) -> Block:
     """Every statement of a block, at any depth, in the order written."""
     found: list[Statement] = []
     statement: Any
     for statement in block:
         found.append(statement)
         if type(statement) in _COMPOUNDS:
-            found += walk(statement.body + statement.otherwise if type(statement) is If else statement.body)
-    return found
+            found += walk(statement.body)
+            if type(statement) is If and statement.otherwise:
+                found += walk(statement.otherwise)
+    return tuple(found)
 
 
 def parts(*expressions: Expression) -> list[Expression]:
@@ -414,16 +428,19 @@ def parts(*expressions: Expression) -> list[Expression]:
 
 
 def with_parts(expression: Expression, change: Callable[[Expression], Expression]) -> Expression:
-    """The expression with its immediate parts changed."""
+    """The expression with its immediate parts changed. If that is no change, the very same."""
     # Patterns that name each part take twice as long.
-    if isinstance(expression, Operation):
+    if type(expression) is Operation:
         inner = tuple(map(change, expression.operands))
-        return Operation(expression.name, inner, expression.type, expression.place)
-    if isinstance(expression, Field):
-        return Field(change(expression.record), expression.field, expression.type)
-    if isinstance(expression, Conditional):
-        test, then, otherwise = map(change, (expression.test, expression.then, expression.otherwise))
-        return Conditional(test, then, otherwise, expression.type)
+        if inner != expression.operands:
+            return Operation(expression.name, inner, expression.type, expression.place)
+    elif type(expression) is Field:
+        if (record := change(expression.record)) is not expression.record:
+            return Field(record, expression.field, expression.type)
+    elif type(expression) is Conditional:
+        were = expression.test, expression.then, expression.otherwise
+        if (are := (change(were[0]), change(were[1]), change(were[2]))) != were:
+            return Conditional(*are, expression.type)
     return expression
 
 
@@ -439,5 +456,5 @@ def expressions_in(block: Block) -> Iterator[Expression]:
 
 def forget_what_is_set(known: dict[str, _T], statement: Statement) -> None:
     """Takes out the locals that a statement, or any inside it, gives a value to."""
-    for inner in walk((statement,)) if known else ():
-        known.pop(target_of(inner) or "", None)
+    for inner in walk((statement,)) if known and type(statement) in _COMPOUNDS else (statement,):
+        known.pop(getattr(inner, "target", ""), None)

@@ -22,7 +22,7 @@ from tenfoot.program.dice_values import (
     utmost,
     with_bonus,
 )
-from tenfoot.program.instructions import Constant, Expression, Operation, parts
+from tenfoot.program.instructions import Constant, Expression, Local, Operation, parts
 from tenfoot.program.values import LARGEST, LONGEST_LIST, MOST_CREATURES, SMALLEST
 
 T = TypeVar("T")
@@ -173,7 +173,9 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
 
 
 def can_fail(expression: Expression) -> bool:
-    return any(isinstance(part, Operation) and part.name not in _CANNOT_FAIL for part in parts(expression))
+    return type(expression) is not Local and any(
+        type(part) is Operation and part.name not in _CANNOT_FAIL for part in parts(expression)
+    )
 
 
 def folded(operation: Operation) -> Expression:
@@ -181,11 +183,10 @@ def folded(operation: Operation) -> Expression:
     values = [operand.value for operand in operation.operands if isinstance(operand, Constant)]
     if operation.name == "join" and values == [()]:
         return next(operand for operand in operation.operands if not isinstance(operand, Constant))
-    match operation:
-        case Operation("+" | "-" | "add bonus", (kept, Constant(0))) | Operation(
-            "+", (Constant(0), kept)
-        ) if kept.type == operation.type:
-            return kept
+    match operation.name, operation.operands:
+        case ("+" | "-" | "add bonus", (kept, Constant(0))) | ("+", (Constant(0), kept)):
+            if kept.type == operation.type:
+                return kept
     if len(values) < len(operation.operands) or operation.name == "range":
         return operation
     if None in values and operation.name not in ("==", "!=", "contains", "list"):

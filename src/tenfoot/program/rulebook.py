@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from tenfoot.document.names import as_heading
 from tenfoot.errors import Fault, Place
@@ -134,20 +134,14 @@ class Rule:
     """The key of the version whose place it has taken."""
     cautions: tuple[Fault, ...] = ()
     """What its lowering showed to be of no effect."""
+    woken_by: tuple[FieldName, ...] = ()
+    """The traits or conditions without which it leaves everything to the rule that it replaces."""
 
     def __getstate__(self) -> dict[str, Any]:
         """A question reaches few of a game's rules, so each body is unpickled only when it is needed."""
-        state = dict(vars(self))
-        if (body := state.pop("body", None)) is not None:
-            state["_pickled_body"] = pickle.dumps(body)
-        return state
-
-    if not TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any:
-            if name != "body":
-                raise AttributeError(name)
-            return vars(self).setdefault(name, _unpickled(self._pickled_body))
+        if "_pickled_body" not in (state := vars(self)):
+            state["_pickled_body"] = pickle.dumps(self.body)
+        return {name: value for name, value in state.items() if name != "body"}
 
     @property
     def title(self) -> str:
@@ -166,6 +160,14 @@ class Rule:
     @property
     def key(self) -> str:
         return f"{self.book}:{self.name}{self.part and '/'}{self.part}"
+
+
+class _UnpickledWhenRead:
+    def __get__(self, rule: Rule, _: type) -> Block:
+        return vars(rule).setdefault("body", _unpickled(vars(rule)["_pickled_body"]))  # type: ignore[no-any-return]
+
+
+Rule.body = _UnpickledWhenRead()  # type: ignore[assignment]
 
 
 @one_of_a_kind

@@ -23,6 +23,8 @@ class _Varies(Enum):
 VARIES = _Varies.VARIES
 Given = tuple[Any, ...]
 """For each of a rule's parameters, a value or `VARIES`."""
+_Answers = dict[tuple[Callable[..., Any], tuple[Any, ...], Any], None]
+"""Each question, what it was about, and its answer, in the order first asked."""
 _Cut = Callable[[Rule, Given, Callable[..., Any]], tuple[Rule, Shortcut]]
 
 
@@ -34,14 +36,19 @@ class _Cutting(NamedTuple):
     """A rule as it was once cut. It would be cut so again, if its questions were answered alike."""
 
     given: Given
-    answers: list[tuple[Callable[..., Any], tuple[Any, ...], Any]]
+    answers: _Answers
     rule: Rule
     shortcut: Shortcut
 
 
 @lru_cache(maxsize=4096)
-def _cuttings_of(*rule: object) -> deque[_Cutting]:
+def _cuttings_of(rule: Rule) -> deque[_Cutting]:
     """Found by a rule's parts, so that the variants of a comparison share what they have in common."""
+    return _cuttings_by_parts(rule.key, rule.place, rule.parameters, rule.inputs, rule.result, rule.body)
+
+
+@lru_cache(maxsize=4096)
+def _cuttings_by_parts(*parts: object) -> deque[_Cutting]:
     return deque(maxlen=12)
 
 
@@ -71,9 +78,16 @@ class Suppositions:
             self.call(key, (VARIES,) * len(self._rules[key].inputs))
         return {key: cutting.rule for key, cutting in self._done.items()}
 
+    def awake(self, key: str) -> str:
+        """The first version of a rule that could do anything. Most are those of traits that nobody has."""
+        while (rule := self._rules[key]).woken_by and not any(map(self.read, rule.woken_by)):
+            key = str(rule.replaces)
+        return key
+
     def call(self, key: str, given: Given) -> Shortcut:
         before = self._given.setdefault(key, given)
-        given = tuple(a if a == b else VARIES for a, b in zip(before, given, strict=True))
+        if given != before:
+            given = tuple(a if a == b else VARIES for a, b in zip(before, given, strict=True))
         if given != before:
             self._given[key], self._gave_up = given, True
             self._done.pop(key, None)
@@ -82,20 +96,22 @@ class Suppositions:
         return self._done[key].shortcut
 
     def _cutting(self, rule: Rule, given: Given) -> _Cutting:
-        earlier = _cuttings_of(rule.key, rule.place, rule.parameters, rule.inputs, rule.result, rule.body)
-        answers = []
+        earlier = _cuttings_of(rule)
+        answers: _Answers = {}
         for cutting in tuple(earlier):
-            if cutting.given == given and all(
-                ask(self, *about) == was for ask, about, was in cutting.answers
-            ):
+            if cutting.given == given and self._answers_alike(cutting):
                 return cutting
 
         def noting(question: Callable[..., Any], *about: Any) -> Any:
-            answers.append((question, about, answer := question(self, *about)))
+            answer = question(self, *about)
+            answers[question, about, answer] = None
             return answer
 
         earlier.appendleft(cutting := _Cutting(given, answers, *self._cut(rule, given, noting)))
         return cutting
+
+    def _answers_alike(self, cutting: _Cutting) -> bool:
+        return all(ask(self, *about) == was for ask, about, was in cutting.answers)
 
     def read(self, field: FieldName) -> "Value | _Varies":
         self.fields_met.add(field)
