@@ -18,7 +18,7 @@ from tenfoot.files import LIBRARY, cache_folder
 Shelf = Literal["named", "checked", "read", "pruned", "emitted", "compiled"]
 _T = TypeVar("_T")
 
-WORTH_KEEPING = 0.01
+WORTH_KEEPING = 0.003
 """Seconds of work."""
 _MOST_ON_A_SHELF = 60
 
@@ -43,7 +43,7 @@ def remembered(shelf: Shelf, mark: str, make: Callable[[], _T]) -> _T:
 
 def recalled(shelf: Shelf, mark: str) -> Any:
     with suppress(OSError):
-        kept = (cache_folder() / shelf / mark).read_bytes()
+        kept = memoryview((cache_folder() / shelf / mark).read_bytes())
         if hashlib.sha256(kept[32:]).digest() == kept[:32]:  # or else it is damaged, or half written
             return pickle.loads(kept[32:])
     return None
@@ -63,12 +63,10 @@ def keep(shelf: Shelf, mark: str, made: object, began: float) -> None:
 @cache
 def _our_files() -> bytes:
     kinds = (".py", ".wat", ".rules", ".csv")
+    stamps = []
     # pathlib would take four times as long, at every start.
-    ours = (
-        f"{folder}/{name}"
-        for folder, _, names in os.walk(LIBRARY.parent)
-        for name in names
-        if name.endswith(kinds)
-    )
-    stamps = sorted((path, os.stat(path).st_mtime_ns) for path in ours)  # noqa: PTH116
-    return hashlib.sha256(ascii((sys.version, stamps)).encode()).digest()
+    for folder, inside, names in os.walk(LIBRARY.parent):
+        inside[:] = set(inside) - {"__pycache__"}
+        paths = (f"{folder}/{name}" for name in names if name.endswith(kinds))
+        stamps += [(path, os.stat(path).st_mtime_ns) for path in paths]  # noqa: PTH116
+    return hashlib.sha256(ascii((sys.version, sorted(stamps))).encode()).digest()

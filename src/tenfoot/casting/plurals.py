@@ -1,6 +1,7 @@
 """The names of several creatures, or things."""
 
 import re
+from functools import lru_cache
 
 _PLURAL_ENDINGS = {
     r"(?:(?<=l)|(?<=ar|ie|ea))f|(?<=kni)fe": "ves",
@@ -12,6 +13,7 @@ _PLURAL_ENDINGS = {
 _ENDING = re.compile("|".join(f"({ending})$" for ending in _PLURAL_ENDINGS))
 
 
+@lru_cache(maxsize=2048)
 def plural(name: str) -> str:
     found = _ENDING.search(name, max(0, len(name) - 3))
     assert found and found.lastindex

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import starmap
 from typing import NamedTuple
 
@@ -180,19 +180,21 @@ class Roster:
         program, rulings = self.program, self.rulings
         was = self._was(stock) if typed and program.game.adjust else stock
 
-        def given(changes: Mapping[str, Value]) -> dict[str, Value]:
+        @cache
+        def given(*names: str) -> dict[str, Value]:
+            changes = {name: typed[name] for name in names}
             record = replace(stock, fields={**stock.fields, **changes})
             record.fields = adjusted(program, rulings, record, was, changes)
             # What the user typed stands, whatever the book would have made of it.
             return {**filled_in(program, rulings, record), **changes}
 
-        fields = given(typed)
+        fields = given(*typed)
         for name in typed if len(typed) <= _MOST_TRACED else ():
-            without = given({other: value for other, value in typed.items() if other != name})
+            without = given(*(other for other in typed if other != name))
             if changed := [each for each in fields if fields[each] != without[each]]:
-                if len(typed) > 1:  # another may do the same work, as "no spells" does twice over
-                    alone, untouched = given({name: typed[name]}), given({})
-                    changed += [each for each in fields if alone[each] != untouched[each]]
+                # Another may do the same work, as "no spells" does twice over.
+                alone, untouched = given(name), given()
+                changed += [each for each in fields if alone[each] != untouched[each]]
                 # To give a trait's number is to give the trait.
                 owner = program.feature_of.get(name)
                 changed += [owner.name] if owner and owner.name in typed else []
