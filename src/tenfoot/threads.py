@@ -3,8 +3,9 @@
 import os
 import sys
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 _Item = TypeVar("_Item")
@@ -44,3 +45,15 @@ def in_order(
             yield under_way.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def meanwhile(needed_next: Callable[[], object], needed_later: Callable[[], object]) -> Iterator[None]:
+    """Another core fills caches, and the first is waited for. Whatever fails is left to fail again."""
+    pool, first = ThreadPoolExecutor(1), []
+    with suppress(RuntimeError):  # the system would not start a thread
+        first.append(pool.submit(needed_next))
+        pool.submit(needed_later)
+    pool.shutdown(wait=False)
+    yield
+    wait(first)

@@ -139,16 +139,17 @@ def pose_variants(question: Question, tries: Sequence[Tried]) -> list[Posed]:
 def compare_posed(
     posed: Sequence[Posed], tries: Sequence[Tried], series: Series, place: tuple[int, ...] = ()
 ) -> Comparison:
+    whys = (_why_idle(posed[0], each, tried) for each, tried in zip(posed[1:], tries, strict=True))
+    idle = {variant: as_note(why) for variant, why in enumerate(whys, 1) if why}
     answers: list[Odds] = []
-    idle: dict[int, Note] = {}
     for variant, each in enumerate(posed):
-        if variant and (why := _why_idle(posed[0], each, tries[variant - 1])):
-            idle[variant] = as_note(why)
+        if variant in idle:
             answers.append(series.again(answers[0], each))
         else:
             # Every variant counts as larger than the question as it stands, and none as larger than another.
             own_place = (*place, *(int(variant == other) for other in range(1, len(posed))))
-            answers.append(series.odds(each, own_place, stream=variant))
+            later = (posed[other] for other in range(variant + 1, len(posed)) if other not in idle)
+            answers.append(series.odds(each, own_place, stream=variant, then=next(later, None)))
     names, variants = names_of(tries), list(map(_in_words, tries, posed[1:]))
     if len(set(variants)) < len(set(names)):
         variants = [Variant(name, f'"{name}"') for name in names]

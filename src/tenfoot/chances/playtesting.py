@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from contextlib import closing
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import field
 from fractions import Fraction
 from functools import partial
@@ -124,6 +124,22 @@ def playtest(
         raise Interrupted(_summary(posed, so_far, seed, [_stopped(so_far, "by Ctrl-C")])) from None
     assert so_far is not None
     return _summary(posed, so_far, seed, notes)
+
+
+@contextmanager
+def compiling_meanwhile(playing: Posed, then: Posed, threads: int | None) -> Iterator[None]:
+    """Fights and the compiler leave Python idle, which is when it can prune and write out the next rule."""
+    from tenfoot.engines.native.emitting import emit
+    from tenfoot.engines.native.player import Player
+    from tenfoot.threads import cores, meanwhile
+
+    if min(threads or cores(), cores()) == 1:
+        yield
+        return
+    refuse_without_odds(playing.rule)
+    emit(playing.watched)  # first, or the two would only take turns at Python
+    with meanwhile(lambda: Player(emit(then.watched), then.entry.result), lambda: then.pruned):
+        yield
 
 
 def stream_seed(seed: int, stream: int) -> int:

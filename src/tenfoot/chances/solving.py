@@ -9,7 +9,7 @@ from fractions import Fraction
 from tenfoot.casting.posing import Posed
 from tenfoot.chances.odds import NEVER_ENDS, Odds, Progress
 from tenfoot.chances.outcomes import in_showing_order, refuse_without_odds, tally_names
-from tenfoot.chances.playtesting import Playtest, check_effort, playtest, stream_seed
+from tenfoot.chances.playtesting import Playtest, check_effort, compiling_meanwhile, playtest, stream_seed
 from tenfoot.errors import FaultsError
 from tenfoot.frozen import frozen
 from tenfoot.notes import Note
@@ -98,12 +98,27 @@ class Series:
         self._done = 0
         self._too_large: list[tuple[int, ...]] = []
 
-    def odds(self, posed: Posed, place: tuple[int, ...] = (), stream: int = 0) -> Odds:
-        """Samples in different streams are independent, which the interval of a change relies on."""
+    def odds(
+        self, posed: Posed, place: tuple[int, ...] = (), stream: int = 0, then: Posed | None = None
+    ) -> Odds:
+        """Samples in different streams are independent, which the interval of a change relies on.
+
+        `then` is the next question, which is compiled while this one is playtested.
+        """
+        self._tell(0, 1)
+        if not then or (self._may_solve(place) and usual_budget(posed) != _BUDGET_FOR_A_WALKOVER):
+            return self._answered(posed, place, stream)
+        with compiling_meanwhile(posed, then, self.effort.threads):
+            return self._answered(posed, place, stream)
+
+    def _may_solve(self, place: tuple[int, ...]) -> bool:
+        is_too_large = any(all(map(operator.ge, place, failed)) for failed in self._too_large)
+        return self.effort.may_solve and not is_too_large
+
+    def _answered(self, posed: Posed, place: tuple[int, ...], stream: int) -> Odds:
         if not self.effort.may_solve:
             return self._counted(self._sampled(posed, stream, max(_LEAST_SHARE, 5 / self.size)))
-        self._tell(0, 1)
-        if not any(all(map(operator.ge, place, failed)) for failed in self._too_large):
+        if self._may_solve(place):
             budget = min(usual_budget(posed), max(_BUDGET_FOR_A_BATTLE, _BUDGET_FOR_A_SERIES // self.size))
             if solved := exact_odds(posed, budget >> len(self._too_large), self.effort.when_slow):
                 return self._counted(_with_idle_books(solved, posed) if self.size == 1 else solved)
