@@ -5,7 +5,7 @@ from math import comb
 
 import pytest
 from at_the_table import played, solved
-from icepool import Again, d6, d10
+from icepool import Again, d2, d6, d10, highest
 
 import tenfoot
 
@@ -114,3 +114,40 @@ def test_a_book_may_have_its_own_rule_called_faces(book):
 def test_an_order_that_is_seen_is_kept(book):
     book("def first():\n    rolls = [roll(d6) for _ in range(3)]\n    return rolls[0] + 0 * max(rolls)")
     assert chances("first") == of(d6)
+
+
+SUMS_OF_DICE = """
+def better_of_two(damage: Dice):
+    return max(roll(damage), roll(damage))
+
+def each_twice(lots: list[Dice]):
+    return sum(roll(lot) + roll(lot) for lot in lots)
+
+def wanted(long_sword: bool = True):
+    return roll(d2 + {})
+"""
+
+
+@pytest.mark.parametrize(
+    ("inside", "expected"),
+    [
+        ("better_of_two(d6 + d10)", (d6 + d10).highest(2, 1)),
+        ("better_of_two(d6 - d10 + 1)", (d6 - d10 + 1).highest(2, 1)),
+        ("better_of_two(damage=d6 * 2)", (d6 * 2).highest(2, 1)),
+        ("better_of_two(d6 // 2 if long_sword else d10)", (d6 // 2).highest(2, 1)),
+        ("each_twice([d6 + d10, d6])", 4 @ d6 + 2 @ d10),
+        ("each_twice([lot * 2 for lot in [d6, d10]])", 2 @ (d6 * 2) + 2 @ (d10 * 2)),
+        ("min(d6 + d10)", 2),
+        ("max(d6 * 2 - d10)", 11),
+        ("(d6 + d6).count", 2),
+        ("sum([d6 * 2] * 3)", 3 @ (d6 * 2)),
+        ("sum(2 * [d6 + d10])", 2 @ (d6 + d10)),
+        ("max([d6 + d10, d6])", highest(d6 + d10, d6)),
+    ],
+)
+def test_inside_a_roll_a_sum_of_dice_stays_dice_for_whatever_asks_for_dice(tmp_path, inside, expected):
+    (book := tmp_path / "sums.rules").write_text(SUMS_OF_DICE.format(inside))
+    odds, expected = tenfoot.odds(f"{book}:wanted"), d2 + expected
+    assert {total: odds.chance(total) for total in odds.weights} == {
+        total: expected.probability(total) for total in expected
+    }

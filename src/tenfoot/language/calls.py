@@ -173,6 +173,9 @@ def _call_rule(scope: Scope, node: ast.Call, rule: Rule, passed_on: Mapping[str,
         usage = f"Write {quoted(node.func)}({', '.join(required)}). With nobody to blame, write {hurts}(...)."
         raise Refusal(node, f"This call of {quoted(node.func)} lacks {required[2]}.", usage)
     given = bind(node, required, list(parameters)[len(required) :])
+    for name, argument in given.items():
+        if DICE in (parameters[name].type.present, *parameters[name].type.parts):
+            expressions.want_as_dice(scope, argument)
     found = expressions.values(scope, list(given.values()))
     arguments = {
         name: expressions.convert(scope, value, parameters[name].type, at, f'The "{name}" of {rule.name}')

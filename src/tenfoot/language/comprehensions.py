@@ -118,6 +118,8 @@ def least_or_most(scope: Scope, node: ast.Call, name: str) -> Expression:
     call = ast.copy_location(ast.Call(node.func, [items], node.keywords), node) if items else node
     given = calls.bind(call, ["items"], by_name=["key", "default"])
     is_walked = isinstance(given["items"], ast.GeneratorExp) or _is_range(scope, given["items"])
+    if len(given) == 1:
+        expressions.want_as_dice(scope, given["items"])
     whole = None if is_walked else as_list(scope, given["items"], or_dice=len(given) == 1)
     if whole and whole.type == DICE:
         return scope.operate("utmost", INT, node, whole, Constant(name == "max", BOOL))

@@ -46,6 +46,7 @@ def value(scope: Scope, node: ast.expr) -> Expression:
         case ast.Name():
             return _name(scope, node)
         case ast.Attribute():
+            want_as_dice(scope, node.value)
             return field_of(scope, value(scope, node.value), node)
         case ast.UnaryOp(ast.USub(), ast.Constant(int(literal))):
             return _literal(-literal, node)
@@ -63,7 +64,9 @@ def value(scope: Scope, node: ast.expr) -> Expression:
             raise Refusal(
                 factor, "Rules use whole numbers only.", f"Write {quoted(node.left)} {steps}.", edit
             )
-        case ast.BinOp(left, _, right):
+        case ast.BinOp(left, operator, right):
+            if isinstance(operator, ast.Mult) and ast.List in (type(left), type(right)):
+                want_as_dice(scope, node)  # each copy is rolled afresh
             return arithmetic(scope, node, *values(scope, [left, right]))
         case ast.BoolOp() | ast.Compare() | ast.UnaryOp(ast.Not()):
             return conditions.test(scope, node, as_value=True).value
@@ -101,6 +104,22 @@ def values(scope: Scope, nodes: Sequence[ast.expr], earlier: Sequence[Expression
         scope.emit(*setup)
         found.append(latest)
     return found
+
+
+def want_as_dice(scope: Scope, node: ast.expr) -> None:
+    """In roll(best_of(d6 + d8)), it is for the rule to roll them, as often as it likes."""
+    match node:
+        case ast.BinOp(first, _, second) | ast.IfExp(_, first, second):
+            parts = [first, second]
+        case ast.List(elements) | ast.Tuple(elements):
+            parts = elements
+        case ast.ListComp(element):
+            parts = [element]
+        case _:
+            return
+    scope.wanted_as_dice.add(node)
+    for part in parts:
+        want_as_dice(scope, part)
 
 
 def number(scope: Scope, node: ast.expr) -> Expression:
@@ -237,7 +256,8 @@ def arithmetic(scope: Scope, node: ast.BinOp, left: Expression, right: Expressio
     if sign == "+" and kinds[0] == "list":
         both = either(left.type, right.type) or convert(scope, right, left.type, node.right).type
         return scope.operate("join", both, node, left, right)
-    if sign == "+" and left.type == right.type == DICE and scope.rolling is not None:
+    stays_dice = scope.rolling is None or node in scope.wanted_as_dice
+    if sign == "+" and left.type == right.type == DICE and not stays_dice:
         return rolled(scope, scope.operate("list", list_of(DICE), node, left, right), node)
     if sign in "+-" and left.type == DICE and right.type != DICE:
         bonus = convert(scope, right, INT, node.right)
@@ -245,7 +265,7 @@ def arithmetic(scope: Scope, node: ast.BinOp, left: Expression, right: Expressio
         return scope.operate("add bonus", DICE, node, left, bonus)
     if sign == "+" and right.type == DICE and left.type != DICE:
         return scope.operate("add bonus", DICE, node, right, convert(scope, left, INT, node.left))
-    if scope.rolling is None and (unrolled := _made_dice(scope, node, sign, left, right)):
+    if stays_dice and (unrolled := _made_dice(scope, node, sign, left, right)):
         return unrolled
     first = convert(scope, left, INT, node.left)
     return scope.operate(sign, INT, node, first, convert(scope, right, INT, node.right))

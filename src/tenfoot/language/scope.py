@@ -125,6 +125,8 @@ class Scope:
     """The private locals of the comprehensions and lambdas that are open."""
     rolling: Wording | None = None
     """Inside roll(...), its label."""
+    wanted_as_dice: set[ast.AST] = field(default_factory=set)
+    """The sums and products that stay dice even there."""
     mixed: dict[str, str] = field(default_factory=dict)
     """For each local that is read where it may be dice or a number, the one that holds it as dice."""
     reach: dict[str, range] = field(default_factory=dict)
