@@ -2,12 +2,14 @@
 
 import csv
 import pickle
+import threading
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
 import tenfoot
+from tenfoot import threads
 from tenfoot.chances import solving
 
 pytestmark = pytest.mark.usefixtures("small_games")
@@ -126,3 +128,35 @@ def test_an_outcome_that_lies_in_the_cut_tail_is_never_0(cli, tmp_path):
     (tmp_path / "far.rules").write_text(rule)
     words = cli("compare far:feat --try needed=500").output.split()
     assert "≈0%" in words and "0%" not in words and "100%" not in words
+
+
+FIGHT = 'compare bx:fight "fighter 2" "3 goblins" --try shields --try morale=no --runs 2000 --seed 5'
+
+
+@pytest.fixture
+def on_cores(monkeypatch):
+    return lambda count: monkeypatch.setattr(threads, "cores", lambda: count)
+
+
+def test_compiling_ahead_changes_no_figure(figures, on_cores):
+    on_cores(2)
+    ahead = figures(FIGHT)
+    on_cores(1)
+    assert figures(FIGHT) == ahead
+
+
+def test_a_comparison_is_made_where_no_thread_will_start(figures, on_cores, monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    on_cores(2)
+    expected = figures(FIGHT)
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    assert figures(FIGHT) == expected
+
+
+def test_a_variant_that_fails_is_reported_though_it_was_compiled_ahead(on_cores, never_exact):
+    on_cores(2)
+    Path("split.rules").write_text("ways: int = 2\ndef share():\n    return roll(d6) // ways\n")
+    with pytest.raises(tenfoot.TenfootError, match="zero"):
+        tenfoot.compare("split.rules:share", tries=["ways=0"], runs=100)

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +25,8 @@ from tenfoot.language.parsing import Source, parse_book
 from tenfoot.language.refusals import Refusal, left_out, noting_refusals, quoted
 from tenfoot.language.renaming import Renaming
 from tenfoot.program.rulebook import Rule
+
+_LIBRARY = LIBRARY.resolve()
 
 
 class Chapter(NamedTuple):
@@ -47,6 +49,7 @@ class Draft:
     chapter: str
     gives_way: bool
     renaming: Renaming
+    is_shipped: bool
     builds_on: dict[str, ast.AST] = field(default_factory=dict)
     conflicts: dict[str, str] = field(default_factory=dict)
     """The books that this one cannot be used with, and why."""
@@ -67,10 +70,6 @@ class Draft:
     """Its rules as they were last lowered, by all that the lowering depended on."""
     tree: ast.Module | None = None
 
-    @cached_property
-    def is_shipped(self) -> bool:
-        return self.path.resolve().is_relative_to(LIBRARY.resolve())
-
 
 @lru_cache(maxsize=512)
 def read_draft(
@@ -81,11 +80,14 @@ def read_draft(
     gives_way: bool = False,
     renaming: Renaming = Renaming(),  # noqa: B008  # it cannot be changed
 ) -> Draft:
-    source, tree, faults = parse_book(shown_as, text)
+    is_shipped = path.resolve().is_relative_to(_LIBRARY)
+    source, tree, faults = parse_book(shown_as, text, is_shipped)
     renaming.apply_to(tree)
     book, chapter = (chapter_of, path.stem) if chapter_of else (path.stem, "")
     prose = ast.get_docstring(tree) or ""
-    draft = Draft(book, path, text, source, prose, faults, chapter, gives_way, renaming, tree=tree)
+    draft = Draft(
+        book, path, text, source, prose, faults, chapter, gives_way, renaming, is_shipped, tree=tree
+    )
     for node, prose in with_docstrings(tree.body):
         with noting_refusals(source, faults):
             _declare(draft, node, prose)

@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tenfoot.language.drafts import Draft, read_draft
+from tenfoot.language.parsing import nodes_in
 from tenfoot.language.renaming import Renaming
 
 
@@ -91,7 +92,7 @@ def _locals_in(draft: Draft) -> frozenset[str]:
 
 @lru_cache(maxsize=512)
 def _used_in(draft: Draft) -> Claims:
-    nodes = list(ast.walk(draft.tree)) if draft.tree else []
+    nodes = list(nodes_in(draft.tree)) if draft.tree else []
     called = (
         node.func.id for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
     )

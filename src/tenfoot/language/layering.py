@@ -55,10 +55,17 @@ class Stack:
         self.tables = table_files_of(file for _, files in written for file in files)
         self.mark = cache.mark_of([mark for mark, _ in written], self.tables)
 
-    def linked(self) -> Program:
+    @property
+    def shipped_game(self) -> str | None:
+        """The name of the lowest book, if it is the library's and others lie on it."""
+        lowest, *above = self._books.values()
+        as_read = lowest.path, lowest.source.file, lowest.text
+        return lowest.name if above and as_read == _shipped(lowest.path.name) else None
+
+    def linked(self, game: Program | None) -> Program:
         files = tuple(file for book in self._books.values() for file in (book, *_chapters_of(book)))
         try:
-            return link(files, table_files_of(files))
+            return link(files, table_files_of(files), game)
         except FaultsError as error:
             # A fault in a shipped book only follows from one in a book above it, where there is one.
             shipped = {file.source.file for file in files if file.is_shipped}

@@ -14,7 +14,9 @@ from tenfoot.language import expressions, joining, mends
 from tenfoot.language.annotations import annotated_type
 from tenfoot.language.declaring import Declarations, Written
 from tenfoot.language.drafts import Draft
+from tenfoot.language.parsing import nodes_in
 from tenfoot.language.refusals import AlreadyRefused, Refusal, misspelt, noting_refusals, quoted
+from tenfoot.language.scope import Declared
 from tenfoot.language.statements import lower_body
 from tenfoot.language.table_files import TableFiles
 from tenfoot.program.effects import effects_of
@@ -28,22 +30,30 @@ LARGEST_RULE = 1_000_000
 
 
 @lru_cache(maxsize=256)
-def link(drafts: tuple[Draft, ...], table_files: TableFiles) -> Program:
-    return _Linker(drafts, table_files).program()
+def link(drafts: tuple[Draft, ...], table_files: TableFiles, game: Program | None = None) -> Program:
+    """`game` is the lowest book as it was checked alone. What the others leave untouched is taken from it."""
+    return _Linker(drafts, table_files, game).program()
 
 
 class _Linker:
-    def __init__(self, drafts: tuple[Draft, ...], table_files: TableFiles) -> None:
+    def __init__(self, drafts: tuple[Draft, ...], table_files: TableFiles, game: Program | None) -> None:
         self.declarations, self.table_files = Declarations(drafts, table_files), table_files
         self.drafts, self.additions = self.declarations.drafts, self.declarations.additions
         self.declared, self.written = self.declarations.declared, self.declarations.written
         self.faults = self.declarations.faults
         self.types = tuple(self.declared.types.items())
         self.files_up_to = {draft.name: self.drafts[: at + 1] for at, draft in enumerate(self.drafts)}
+        self.game = game if _reads_as_it_did_alone(self.drafts) else None
+        self.calls = {key: dict(self._calls_in(written)) for key, written in self.written.items()}
+        for key, added in self.additions.items():
+            self.calls[key] = {each: self._written(key).node for each in (added.over, *added.keys)}
 
     def program(self) -> Program:
         declared = self.declared
         for key in self._callees_first():
+            if self.game and self._is_untouched(key, self.game):
+                declared.rules[key], declared.effects[key] = self.game.rules[key], self.game.effects[key]
+                continue
             with noting_refusals(self._written(key).draft.source, self.faults):
                 self._keep(self._gathered(key) if key in self.additions else self._lowered(key), key)
         if self.faults:
@@ -83,9 +93,7 @@ class _Linker:
         return self.written[self.additions[key].keys[0] if key in self.additions else key]
 
     def _callees_first(self) -> list[str]:
-        calls = {key: dict(self._calls_in(written)) for key, written in self.written.items()}
-        for key, added in self.additions.items():
-            calls[key] = {each: self._written(key).node for each in (added.over, *added.keys)}
+        calls = {key: dict(callees) for key, callees in self.calls.items()}
         while True:
             try:
                 return list(graphlib.TopologicalSorter(calls).static_order())
@@ -125,19 +133,30 @@ class _Linker:
         problem = f"A rule cannot lead back to itself: {' calls '.join([*names, names[0]])}."
         self.faults.append(Refusal(node, problem, fix, edit).as_fault(written.draft.source))
 
+    def _is_untouched(self, key: str, game: Program) -> bool:
+        return key in game.rules and all(
+            callee in game.rules
+            and self.declared.effects.get(callee) is game.effects[callee]
+            and self.declared.rules[callee] is game.rules[callee]
+            for callee in self.calls[key]
+        )
+
     def _lowered(self, key: str) -> Rule:
         written = self.written[key]
         draft = written.draft
         if written.over and written.over not in self.declared.rules:
             raise AlreadyRefused
+        outlines = [_outline(callee, self.declared) for callee in self.calls[key]]
+        game = self.game
+        if (
+            game
+            and key in game.rules
+            and all(outlines)
+            and outlines == [_outline(each, game) for each in self.calls[key]]
+        ):
+            return game.rules[key]
         # After an edit to a house rule, most rules of the books below come out just as they did before.
-        circumstances = (
-            written.node,
-            self.files_up_to[draft.name],
-            self.types,
-            self.table_files,
-            *map(self._outline, dict(self._calls_in(written))),
-        )
+        circumstances = (written.node, self.files_up_to[draft.name], self.types, self.table_files, *outlines)
         rule = draft.lowered.get(circumstances) or self._checked(written)
         if not self.faults:
             draft.lowered[circumstances] = rule
@@ -170,11 +189,6 @@ class _Linker:
             problem = f"With its calls written out, {node.name} could run to over {LARGEST_RULE:,} lines."
             raise Refusal(node, problem, "Repeat with a loop, not with layers of calls.")
         self.declared.rules[key], self.declared.effects[key] = rule, effects
-
-    def _outline(self, key: str) -> Hashable:
-        """All that checking a call depends on."""
-        rule, effects = self.declared.rules.get(key), self.declared.effects.get(key)
-        return rule and effects and (key, rule.parameters, rule.result, effects.writes, effects.statements)
 
     def _checked(self, written: Written) -> Rule:
         draft, node = written.draft, written.node
@@ -212,7 +226,7 @@ class _Linker:
         if headed := re.match(r"# +(\S.*)\s*", prose):
             heading, prose = headed[1].strip(), prose[headed.end() :]
         mentioned = (
-            each.id for each in ast.walk(node) if isinstance(each, ast.Name) and each.id in scope.constants
+            each.id for each in nodes_in(node) if isinstance(each, ast.Name) and each.id in scope.constants
         )
         constants = tuple(dict.fromkeys(mentioned))
         rule = Rule(
@@ -299,6 +313,22 @@ class _Linker:
             ast.unparse(each.annotation) for each in taken if each.arg == name and each.annotation
         )
         return max(found, key=found.__getitem__, default="")
+
+
+def _reads_as_it_did_alone(drafts: tuple[Draft, ...]) -> bool:
+    """Of the lowest book. A later one may take a name from it, or add to what any_spell() can be."""
+    return not any(
+        draft.renaming
+        if draft.name == drafts[0].name
+        else any(each.kind == "spell" for each in draft.features)
+        for draft in drafts
+    )
+
+
+def _outline(key: str, among: Declared | Program) -> Hashable:
+    """All that checking a call depends on."""
+    rule, effects = among.rules.get(key), among.effects.get(key)
+    return rule and effects and (key, rule.parameters, rule.result, effects.writes, effects.statements)
 
 
 def _as_far_as_written(result: Type, stated: Type, rule: ast.FunctionDef) -> Type:

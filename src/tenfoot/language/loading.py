@@ -24,7 +24,9 @@ def load_rules(books: Sequence[BookSource]) -> Program:
     began, stack = time.monotonic(), Stack(books)
     if not stack.tables:  # the user's own may take their place
         cache.keep("named", by_name, stack.mark, began)
-    program = _recalled("checked", stack.mark) or stack.linked()
+    program = _recalled("checked", stack.mark)
+    if program is None:
+        program = stack.linked(load_rules([game]) if (game := stack.shipped_game) else None)
     if not (program.mark or any(isinstance(book, UnsavedBook) for book in books)):
         object.__setattr__(program, "mark", stack.mark)
         cache.keep("checked", stack.mark, program, began)

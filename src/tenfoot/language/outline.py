@@ -8,7 +8,10 @@ from typing import NamedTuple
 
 from tenfoot.language import mends
 from tenfoot.language.mends import Edit
+from tenfoot.language.parsing import nodes_in
 from tenfoot.language.refusals import Refusal, quoted
+
+_SETTING = ast.Assign | ast.AugAssign | ast.AnnAssign | ast.For
 
 
 class Described(NamedTuple):
@@ -52,10 +55,10 @@ def read_field(node: ast.stmt, prose: str, refused: set[str]) -> Described:
 
 def names_in(rule: ast.FunctionDef) -> Names:
     names = Names({argument.arg: [None] for argument in rule.args.args}, {})
-    for node in ast.walk(rule):
+    for node in nodes_in(rule):
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
             names.calls.setdefault(node.func.id, node)
-        if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.For):
+        if isinstance(node, _SETTING):
             value = node.value if isinstance(node, ast.Assign) else None
             for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
                 for name in ast.walk(target):

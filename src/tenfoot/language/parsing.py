@@ -10,7 +10,9 @@ import re
 import threading
 import tokenize
 import warnings
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import cast
 
 from tenfoot.errors import Fault, FaultsError, Mend, Place
@@ -70,7 +72,7 @@ def parsed(text: str) -> ast.Module:
         return cast(ast.Module, compile(text, "<rules>", "exec", ast.PyCF_ONLY_AST, True, optimize=0))
 
 
-def parse_book(file: str, text: str) -> tuple[Source, ast.Module, list[Fault]]:
+def parse_book(file: str, text: str, is_shipped: bool = False) -> tuple[Source, ast.Module, list[Fault]]:
     """The tree, and faults that did not stop the parse. Raises if any did."""
     if len(text) > LARGEST_RULE_FILE:
         limit = f"A rule file may hold {LARGEST_RULE_FILE // 1024} KB."
@@ -80,7 +82,8 @@ def parse_book(file: str, text: str) -> tuple[Source, ast.Module, list[Fault]]:
     # Python's advice on odd escapes is not for referees. `catch_warnings` would upset other threads.
     warnings.filterwarnings("ignore", module="<rules>")
     warnings.filterwarnings("ignore", category=SyntaxWarning, module="<string>")
-    _refuse_long_statements(Source(file, tuple(lines)))
+    if not is_shipped:  # it takes four times as long as the parse
+        _refuse_long_statements(Source(file, tuple(lines)))
     faults: list[Fault] = []
     whole = True
     for _ in range(_MOST_SYNTAX_ERRORS):
@@ -150,15 +153,32 @@ def _blank_declaration(at: int, lines: list[str]) -> bool:
 
 
 def _unmask(tree: ast.Module, source: Source) -> None:
-    waiting: list[tuple[ast.AST, int]] = [(tree, 0)]
-    while waiting:
-        node, depth = waiting.pop()
-        if depth > DEEPEST_NESTING and hasattr(node, "lineno"):
-            raise _too_deep(source.place(node))
-        for name, value in ast.iter_fields(node):
-            if isinstance(value, str):
-                setattr(node, name, value.translate(_UNMASK))
-        waiting += ((child, depth + 1) for child in ast.iter_child_nodes(node))
+    for depth, level in enumerate(_levels(tree)):
+        for node in level:
+            if depth > DEEPEST_NESTING and hasattr(node, "lineno"):
+                raise _too_deep(source.place(node))
+            for name, value in (fields := vars(node)).items():
+                if type(value) is str and not value.isascii():
+                    fields[name] = value.translate(_UNMASK)
+
+
+def nodes_in(tree: ast.AST) -> Iterator[ast.AST]:
+    """As `ast.walk`, in a third of the time."""
+    return chain.from_iterable(_levels(tree))
+
+
+def _levels(tree: ast.AST) -> Iterator[list[ast.AST]]:
+    level = [tree]
+    while level:
+        yield level
+        below = []
+        for node in level:
+            for name in node._fields:
+                if type(value := getattr(node, name, None)) is list:
+                    below += value
+                else:
+                    below.append(value)
+        level = [each for each in below if isinstance(each, ast.AST)]
 
 
 def _too_deep(place: Place) -> FaultsError:
