@@ -1,6 +1,5 @@
 """How Tenfoot refuses input. Anything a user can get wrong ends as a `TenfootError`."""
 
-import difflib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -84,6 +83,8 @@ def suggest(word: str, known: Iterable[str], otherwise: str = "") -> str:
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
+    import difflib
+
     spellings = {name.casefold(): name for name in known}
     near = difflib.get_close_matches(word.casefold()[:100], spellings, n=1)
     return spellings[near[0]] if near else None

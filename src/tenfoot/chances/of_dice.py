@@ -20,7 +20,7 @@ def dice_odds(text: str, seed: int | None = None) -> Odds:
     expression, seed = parse(text), settle_seed(seed)
 
     def answer(method: Method, found: Mapping[Value, int], total: int) -> Odds:
-        weights: dict[Outcome, int] = dict(sorted(found.items(), reverse=is_test(expression)))
+        weights: dict[Outcome, int] = {n: found[n] for n in sorted(found, reverse=is_test(expression))}
         return Odds(text.strip(), method, weights, total, reading(expression))
 
     try:

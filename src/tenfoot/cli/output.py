@@ -1,6 +1,5 @@
 """How a command gives its answer: as a document in some format, as JSON or CSV, and as a chart."""
 
-import json
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -48,6 +47,8 @@ def show(
     if options.get("as_csv"):
         click.echo(as_csv(), nl=False)
     elif options.get("as_json"):
+        import json
+
         click.echo(json.dumps(as_json()))
     else:
         format: Format = options.get("format") or "text"

@@ -61,7 +61,7 @@ def plain_sum(plains: Iterable[Plain]) -> Distribution:
 
 
 def _ascending(found: Distribution) -> Distribution:
-    return Weights(dict(sorted(found.weights.items())), found.total)
+    return Weights({outcome: found.weights[outcome] for outcome in sorted(found.weights)}, found.total)
 
 
 def _plain_sum(plains: Iterable[Plain], budget: Budget) -> Distribution:

@@ -36,7 +36,7 @@ def added(left: Distribution, right: Distribution, budget: Budget) -> Distributi
             budget.hold(length, left.bits + right.bits)
             product = _polynomial(left, stride) * _polynomial(right, stride)
             least = min(left.weights) + min(right.weights)
-            return _distribution(product, least, stride, left.total * right.total)
+            return _distribution(_coefficients(product), least, stride, left.total * right.total)
     return paired(left, right, partial(operate, "+"), budget)
 
 
@@ -62,8 +62,14 @@ def repeated(roll: Distribution, times: int, budget: Budget, tail: Fraction = Fr
     one = _polynomial(roll, stride)
     if needed < length:
         budget.spend(needed * roll.bits * times / 40)
-    power = one.pow_trunc(times, needed) if needed < length else one**times
-    return _distribution(power, min(roll.weights) * times, stride, roll.total**times)
+        ways = _coefficients(one.pow_trunc(times, needed))
+    elif (faces := one.coeffs()) == faces[::-1]:
+        # The sum is as symmetrical as its dice, and long numbers are slow to fetch from FLINT.
+        ways = list(map(int, (one**times).coeffs()[: (length + 1) // 2]))
+        ways += reversed(ways[: length // 2])
+    else:
+        ways = _coefficients(one**times)
+    return _distribution(ways, min(roll.weights) * times, stride, roll.total**times)
 
 
 def _length_needed(roll: Distribution, stride: Value, times: int, tail: Fraction) -> int:
@@ -125,10 +131,11 @@ def best_of(ranked: Sequence[tuple[int, Distribution]], dice: int, kept: int, bu
     budget.hold(length, bits)
 
     dropped = dice - kept
-    total, better = _with_coefficients([]), _with_coefficients([])
+    total, better, lowest = _with_coefficients([]), _with_coefficients([]), span
     for (weight, _), score in zip(ranked, scores, strict=True):
         worse -= weight
-        face = _polynomial(score, stride).left_shift((min(score.weights) - least) // stride)
+        start = (min(score.weights) - least) // stride
+        face, lowest = _polynomial(score, stride).left_shift(start), min(lowest, start)
         ways, too_few = (weight + worse) ** dropped, worse ** (dropped + 1)
         places, weights = math.comb(dice, kept), []
         for ties in range(1, kept + 1):
@@ -136,9 +143,11 @@ def best_of(ranked: Sequence[tuple[int, Distribution]], dice: int, kept: int, bu
             too_few = too_few * weight * (dropped + ties) // ties
             places = places * (kept - ties + 1) // (dropped + ties)
             weights.append(places * ways)
-        total += _falling_and_rising(weights, better, face) * face
+        # Every kept die scores `lowest` or more, and leaving that out shortens each product.
+        falling, rising = better.right_shift(lowest), face.right_shift(lowest)
+        total += (_falling_and_rising(weights, falling, rising) * rising).left_shift(lowest * kept)
         better += face * weight
-    return _distribution(total, least * kept, stride, scale**kept)
+    return _distribution(_coefficients(total), least * kept, stride, scale**kept)
 
 
 def _falling_and_rising(weights: Sequence[int], falling: fmpz_poly, rising: fmpz_poly) -> fmpz_poly:
@@ -187,8 +196,12 @@ def _with_coefficients(coefficients: list[int]) -> fmpz_poly:
     return fmpz_poly(coefficients)
 
 
-def _distribution(polynomial: fmpz_poly, least: Value, stride: Value, total: int) -> Distribution:
-    weights = {least + n * stride: int(weight) for n, weight in enumerate(polynomial.coeffs()) if weight}
+def _coefficients(polynomial: fmpz_poly) -> list[int]:
+    return list(map(int, polynomial.coeffs()))
+
+
+def _distribution(ways: Sequence[int], least: Value, stride: Value, total: int) -> Distribution:
+    weights = {least + n * stride: weight for n, weight in enumerate(ways) if weight}
     if isinstance(least + stride, Fraction):
         weights = {operate("+", outcome, 0): weight for outcome, weight in weights.items()}
     return Weights(weights, total)

@@ -291,13 +291,15 @@ class _Call:
             self.gains[state] = dict(summary.tallies)
         if summary.infinite:
             self.infinite_at[state] = summary.infinite
+        sets, onward, arrive = line.sets, line.following[0], self._arrive
         for way in summary.branches:
             next_frame, next_world = frame[:], world[:]
-            if line.sets is not None:
-                next_frame[line.sets] = way.value
-            for cell, value in zip(cells, way.cells, strict=True):
-                next_world[cell] = value
-            following = self._arrive(state, way, line.following[0], next_frame, next_world)
+            if sets is not None:
+                next_frame[sets] = way.value
+            if cells:
+                for cell, value in zip(cells, way.cells, strict=True):
+                    next_world[cell] = value
+            following = arrive(state, way, onward, next_frame, next_world)
             edges[following] = edges[following] + way.chance if following in edges else way.chance
         self.edges[state] = edges
         del self.waiting[state]
@@ -349,10 +351,11 @@ class _Call:
             self.waiting[state] = at, frame, world
             if isinstance(pause, Loop):
                 self.loop_heads.add(state)
-        likelihood = self.likelihood[origin] * way.roughly
-        if state in self.waiting and likelihood > 2 * self.likelihood.get(state, -1.0):
-            self.likelihood[state] = likelihood
-            heapq.heappush(self.frontier, (-likelihood, state))
+        if at != END and state in self.waiting:
+            likelihood = self.likelihood[origin] * way.roughly
+            if likelihood > 2 * self.likelihood.get(state, -1.0):
+                self.likelihood[state] = likelihood
+                heapq.heappush(self.frontier, (-likelihood, state))
         return state
 
     def _summary(self, flow: chain.Flow, edges: chain.Edges, left: fmpq) -> _Summary:
@@ -361,7 +364,7 @@ class _Call:
             branch(
                 visits[state],
                 with_records_changed(frame[RESULT], result, self.footprint.records.index),
-                tuple(world[cell] for cell in self.footprint.changed),
+                tuple(map(world.__getitem__, self.footprint.changed)),
             )
             for state, (frame, world) in self.ends.items()
             if state in visits
