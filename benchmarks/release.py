@@ -21,7 +21,6 @@ from tenfoot.files import cache_folder
 RELEASE = "330748b"
 HERE = Path(__file__).parent
 TENFOOT = [sys.executable, "-m", "tenfoot"]
-UNCOMPILED = ("pruned", "emitted", "compiled")
 PLAYTEST = """
 import time, tenfoot
 def fight(runs):
@@ -31,6 +30,27 @@ def fight(runs):
 fight(100)
 print(min(fight(200_000) for _ in range(3)))
 """
+# Both have their libraries and their grammar loaded before the clock starts.
+EXACT_ODDS = """
+import time, tenfoot
+def odds(*question):
+    start = time.process_time()
+    assert tenfoot.odds(*question).method == "exact"
+    return time.process_time() - start
+odds(*{first!r})
+print(odds(*{then!r}))
+"""
+DUEL = f"{HERE / 'melee.rules'}:duel"
+EXACT_QUESTIONS = {
+    "100d20": (["2d2kh1"], ["100d20"]),
+    "100d10kh50": (["2d2kh1"], ["100d10kh50"]),
+    "a duel": (
+        [DUEL, "creature", "creature"],
+        [DUEL, "creature (hp=16, needs=11, damage=d8)", "creature (hp=16, needs=13, damage=d10)"],
+    ),
+}
+COMPARISON = ("compare", "bx:fight", "fighter 4", "6 kobolds (knife, grapples)", "--try", "grappling")
+ANOTHER_FIGHT = ("compare", "bx:fight", "4 fighter 2", "12 goblins", "--runs", "100", "--try")
 
 
 def in_turns(measure, old, times):
@@ -42,37 +62,49 @@ def run(source, *command):
     return subprocess.run(command, env=environment, capture_output=True, check=True, text=True).stdout
 
 
-def whole(*words, emptied=()):
+def printed_by(script):
+    return lambda source: float(run(source, sys.executable, "-c", script))
+
+
+def whole(words, after=None):
+    """With `after`, the cache holds only what those commands leave in it."""
+
     def measure(source):
-        for shelf in emptied:
-            shutil.rmtree(cache_folder() / shelf, ignore_errors=True)
+        if after is not None:
+            shutil.rmtree(cache_folder(), ignore_errors=True)
+        for earlier in after or ():
+            run(source, *TENFOOT, *earlier)
         return by_the_clock(lambda: run(source, *TENFOOT, *words), 1)
 
     return measure
 
 
-def beside_the_release(old):
+def engines(old):
     for name, books, least in (("with no house rule", [], 1), ("with shields", ["shields"], 2)):
-        script = PLAYTEST.format(books=books)
-        times = in_turns(
-            lambda source, script=script: float(run(source, sys.executable, "-c", script)), old, 3
-        )
+        times = in_turns(printed_by(PLAYTEST.format(books=books)), old, 3)
         yield faster(f"200,000 fights of 4 against 12, {name}", *times, RELEASE, least)
-    comparison = ("compare", "bx:fight", "fighter 4", "6 kobolds (knife, grapples)", "--try", "grappling")
+    # icepool takes as long beside either, so no ratio against it has fallen if we are no slower.
+    for name, (first, then) in EXACT_QUESTIONS.items():
+        times = in_turns(printed_by(EXACT_ODDS.format(first=first, then=then)), old, 9)
+        yield no_slower(f"The exact odds of {name}", *times, RELEASE, 1)
+
+
+def commands(old):
     ours, theirs = (
-        json.loads(run(source, *TENFOOT, *comparison, "--json")) for source in (HERE.parent / "src", old)
+        json.loads(run(source, *TENFOOT, *COMPARISON, "--json", "--seed=1"))
+        for source in (HERE.parent / "src", old)
     )
     assert all(now["runs"] >= then["runs"] for now, then in zip(ours, theirs, strict=True))
-    yield no_slower("The README's comparison", *in_turns(whole(*comparison), old, 9), RELEASE, 0.5)
-    for name, emptied in (("its rules not yet compiled", UNCOMPILED), ("an empty cache", ("",))):
-        times = in_turns(whole(*comparison, emptied=emptied), old, 3)
-        print(f"The same with {name}: {times[0]:.2f} s, {times[0] / times[1]:.2f} times as long as {RELEASE}")
-    yield no_slower(
-        "Ranking the stock monsters",
-        *in_turns(whole("rank", emptied=UNCOMPILED), old, 2),
-        f"{RELEASE}'s 19",
-        5,
-    )
+    yield no_slower("The README's comparison", *in_turns(whole(COMPARISON), old, 9), RELEASE, 0.5)
+    for name, after in (
+        ("after another fight under the same books", [(*ANOTHER_FIGHT, "grappling")]),
+        ("after another fight under another house rule", [(*ANOTHER_FIGHT, "shields")]),
+        ("as the first command after installing", []),
+    ):
+        now, then = in_turns(whole(COMPARISON, after), old, 5)
+        print(f"The same, {name}: {now:.2f} s, {now / then:.2f} times as long as {RELEASE}")
+    times = in_turns(whole(["rank"], after=[]), old, 2)
+    yield no_slower("Ranking the stock monsters", *times, f"{RELEASE}'s 19", 5)
 
 
 def beside_c(folder):
@@ -108,7 +140,8 @@ with tempfile.TemporaryDirectory() as folder:
     with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
         archive.extractall(folder, filter="data")
     os.environ["XDG_CACHE_HOME"] = str(Path(folder) / "cache")
-    for source in (HERE.parent / "src", Path(folder) / "src"):
+    old = Path(folder) / "src"
+    for source in (HERE.parent / "src", old):
         compileall.compile_dir(source, quiet=1)
-    met = [*beside_the_release(Path(folder) / "src"), *beside_c(folder), *beside_a_sweep()]
+    met = [*engines(old), *commands(old), *beside_c(folder), *beside_a_sweep()]
 sys.exit(not all(met))
