@@ -108,7 +108,8 @@ if __name__ == "__main__":
         shutil.copytree(fetching.parts(print) / "node_modules" / "pyodide", folder / "bare")
         (folder / "bare" / "index.html").write_text(BARE)
         browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--no-proxy-server"]
+            executable_path=shutil.which("chromium") or shutil.which("chromium-headless-shell"),
+            args=["--no-proxy-server"],
         )
         with file_host(folder) as host:
             sys.exit(not all(list(measured(browser, host, folder))))
