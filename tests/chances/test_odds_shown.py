@@ -19,7 +19,7 @@ from tenfoot.chances.one_die import equivalent
 from tenfoot.chances.present_odds import present_odds
 from tenfoot.chances.shares import share
 from tenfoot.document.formats import chart_file
-from tenfoot.document.numerals import one_in, percent
+from tenfoot.document.numerals import one_in, percent, percent_range
 from tenfoot.document.spreadsheet import csv_text
 from tenfoot.notes import Note
 
@@ -212,3 +212,16 @@ def test_chart_files():
 )
 def test_a_sampled_chance_has_no_more_decimals_than_its_runs_support(hits, runs, shown):
     assert share(Odds("", "sampled", {True: hits, False: runs - hits}, runs), hits) == shown
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "shown"),
+    [
+        (0.002848, 0.007102, "0.28 to 0.71%"),
+        (0.985, 0.99234, "98.50 to 99.23%"),
+        (0.000412, 0.000531, "0.0412 to 0.0531%"),
+        (0.000044, 0.001415, "0.0044 to 0.1415%"),
+    ],
+)
+def test_an_interval_has_no_more_digits_than_its_width_supports(low, high, shown):
+    assert percent_range(low, high) == shown

@@ -12,7 +12,7 @@ from tenfoot.chances.grounds import assumptions, grounds, methods
 from tenfoot.chances.margins import figure_text, measure_name
 from tenfoot.chances.measures import Estimate
 from tenfoot.document.blocks import Block, Chart, Document, Grid, Paragraph, Span, Words
-from tenfoot.document.numerals import decimal, percent
+from tenfoot.document.numerals import decimal, percent_range
 from tenfoot.document.plots import Curve, Mark, Plot
 from tenfoot.errors import listed
 from tenfoot.notes import Note
@@ -68,7 +68,7 @@ def _verdict(tuning: Tuning) -> Note:
 
 def _interval(figure: Estimate, is_chance: bool) -> str:
     if is_chance:
-        return f"{percent(figure.low).removesuffix('%')} to {percent(figure.high)}"
+        return percent_range(figure.low, figure.high)
     places = 2 if figure.margin >= 0.05 else 3 if figure.margin >= 0.005 else 4
     return f"{figure.low:.{places}f} to {figure.high:.{places}f}"
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from tenfoot.chances.odds import PREVAILS, STILL_GOING, Lasted, Odds, Outcome
 from tenfoot.document.escaping import one_line
-from tenfoot.document.numerals import decimal, percent, with_margin
+from tenfoot.document.numerals import decimal, percent, percent_range, with_margin
 from tenfoot.intervals import Z_95, wilson_interval
 
 
@@ -54,7 +54,7 @@ def interval(odds: Odds, weight: int, outcome: Outcome | None = None) -> str:
     low, high = odds.sampled_interval(weight, outcome)
     if weight in (0, odds.total):
         return "every run" if weight else "never seen"
-    return f"{percent(low).removesuffix('%')} to {percent(high)}"
+    return percent_range(low, high)
 
 
 def outcome_text(outcome: Outcome) -> str:

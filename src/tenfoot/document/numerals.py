@@ -20,6 +20,13 @@ def percent(chance: Fraction | float) -> str:
     return f"{share:.2f}%" if 1 <= share <= 99 else f"{share:.4f}".removesuffix("00") + "%"
 
 
+def percent_range(low: float, high: float) -> str:
+    """Such as "0.86 to 1.53%". Only a narrow one, or one that nears an end, needs four decimals."""
+    if high - low >= 0.001 and low >= 0.0001 and high <= 0.9999:
+        return f"{low * 100:.2f} to {high * 100:.2f}%"
+    return f"{percent(low).removesuffix('%')} to {percent(high)}"
+
+
 def one_in(chance: Fraction | float) -> str:
     """Such as "1 in 36", "1 in 2.4" or "1 in 60.5 million"; nothing for what is impossible or certain."""
     if not 0 < chance < 1:
