@@ -117,6 +117,8 @@ def test_an_order_that_is_seen_is_kept(book):
 
 
 SUMS_OF_DICE = """
+ARMS = {{"club": d6}}
+
 def better_of_two(damage: Dice):
     return max(roll(damage), roll(damage))
 
@@ -137,6 +139,12 @@ def wanted(long_sword: bool = True):
         ("better_of_two(d6 // 2 if long_sword else d10)", (d6 // 2).highest(2, 1)),
         ("each_twice([d6 + d10, d6])", 4 @ d6 + 2 @ d10),
         ("each_twice([lot * 2 for lot in [d6, d10]])", 2 @ (d6 * 2) + 2 @ (d10 * 2)),
+        ("better_of_two([d6 + d10, d6][0])", (d6 + d10).highest(2, 1)),
+        ("better_of_two(pick([d6 + d10]))", (d6 + d10).highest(2, 1)),
+        ('better_of_two(ARMS.get("flail", d6 + d10))', (d6 + d10).highest(2, 1)),
+        ("sum(better_of_two(lot) for lot in [d6 + d10])", (d6 + d10).highest(2, 1)),
+        ("better_of_two(roll(d6 + d10))", d6 + d10),
+        ("better_of_two(dice(d2 + d2, 6))", (2 @ d2).map(lambda count: (count @ d6).highest(2, 1))),
         ("min(d6 + d10)", 2),
         ("max(d6 * 2 - d10)", 11),
         ("(d6 + d6).count", 2),
@@ -145,9 +153,6 @@ def wanted(long_sword: bool = True):
         ("max([d6 + d10, d6])", highest(d6 + d10, d6)),
     ],
 )
-def test_inside_a_roll_a_sum_of_dice_stays_dice_for_whatever_asks_for_dice(tmp_path, inside, expected):
-    (book := tmp_path / "sums.rules").write_text(SUMS_OF_DICE.format(inside))
-    odds, expected = tenfoot.odds(f"{book}:wanted"), d2 + expected
-    assert {total: odds.chance(total) for total in odds.weights} == {
-        total: expected.probability(total) for total in expected
-    }
+def test_inside_a_roll_a_sum_of_dice_stays_dice_for_whatever_asks_for_dice(book, inside, expected):
+    book(SUMS_OF_DICE.format(inside))
+    assert chances("wanted") == of(d2 + expected)

@@ -175,7 +175,7 @@ def _call_rule(scope: Scope, node: ast.Call, rule: Rule, passed_on: Mapping[str,
     given = bind(node, required, list(parameters)[len(required) :])
     for name, argument in given.items():
         if DICE in (parameters[name].type.present, *parameters[name].type.parts):
-            expressions.want_as_dice(scope, argument)
+            scope.want_as_dice(argument)
     found = expressions.values(scope, list(given.values()))
     arguments = {
         name: expressions.convert(scope, value, parameters[name].type, at, f'The "{name}" of {rule.name}')

@@ -119,7 +119,7 @@ def least_or_most(scope: Scope, node: ast.Call, name: str) -> Expression:
     given = calls.bind(call, ["items"], by_name=["key", "default"])
     is_walked = isinstance(given["items"], ast.GeneratorExp) or _is_range(scope, given["items"])
     if len(given) == 1:
-        expressions.want_as_dice(scope, given["items"])
+        scope.want_as_dice(given["items"])
     whole = None if is_walked else as_list(scope, given["items"], or_dice=len(given) == 1)
     if whole and whole.type == DICE:
         return scope.operate("utmost", INT, node, whole, Constant(name == "max", BOOL))
@@ -235,6 +235,7 @@ def _clauses(
     clause = clauses[0]
     if clause.is_async:
         raise left_out(clause.target)
+    scope.want_as_dice(clause.iter)
     items, item_type = loop_items(scope, clause.iter)
     item = Local(scope.fresh("item"), item_type)
     # In Python, a later clause's name hides an outer one even before that clause has set it.

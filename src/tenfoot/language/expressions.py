@@ -46,7 +46,7 @@ def value(scope: Scope, node: ast.expr) -> Expression:
         case ast.Name():
             return _name(scope, node)
         case ast.Attribute():
-            want_as_dice(scope, node.value)
+            scope.want_as_dice(node.value)
             return field_of(scope, value(scope, node.value), node)
         case ast.UnaryOp(ast.USub(), ast.Constant(int(literal))):
             return _literal(-literal, node)
@@ -66,7 +66,7 @@ def value(scope: Scope, node: ast.expr) -> Expression:
             )
         case ast.BinOp(left, operator, right):
             if isinstance(operator, ast.Mult) and ast.List in (type(left), type(right)):
-                want_as_dice(scope, node)  # each copy is rolled afresh
+                scope.want_as_dice(node)  # each copy is rolled afresh
             return arithmetic(scope, node, *values(scope, [left, right]))
         case ast.BoolOp() | ast.Compare() | ast.UnaryOp(ast.Not()):
             return conditions.test(scope, node, as_value=True).value
@@ -104,22 +104,6 @@ def values(scope: Scope, nodes: Sequence[ast.expr], earlier: Sequence[Expression
         scope.emit(*setup)
         found.append(latest)
     return found
-
-
-def want_as_dice(scope: Scope, node: ast.expr) -> None:
-    """In roll(best_of(d6 + d8)), it is for the rule to roll them, as often as it likes."""
-    match node:
-        case ast.BinOp(first, _, second) | ast.IfExp(_, first, second):
-            parts = [first, second]
-        case ast.List(elements) | ast.Tuple(elements):
-            parts = elements
-        case ast.ListComp(element):
-            parts = [element]
-        case _:
-            return
-    scope.wanted_as_dice.add(node)
-    for part in parts:
-        want_as_dice(scope, part)
 
 
 def number(scope: Scope, node: ast.expr) -> Expression:

@@ -126,7 +126,7 @@ class Scope:
     rolling: Wording | None = None
     """Inside roll(...), its label."""
     wanted_as_dice: set[ast.AST] = field(default_factory=set)
-    """The sums and products that stay dice even there."""
+    """The parts of that roll where sums and products stay dice."""
     mixed: dict[str, str] = field(default_factory=dict)
     """For each local that is read where it may be dice or a number, the one that holds it as dice."""
     reach: dict[str, range] = field(default_factory=dict)
@@ -174,11 +174,17 @@ class Scope:
 
     @contextmanager
     def in_roll(self, label: Wording | None) -> Iterator[None]:
-        outer, self.rolling = self.rolling, label
+        outer = self.rolling, self.wanted_as_dice
+        self.rolling, self.wanted_as_dice = label, set()
         try:
             yield
         finally:
-            self.rolling = outer
+            self.rolling, self.wanted_as_dice = outer
+
+    def want_as_dice(self, node: ast.expr) -> None:
+        """In roll(best_of(d6 + d8)), it is for the rule to roll them, as often as it likes."""
+        if self.rolling is not None:
+            self.wanted_as_dice.update(ast.walk(node))
 
     @contextmanager
     def naming(self, aliases: Mapping[str, str], local: Local) -> Iterator[None]:
