@@ -23,6 +23,10 @@ def user_folder() -> Path:
     return Path(os.environ.get("TENFOOT_HOME") or platformdirs.user_data_dir("tenfoot", appauthor=False))
 
 
+def is_in_the_library(path: Path) -> bool:
+    return path.resolve().is_relative_to(LIBRARY.resolve())
+
+
 def cache_folder() -> Path:
     """For what can be made or fetched again."""
     import platformdirs

@@ -18,6 +18,10 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def threads_for(wanted: int | None) -> int:
+    return min(wanted or cores(), cores())
+
+
 def in_order(
     work: Callable[[_Item], _Result],
     items: Iterable[_Item],

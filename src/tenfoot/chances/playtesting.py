@@ -131,9 +131,9 @@ def compiling_meanwhile(playing: Posed, then: Posed, threads: int | None) -> Ite
     """Fights and the compiler leave Python idle, which is when it can prune and write out the next rule."""
     from tenfoot.engines.native.emitting import emit
     from tenfoot.engines.native.player import Player
-    from tenfoot.threads import cores, meanwhile
+    from tenfoot.threads import meanwhile, threads_for
 
-    if min(threads or cores(), cores()) == 1:
+    if threads_for(threads) == 1:
         yield
         return
     refuse_without_odds(playing.rule)

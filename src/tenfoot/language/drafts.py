@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tenfoot.errors import Fault
-from tenfoot.files import LIBRARY
+from tenfoot.files import is_in_the_library
 from tenfoot.language import mends
 from tenfoot.language.features import DraftFeature, read_feature
 from tenfoot.language.outline import (
@@ -25,8 +25,6 @@ from tenfoot.language.parsing import Source, parse_book
 from tenfoot.language.refusals import Refusal, left_out, noting_refusals, quoted
 from tenfoot.language.renaming import Renaming
 from tenfoot.program.rulebook import Rule
-
-_LIBRARY = LIBRARY.resolve()
 
 
 class Chapter(NamedTuple):
@@ -80,7 +78,7 @@ def read_draft(
     gives_way: bool = False,
     renaming: Renaming = Renaming(),  # noqa: B008  # it cannot be changed
 ) -> Draft:
-    is_shipped = path.resolve().is_relative_to(_LIBRARY)
+    is_shipped = is_in_the_library(path)
     source, tree, faults = parse_book(shown_as, text, is_shipped)
     renaming.apply_to(tree)
     book, chapter = (chapter_of, path.stem) if chapter_of else (path.stem, "")

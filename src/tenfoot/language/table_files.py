@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from tenfoot.errors import Fault, FaultsError, TenfootError, suggest
-from tenfoot.files import LIBRARY, read_bytes
+from tenfoot.files import is_in_the_library, read_bytes
 from tenfoot.language.drafts import Draft
 from tenfoot.language.refusals import Refusal
 
@@ -69,14 +69,12 @@ def _file_called(name: str, folder: Path) -> TableBytes:
     for path in paths if not re.search(r"[/\\]", name) else ():
         if name_key(name) in (name_key(path.stem), name_key(path.name)):
             return TableBytes(
-                path.name, read_bytes(path), stands_in=_is_shipped(folder) and not _is_shipped(path)
+                path.name,
+                read_bytes(path),
+                stands_in=is_in_the_library(folder) and not is_in_the_library(path),
             )
     keep = "Save it beside this book, or among your own tables, and give its name without a folder."
     return TableBytes(name, None, suggest(name, [path.stem for path in paths], keep))
-
-
-def _is_shipped(path: Path) -> bool:
-    return path.resolve().is_relative_to(LIBRARY.resolve())
 
 
 def grid_in(file: TableBytes, title: str | None, node: ast.AST) -> list[list[str]]:

@@ -457,4 +457,4 @@ def expressions_in(block: Block) -> Iterator[Expression]:
 def forget_what_is_set(known: dict[str, _T], statement: Statement) -> None:
     """Takes out the locals that a statement, or any inside it, gives a value to."""
     for inner in walk((statement,)) if known and type(statement) in _COMPOUNDS else (statement,):
-        known.pop(getattr(inner, "target", ""), None)
+        known.pop(target_of(inner) or "", None)

@@ -86,8 +86,7 @@ class Suppositions:
 
     def call(self, key: str, given: Given) -> Shortcut:
         before = self._given.setdefault(key, given)
-        if given != before:
-            given = tuple(a if a == b else VARIES for a, b in zip(before, given, strict=True))
+        given = tuple(a if a == b else VARIES for a, b in zip(before, given, strict=True))
         if given != before:
             self._given[key], self._gave_up = given, True
             self._done.pop(key, None)

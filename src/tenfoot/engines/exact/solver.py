@@ -351,7 +351,7 @@ class _Call:
             self.waiting[state] = at, frame, world
             if isinstance(pause, Loop):
                 self.loop_heads.add(state)
-        if at != END and state in self.waiting:
+        if state in self.waiting:
             likelihood = self.likelihood[origin] * way.roughly
             if likelihood > 2 * self.likelihood.get(state, -1.0):
                 self.likelihood[state] = likelihood

@@ -42,19 +42,6 @@ _LARGEST_INLINED = 30
 _LARGEST_MOVED = 300
 """A rule with one caller adds no code there, but a very long function is slow to compile."""
 _RUNTIME = ("runtime", "made_dice", "rehearsal")
-SETTINGS = (
-    "arguments",
-    "opening_world",
-    "world_bytes",
-    "watched",
-    "watched_bytes",
-    "newcomers",
-    "tape",
-    "arena",
-    "first_last_made",
-    "overhead",
-    "steps_to_rehearse",
-)
 
 
 @frozen
@@ -152,10 +139,10 @@ def _written(code: _Code) -> _Module:
         f"(i64.load offset={at * WORD} (global.get $arguments))" for at in range(len(entry.parameters))
     )
     runtime = _runtime().format(
-        settings="\n".join(f"(global ${name} (mut i32) (i32.const 0))" for name in SETTINGS),
+        settings="\n".join(f"(global ${name} (mut i32) (i32.const 0))" for name in memory.SETTING_NAMES),
         take_settings=" ".join(
             f"(global.set ${name} (i32.load (i32.const {memory.SETTINGS + at * WORD})))"
-            for at, name in enumerate(SETTINGS)
+            for at, name in enumerate(memory.SETTING_NAMES)
         ),
         orders=memory.ORDERS,
         entries_made=memory.REPORT,
@@ -186,6 +173,7 @@ def _written(code: _Code) -> _Module:
         longest_list_bytes=LONGEST_LIST * WORD,
         scrambled_bits=SCRAMBLED_BITS,
         draw=DRAW,
+        spend=spent("(local.get $steps)"),
         pay_for_a_long_list=spent("(i64.shr_u (local.get $list) (i64.const 35))"),
         place=recorded(below("(local.get $left)"), shared.recording),
         face=face("(local.get $sides)", shared.recording),

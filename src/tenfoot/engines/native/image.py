@@ -42,7 +42,20 @@ ENTRIES = INDEX + 2 * MOST_ENTRIES * 4
 ORDERS = ENTRIES + MOST_ENTRIES * ENTRY
 """The seed, the first run, the end, and each run's steps. Then the question's settings."""
 SETTINGS = ORDERS + 4 * WORD
-REPORT = SETTINGS + 26 * WORD
+SETTING_NAMES = (
+    "arguments",
+    "opening_world",
+    "world_bytes",
+    "watched",
+    "watched_bytes",
+    "newcomers",
+    "tape",
+    "arena",
+    "first_last_made",
+    "overhead",
+    "steps_to_rehearse",
+)
+REPORT = SETTINGS + len(SETTING_NAMES) * WORD
 """How many entries a batch made, and its steps."""
 WORLD = REPORT + 2 * WORD
 MEMORY = 64 << 20

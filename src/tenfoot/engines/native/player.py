@@ -8,7 +8,7 @@ from dataclasses import field
 from typing import TypeVar
 
 from tenfoot.engines.native import image as memory
-from tenfoot.engines.native.emitting import SETTINGS, Emitted
+from tenfoot.engines.native.emitting import Emitted
 from tenfoot.engines.native.functions import NO_SUCH_KIND
 from tenfoot.errors import Fault, FaultsError, TenfootError
 from tenfoot.frozen import frozen
@@ -91,7 +91,7 @@ class Player:
         self.emitted, self.result = emitted, result
         self.instance = Instance(emitted.text)
         self.instance.write(emitted.image.start, bytes(emitted.image.data))
-        self._write(memory.SETTINGS, *map(emitted.settings.__getitem__, SETTINGS))
+        self._write(memory.SETTINGS, *map(emitted.settings.__getitem__, memory.SETTING_NAMES))
 
     def _write(self, start: int, *words: int) -> None:
         self.instance.write(start, struct.pack(f"<{len(words)}q", *words))

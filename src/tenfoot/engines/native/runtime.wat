@@ -23,8 +23,7 @@
   unreachable)
 
 (func $spend (param $steps i64)
-  (global.set $steps (i64.sub (global.get $steps) (local.get $steps)))
-  (if (i64.lt_s (global.get $steps) (i64.const 0)) (then (call $fail (i32.const 0)))))
+  {spend})
 
 ;; Dice
 

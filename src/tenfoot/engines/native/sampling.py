@@ -16,7 +16,7 @@ from tenfoot.engines.native.player import CutRun, Player, Sample
 from tenfoot.errors import FaultsError
 from tenfoot.program.pruning import Pruned
 from tenfoot.program.types import Type
-from tenfoot.threads import cores, in_order
+from tenfoot.threads import in_order, threads_for
 
 _STEPS_IN_A_BATCH = 2_000_000
 _MORE_STEPS_FOR_LONG_RUNS = 200_000_000
@@ -43,7 +43,7 @@ def samples(
     ends, every run is given as many. With `cut_at`, a run has that many steps and no more. `wanted` says how
     many runs the caller expects to want, so that threads work no further ahead.
     """
-    emitted, result, threads = emit(pruned), pruned.entry.result, min(threads or cores(), cores())
+    emitted, result, threads = emit(pruned), pruned.entry.result, threads_for(threads)
     recorder, usual = _Recorder(pruned, seed), cut_at or pruned.cast.step_budget
     longer, tries_left = usual + _MORE_STEPS_FOR_LONG_RUNS, 0 if cut_at else _LONG_RUNS_TRIED
 
