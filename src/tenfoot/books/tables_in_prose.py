@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 
 from tenfoot.document.names import as_heading, capitalised, in_words
-from tenfoot.program.instructions import Call, walk
+from tenfoot.program.instructions import Call
 from tenfoot.program.rulebook import Program, Rule
 from tenfoot.program.values import Entries, KeyedTable, Value, WrittenTable, spell
+from tenfoot.program.walking import walk
 
 _LONGEST_LIST_IN_A_SENTENCE = 3
 _MENTION = re.compile(r"\{(\w+)(?::\+)?\}")

@@ -25,10 +25,11 @@ from tenfoot.frozen import frozen
 from tenfoot.language.layering import draft_of
 from tenfoot.language.loading import load_rules
 from tenfoot.language.shelf import books_in, shelved_books
-from tenfoot.program.instructions import Call, Constant, Field, FieldName, Store, walk
+from tenfoot.program.instructions import Call, Constant, Field, FieldName, Store
 from tenfoot.program.rulebook import Program, Rule, Setting
 from tenfoot.program.types import BOOL
 from tenfoot.program.values import Record, Value, spell
+from tenfoot.program.walking import walk
 
 
 @frozen

@@ -7,9 +7,10 @@ from tenfoot.errors import TenfootError, listed
 from tenfoot.language.loading import load_rules
 from tenfoot.language.shelf import BookSource, books_at_hand
 from tenfoot.program.cancelling import Cancelled, cancelled_in
-from tenfoot.program.instructions import Call, walk
+from tenfoot.program.instructions import Call
 from tenfoot.program.rulebook import Program
 from tenfoot.program.values import Value
+from tenfoot.program.walking import walk
 from tenfoot.remedies import LayInOrder
 
 

@@ -9,7 +9,8 @@ from tenfoot.casting.posing import Posed
 from tenfoot.chances.odds import Lasted
 from tenfoot.engines.sources import taped
 from tenfoot.program.effects import called_from
-from tenfoot.program.instructions import Call, Constant, For, Loop, Tally, walk
+from tenfoot.program.instructions import Call, Constant, For, Loop, Tally
+from tenfoot.program.walking import walk
 
 if TYPE_CHECKING:
     from tenfoot.engines.native.player import CutRun

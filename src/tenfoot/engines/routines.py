@@ -40,13 +40,11 @@ from tenfoot.program.instructions import (
     Statement,
     Store,
     Tally,
-    operands,
-    parts,
-    target_of,
 )
 from tenfoot.program.operations import failure
 from tenfoot.program.rulebook import Rule
 from tenfoot.program.values import LONGEST_LIST, Value
+from tenfoot.program.walking import operands, parts, target_of
 
 END = 0
 RESULT = 0

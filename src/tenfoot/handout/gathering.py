@@ -29,7 +29,8 @@ from tenfoot.handout.table_files import PrintedTables, Rolled, printed_tables, r
 from tenfoot.language.loading import load_rules
 from tenfoot.language.shelf import BookSource, no_such_book_hint, shelved_books
 from tenfoot.program.effects import called_from
-from tenfoot.program.instructions import Field, RulingValue, expressions_in
+from tenfoot.program.instructions import Field, RulingValue
+from tenfoot.program.walking import expressions_in
 from tenfoot.remedies import AskInstead, ReadBook
 from tenfoot.seeds import settle_seed
 from tenfoot.tables.opening import TableSource

@@ -18,9 +18,10 @@ from tenfoot.language.refusals import Refusal
 from tenfoot.language.rewording import redescribed
 from tenfoot.language.shelf import BookSource
 from tenfoot.program.deferring import changes_nothing
-from tenfoot.program.instructions import Call, FieldName, RulingValue, expressions_in, walk
+from tenfoot.program.instructions import Call, FieldName, RulingValue
 from tenfoot.program.rulebook import Program, Rule, Setting
 from tenfoot.program.types import BOOL
+from tenfoot.program.walking import expressions_in, walk
 
 
 def cautions_for(book: BookSource) -> list[Fault]:

@@ -33,10 +33,10 @@ from tenfoot.program.instructions import (
     Store,
     Tally,
     Wording,
-    walk,
 )
 from tenfoot.program.types import BOOL, DICE, INT, NOTHING, list_of
 from tenfoot.program.values import KeyedTable, WrittenTable
+from tenfoot.program.walking import walk
 
 _DONE = Constant(None, NOTHING)
 

@@ -24,14 +24,11 @@ from tenfoot.program.instructions import (
     Operation,
     RulingValue,
     Store,
-    expressions_in,
-    forget_what_is_set,
-    walk,
-    with_parts,
 )
 from tenfoot.program.operations import folded
 from tenfoot.program.rulebook import Program, Rule
 from tenfoot.program.values import Value
+from tenfoot.program.walking import expressions_in, forget_what_is_set, walk, with_parts
 
 _Calls = Mapping[str, Collection[str]]
 

@@ -36,12 +36,10 @@ from tenfoot.program.instructions import (
     Step,
     Store,
     Tally,
-    target_of,
-    walk,
-    with_blocks,
 )
 from tenfoot.program.rulebook import Program, Rule
 from tenfoot.program.types import BOOL, INT, NOTHING
+from tenfoot.program.walking import target_of, walk, with_blocks
 
 
 def house_books(program: Program, asked: Rule) -> list[str]:

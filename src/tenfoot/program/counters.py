@@ -23,13 +23,10 @@ from tenfoot.program.instructions import (
     Statement,
     Store,
     TheScene,
-    altered,
-    expressions_in,
-    walk,
-    with_blocks,
 )
 from tenfoot.program.rulebook import Rule
 from tenfoot.program.types import INT
+from tenfoot.program.walking import altered, expressions_in, walk, with_blocks
 
 _Name: TypeAlias = FieldName | tuple[None, str, str]
 """A field, or a local with the key of its rule."""

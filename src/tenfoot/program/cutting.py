@@ -7,7 +7,6 @@ from typing import Any
 
 from tenfoot.program.idle import only_works_out, without_idle_work
 from tenfoot.program.instructions import (
-    JUMPS,
     NO,
     YES,
     Append,
@@ -29,12 +28,6 @@ from tenfoot.program.instructions import (
     RulingValue,
     Statement,
     Store,
-    expressions_in,
-    forget_what_is_set,
-    walk,
-    with_blocks,
-    with_operands,
-    with_parts,
 )
 from tenfoot.program.mustering import texts_in
 from tenfoot.program.operations import can_fail, folded
@@ -43,6 +36,15 @@ from tenfoot.program.shortcuts import Shortcut, is_short, same_constant
 from tenfoot.program.supposing import VARIES, Given, Suppositions
 from tenfoot.program.types import BOOL, UNKNOWN, list_of
 from tenfoot.program.values import spell
+from tenfoot.program.walking import (
+    JUMPS,
+    expressions_in,
+    forget_what_is_set,
+    walk,
+    with_blocks,
+    with_operands,
+    with_parts,
+)
 
 _Known = dict[str, Expression]
 _FIXED_FOR_A_CALLEE = (int, type(None))

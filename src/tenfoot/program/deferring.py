@@ -11,11 +11,10 @@ from tenfoot.program.instructions import (
     Statement,
     Store,
     Tally,
-    target_of,
-    walk,
 )
 from tenfoot.program.rulebook import Program, Rule
 from tenfoot.program.types import NOTHING
+from tenfoot.program.walking import target_of, walk
 
 CHANGES = (Store, Muster, Tally)
 

@@ -5,19 +5,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from tenfoot.frozen import frozen
-from tenfoot.program.instructions import (
-    Block,
-    Call,
-    Field,
-    FieldName,
-    For,
-    If,
-    Loop,
-    Return,
-    Store,
-    expressions_in,
-    walk,
-)
+from tenfoot.program.instructions import Block, Call, Field, FieldName, For, If, Loop, Return, Store
+from tenfoot.program.walking import expressions_in, walk
 
 if TYPE_CHECKING:
     from tenfoot.program.rulebook import Rule

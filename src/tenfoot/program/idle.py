@@ -17,13 +17,9 @@ from tenfoot.program.instructions import (
     Rehearsal,
     Return,
     Statement,
-    operands,
-    own_expressions,
-    target_of,
-    walk,
-    with_blocks,
 )
 from tenfoot.program.operations import can_fail
+from tenfoot.program.walking import operands, own_expressions, target_of, walk, with_blocks
 
 _QUIET = (Assign, If, For, Gather, Append, Break, Continue, Return, Call, Rehearsal)
 

@@ -18,14 +18,10 @@ from tenfoot.program.instructions import (
     Return,
     Section,
     Statement,
-    altered,
-    walk,
-    with_blocks,
-    with_operands,
-    with_parts,
 )
 from tenfoot.program.pruning import Pruned
 from tenfoot.program.rulebook import Rule
+from tenfoot.program.walking import altered, walk, with_blocks, with_operands, with_parts
 
 
 class Callee(NamedTuple):

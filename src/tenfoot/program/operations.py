@@ -22,8 +22,9 @@ from tenfoot.program.dice_values import (
     utmost,
     with_bonus,
 )
-from tenfoot.program.instructions import Constant, Expression, Local, Operation, parts
+from tenfoot.program.instructions import Constant, Expression, Local, Operation
 from tenfoot.program.values import LARGEST, LONGEST_LIST, MOST_CREATURES, SMALLEST
+from tenfoot.program.walking import parts
 
 T = TypeVar("T")
 

@@ -18,18 +18,12 @@ from tenfoot.program.coming_into_play import watch
 from tenfoot.program.counters import with_counters_capped
 from tenfoot.program.cutting import cut
 from tenfoot.program.effects import Effects, called_from, effects_of_rules
-from tenfoot.program.instructions import (
-    Constant,
-    FieldName,
-    Muster,
-    Tally,
-    expressions_in,
-    walk,
-)
+from tenfoot.program.instructions import Constant, FieldName, Muster, Tally
 from tenfoot.program.mustering import models_for, texts_in
 from tenfoot.program.rulebook import Program, Rule
 from tenfoot.program.supposing import Suppositions, length_field
 from tenfoot.program.values import Cast, Record, Value
+from tenfoot.program.walking import expressions_in, walk
 
 
 class Findings(NamedTuple):

@@ -16,13 +16,11 @@ from tenfoot.program.instructions import (
     If,
     Local,
     Return,
-    parts,
-    walk,
-    with_parts,
 )
 from tenfoot.program.operations import can_fail
 from tenfoot.program.rulebook import Rule
 from tenfoot.program.types import NOTHING, Type
+from tenfoot.program.walking import parts, walk, with_parts
 
 _LARGEST_FORMULA = 24
 

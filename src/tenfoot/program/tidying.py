@@ -19,6 +19,12 @@ from tenfoot.program.instructions import (
     Operation,
     Return,
     Statement,
+)
+from tenfoot.program.operations import can_fail
+from tenfoot.program.rulebook import Rule
+from tenfoot.program.shortcuts import same_constant
+from tenfoot.program.types import BOOL
+from tenfoot.program.walking import (
     altered,
     expressions_in,
     own_expressions,
@@ -26,10 +32,6 @@ from tenfoot.program.instructions import (
     with_operands,
     with_parts,
 )
-from tenfoot.program.operations import can_fail
-from tenfoot.program.rulebook import Rule
-from tenfoot.program.shortcuts import same_constant
-from tenfoot.program.types import BOOL
 
 _LONGEST_TEST = 60
 

@@ -21,12 +21,12 @@ from tenfoot.program.instructions import (
     Operation,
     Section,
     Store,
-    with_blocks,
 )
 from tenfoot.program.pruning import Pruned
 from tenfoot.program.rulebook import Setting
 from tenfoot.program.types import BOOL, INT, NOTHING, TEXT, Type, list_of, record_of
 from tenfoot.program.values import LARGEST, MOST_CREATURES, NEWCOMER, Record
+from tenfoot.program.walking import with_blocks
 
 RESERVES = (4, 40)
 """A small reserve is tried first, since every state carries all of it."""

@@ -39,11 +39,12 @@ from tenfoot.frozen import frozen
 from tenfoot.program.dice_values import Dice
 from tenfoot.program.effects import effects_of_rules
 from tenfoot.program.inlining import Callee, inline
-from tenfoot.program.instructions import Call, Faces, Loop, Muster, Pick, PickSeveral, Roll, Tally, walk
+from tenfoot.program.instructions import Call, Faces, Loop, Muster, Pick, PickSeveral, Roll, Tally
 from tenfoot.program.mustering import model_at
 from tenfoot.program.operations import failure
 from tenfoot.program.pruning import Pruned
 from tenfoot.program.values import LARGEST, NEWCOMER, SMALLEST, Record, Value
+from tenfoot.program.walking import walk
 
 MOST_UNRESOLVED = Fraction(1, 10**12)
 _MOST_CUT_FROM_ONE_CALL = fmpq(1, 10**15)

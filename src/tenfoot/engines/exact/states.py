@@ -17,8 +17,8 @@ from tenfoot.program.instructions import (
     Local,
     Operation,
     Statement,
-    with_blocks,
 )
+from tenfoot.program.walking import with_blocks
 
 Live = frozenset[int | FieldName]
 _Getter = Callable[[list[Any]], Hashable]

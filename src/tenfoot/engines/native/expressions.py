@@ -17,10 +17,10 @@ from tenfoot.program.instructions import (
     Operation,
     RulingValue,
     TheScene,
-    parts,
 )
 from tenfoot.program.shortcuts import same_constant
 from tenfoot.program.types import Type
+from tenfoot.program.walking import parts
 
 # SplitMix64, by Steele, Lea and Flood: a counter, scrambled.
 SCRAMBLED_BITS = (

@@ -54,15 +54,11 @@ from tenfoot.program.instructions import (
     Statement,
     Store,
     Tally,
-    expressions_in,
-    operands,
-    own_expressions,
-    target_of,
-    walk,
 )
 from tenfoot.program.pruning import Pruned
 from tenfoot.program.rulebook import Rule
 from tenfoot.program.types import INT, TEXT, Type, list_of
+from tenfoot.program.walking import expressions_in, operands, own_expressions, target_of, walk
 
 NO_SUCH_KIND = "no such kind"
 """A failure that is worded by whoever knows the kinds."""

@@ -15,8 +15,9 @@ from tenfoot.casting.rulings import that_apply
 from tenfoot.errors import TenfootError
 from tenfoot.language.loading import load_rules
 from tenfoot.program.effects import called_from
-from tenfoot.program.instructions import RulingValue, expressions_in
+from tenfoot.program.instructions import RulingValue
 from tenfoot.program.rulebook import Program, Rule
+from tenfoot.program.walking import expressions_in
 from tenfoot.web.answers import rules
 from tenfoot.web.asking import ARGUMENT, address_of, asked_in, example_for, fields_for, ways_to_ask
 from tenfoot.web.books import Ticked, games, house_rules_over, shelved
