@@ -268,3 +268,9 @@ def test_a_question_and_its_rulings_go_on_to_a_handout(visit, client):
     printed = " ".join(" ".join(each.extract_text() for each in pdf.pages).split())
     assert all(words in printed for words in ("Our rules", "Heads on 6 or more", "16.67%", "Aethero"))
     assert "Heads on 6 or more" in download(client, page, "Markdown").text
+
+
+def test_with_compare_on_a_playtest_still_shows_who_dies(visit):
+    fight = "/rules/bx/fight?argument.party=fighter+1,+cleric+1&argument.monsters=2+orcs&runs=500"
+    words = visit(f"{fight}&how=playtest&with=shields&try=shields").words.partition("Chance of dying")[2]
+    assert re.search(r"(?i)cleric 1 as it stands .*?% .*? Shields shall be splintered .*?%", words)
